@@ -1,1 +1,15 @@
-//! hornlet
+//! An embeddable ISO Prolog that compiles hot predicates to machine code.
+
+#![deny(missing_docs)]
+#![allow(dead_code, unused_imports)]
+
+// The layers, lowest first. Each imports only those above it in this list.
+mod collections;
+
+mod atom;
+
+mod term;
+
+mod error;
+
+mod syntax;

@@ -1,0 +1,39 @@
+//! The atoms that Rust code can name in a `const`. An atom's number is its position here.
+
+#[rustfmt::skip]
+pub(super) const NAMES: &[&str] = &[
+    // Terms and clauses.
+    "[]", ".", "{}", ",", "|", ":-", "?-", "-->", ":", "$VAR", "error", "end_of_file",
+
+    // Control, and the goals that the compiler turns into instructions.
+    ";", "->", "*->", "\\+", "!", "true", "false", "fail", "call", "once", "ignore", "not",
+    "forall", "findall", "catch", "throw", "=", "\\=", "==", "\\==", "@<", "@>", "@=<", "@>=",
+    "compare", "is", "=:=", "=\\=", "<", ">", "=<", ">=", "var", "nonvar", "atom", "number",
+    "integer", "float", "atomic", "compound", "callable", "arg", "setarg", "functor",
+
+    // Arithmetic.
+    "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",
+    "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^",
+
+    // Reading and writing.
+];
+
+pub(super) const fn number(text: &str) -> u32 {
+    let mut position = 0;
+    while position < NAMES.len() {
+        if same(NAMES[position].as_bytes(), text.as_bytes()) {
+            return position as u32;
+        }
+        position += 1;
+    }
+    panic!("this atom is not listed in atom/known.rs")
+}
+
+/// `==`, which a `const fn` cannot use on slices.
+const fn same(left: &[u8], right: &[u8]) -> bool {
+    match (left, right) {
+        ([], []) => true,
+        ([first, left @ ..], [second, right @ ..]) => *first == *second && same(left, right),
+        _ => false,
+    }
+}

@@ -1,0 +1,169 @@
+//! The table that gives each text its one [`Atom`].
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
+
+use foldhash::quality::RandomState;
+
+use super::{Atom, known};
+use crate::collections::{Chunked, Table};
+
+/// What an atom costs beyond its text: its entry, its bucket and the allocation's header.
+const OVERHEAD: usize = 72;
+
+#[derive(Clone)]
+struct Entry {
+    text: Arc<str>,
+    characters: usize,
+}
+
+/// An engine's atoms.
+#[derive(Clone)]
+pub struct Atoms {
+    entries: Chunked<Option<Entry>>,
+    by_text: Table<Atom>,
+    /// Numbers that the collector has freed.
+    vacant: Vec<Atom>,
+    hasher: RandomState,
+    bytes: usize,
+}
+
+impl Default for Atoms {
+    fn default() -> Self {
+        static KNOWN: LazyLock<Atoms> = LazyLock::new(|| {
+            let mut atoms = Atoms {
+                entries: Chunked::default(),
+                by_text: Table::default(),
+                vacant: Vec::new(),
+                hasher: RandomState::default(),
+                bytes: 0,
+            };
+            // A name that is listed twice must still take up both positions.
+            for name in known::NAMES {
+                atoms.add(name);
+            }
+            atoms.reindex();
+            atoms
+        });
+        KNOWN.clone()
+    }
+}
+
+impl Atoms {
+    pub fn intern(&mut self, text: &str) -> Atom {
+        let hash = self.hasher.hash_one(text);
+        self.find_hashed(hash, text).unwrap_or_else(|| {
+            let atom = self.add(text);
+            self.by_text.insert(hash, atom);
+            atom
+        })
+    }
+
+    /// The atom with this text, if there is one already.
+    pub fn find(&self, text: &str) -> Option<Atom> {
+        self.find_hashed(self.hasher.hash_one(text), text)
+    }
+
+    #[inline]
+    pub fn text(&self, atom: Atom) -> &str {
+        &self.entry(atom).text
+    }
+
+    /// The text, without borrowing the table.
+    pub fn shared_text(&self, atom: Atom) -> Arc<str> {
+        self.entry(atom).text.clone()
+    }
+
+    /// The length in characters, in constant time.
+    pub fn length(&self, atom: Atom) -> usize {
+        self.entry(atom).characters
+    }
+
+    /// One more than the highest number in use.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Frees every atom that is neither known nor `in_use`.
+    pub fn retain(&mut self, in_use: impl Fn(Atom) -> bool) {
+        for number in known::NAMES.len()..self.entries.len() {
+            let atom = Atom(number as u32);
+            if !in_use(atom)
+                && let Some(entry) = self.entries[number].take()
+            {
+                self.bytes -= entry.text.len() + OVERHEAD;
+                self.vacant.push(atom);
+            }
+        }
+        self.reindex();
+    }
+
+    #[inline]
+    fn entry(&self, atom: Atom) -> &Entry {
+        self.entries[atom.0 as usize]
+            .as_ref()
+            .expect("an atom in use is never freed")
+    }
+
+    fn find_hashed(&self, hash: u64, text: &str) -> Option<Atom> {
+        self.by_text
+            .find(hash, |&atom| self.text(atom) == text)
+            .copied()
+    }
+
+    fn add(&mut self, text: &str) -> Atom {
+        self.bytes += text.len() + OVERHEAD;
+        let entry = Some(Entry {
+            text: text.into(),
+            characters: text.chars().count(),
+        });
+        if let Some(atom) = self.vacant.pop() {
+            self.entries[atom.0 as usize] = entry;
+            return atom;
+        }
+        self.entries.push(entry);
+        Atom(self.entries.len() as u32 - 1)
+    }
+
+    fn reindex(&mut self) {
+        self.by_text = Table::default();
+        for (number, entry) in self.entries.iter().enumerate() {
+            let Some(Entry { text, .. }) = entry else {
+                continue;
+            };
+            let hash = self.hasher.hash_one(&**text);
+            if self.find_hashed(hash, text).is_none() {
+                self.by_text.insert(hash, Atom(number as u32));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_atoms_have_their_numbers() {
+        let mut atoms = Atoms::default();
+        for name in known::NAMES {
+            assert_eq!(atoms.intern(name), Atom::known(name));
+        }
+    }
+
+    #[test]
+    fn a_freed_number_is_used_again() {
+        let mut atoms = Atoms::default();
+        let (kept, dropped) = (atoms.intern("kept"), atoms.intern("dropped"));
+        atoms.retain(|atom| atom == kept);
+        assert_eq!(
+            (atoms.find("kept"), atoms.find("dropped")),
+            (Some(kept), None)
+        );
+        assert_eq!(atoms.intern("new"), dropped);
+    }
+}

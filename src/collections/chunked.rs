@@ -1,0 +1,93 @@
+//! A vector that is copied on write, a chunk at a time.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+const CHUNK: usize = 512;
+
+/// A growable vector whose `clone` costs one reference count for each chunk.
+///
+/// The last, partly filled chunk is owned outright, so small vectors and appends need no atomic
+/// operation.
+#[derive(Clone)]
+pub struct Chunked<T> {
+    full: Vec<Arc<[T]>>,
+    last: Vec<T>,
+}
+
+impl<T> Default for Chunked<T> {
+    fn default() -> Self {
+        Self {
+            full: Vec::new(),
+            last: Vec::new(),
+        }
+    }
+}
+
+impl<T: Clone> Chunked<T> {
+    pub fn len(&self) -> usize {
+        self.full.len() * CHUNK + self.last.len()
+    }
+
+    pub fn push(&mut self, item: T) {
+        if self.last.len() == CHUNK {
+            self.full.push(self.last.drain(..).collect());
+        }
+        self.last.push(item);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.full
+            .iter()
+            .flat_map(|chunk| chunk.iter())
+            .chain(&self.last)
+    }
+}
+
+impl<T> Index<usize> for Chunked<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: usize) -> &T {
+        match self.full.get(index / CHUNK) {
+            Some(chunk) => &chunk[index % CHUNK],
+            None => &self.last[index - self.full.len() * CHUNK],
+        }
+    }
+}
+
+impl<T: Clone> IndexMut<usize> for Chunked<T> {
+    #[inline]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        let in_full = self.full.len() * CHUNK;
+        match self.full.get_mut(index / CHUNK) {
+            Some(chunk) => &mut Arc::make_mut(chunk)[index % CHUNK],
+            None => &mut self.last[index - in_full],
+        }
+    }
+}
+
+impl<T: Clone> FromIterator<T> for Chunked<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut chunked = Self::default();
+        items.into_iter().for_each(|item| chunked.push(item));
+        chunked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_does_not_reach_a_clone() {
+        let original: Chunked<usize> = (0..3 * CHUNK + 7).collect();
+        let mut copy = original.clone();
+        copy[5] = 0;
+        copy[3 * CHUNK + 1] = 0;
+        copy.push(0);
+        assert!(original.iter().copied().eq(0..3 * CHUNK + 7));
+        assert_eq!((copy[5], copy[6], copy[3 * CHUNK + 1]), (0, 6, 0));
+        assert_eq!(copy.len(), original.len() + 1);
+    }
+}

@@ -1,0 +1,10 @@
+//! Containers that a clone of an engine shares with its original until one of them writes.
+
+mod chunked;
+mod table;
+
+pub use chunked::Chunked;
+pub use table::Table;
+
+/// An `IndexMap` with a hasher that is quick on small keys.
+pub type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;

@@ -1,0 +1,122 @@
+//! The standard order of terms (ISO 7.2): variables, floats, integers, atoms, compound terms.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+
+use super::walk::Guard;
+use super::{Cell, Heap, Tag};
+use crate::atom::{Atom, Atoms};
+
+impl Heap {
+    #[inline]
+    pub fn compare(&self, atoms: &Atoms, left: Cell, right: Cell) -> Ordering {
+        // UTF-8 sorts by bytes as it does by characters.
+        self.compare_by(left, right, |left, right| {
+            atoms.text(left).cmp(atoms.text(right))
+        })
+    }
+
+    /// `==/2`.
+    #[inline]
+    pub fn identical(&self, left: Cell, right: Cell) -> bool {
+        self.compare_by(left, right, |_, _| Ordering::Less).is_eq()
+    }
+
+    /// `by_name` orders two different atoms.
+    #[inline]
+    fn compare_by(
+        &self,
+        left: Cell,
+        right: Cell,
+        by_name: impl Fn(Atom, Atom) -> Ordering,
+    ) -> Ordering {
+        let (left, right) = (self.deref(left), self.deref(right));
+        match (left.as_small(), right.as_small()) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            _ => self.compare_deeply(left, right, by_name),
+        }
+    }
+
+    fn compare_deeply(
+        &self,
+        left: Cell,
+        right: Cell,
+        by_name: impl Fn(Atom, Atom) -> Ordering,
+    ) -> Ordering {
+        let mut guard = Guard::new(self);
+        // A run is the arguments of two terms that are still to be compared. A last argument
+        // leaves no run behind, so lists and most small terms never touch `interrupted`.
+        let mut run = (0, 0, 0);
+        let mut interrupted = Vec::new();
+        let (mut left, mut right) = (left, right);
+        let order = loop {
+            if left != right {
+                match self.paired_arguments(left, right) {
+                    Some(inner) if guard.admits((left, right), inner.2) => {
+                        if run.2 > 0 {
+                            interrupted.push(run);
+                        }
+                        run = inner;
+                    }
+                    Some(_) => {}
+                    None => match self.compare_outermost(left, right, &by_name) {
+                        Ordering::Equal => {}
+                        order => break order,
+                    },
+                }
+            }
+            if run.2 == 0 {
+                let Some(outer) = interrupted.pop() else {
+                    break Ordering::Equal;
+                };
+                run = outer;
+            }
+            (left, right) = (self.deref(self.cells[run.0]), self.deref(self.cells[run.1]));
+            run = (run.0 + 1, run.1 + 1, run.2 - 1);
+        };
+        self.spend(guard.spent());
+        order
+    }
+
+    /// Orders two different cells that are not compound terms with the same functor.
+    #[inline]
+    fn compare_outermost(
+        &self,
+        left: Cell,
+        right: Cell,
+        by_name: impl Fn(Atom, Atom) -> Ordering,
+    ) -> Ordering {
+        rank(left)
+            .cmp(&rank(right))
+            .then_with(|| match (left.tag(), right.tag()) {
+                (Tag::Reference | Tag::Integer, Tag::Reference | Tag::Integer) => {
+                    (left.bits() as i64).cmp(&(right.bits() as i64))
+                }
+                (Tag::Float, _) => self.float(left).total_cmp(&self.float(right)),
+                _ => match (self.functor(left), self.functor(right)) {
+                    (Some(left), Some(right)) => left
+                        .arity()
+                        .cmp(&right.arity())
+                        .then_with(|| by_name(left.name, right.name)),
+                    _ => self.any_integer(left).cmp(&self.any_integer(right)),
+                },
+            })
+    }
+
+    fn any_integer(&self, integer: Cell) -> IBig {
+        integer
+            .as_small()
+            .map_or_else(|| self.big_integer(integer), IBig::from)
+    }
+}
+
+fn rank(term: Cell) -> u8 {
+    match term.tag() {
+        Tag::Reference | Tag::Forward => 0,
+        Tag::Float => 1,
+        Tag::Integer | Tag::BigInteger => 2,
+        Tag::Atom => 3,
+        Tag::Structure | Tag::List => 4,
+    }
+}

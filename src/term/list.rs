@@ -1,0 +1,83 @@
+//! Lists: making them, and finding out how they end.
+
+use super::{Cell, Heap, Tag};
+
+/// What follows the last element of a would-be list.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ListEnd {
+    /// `[]`: it is a list.
+    Nil,
+    /// This unbound variable: it is a partial list.
+    Variable(Cell),
+    /// Anything else, or a cycle: it is no list.
+    Other,
+}
+
+impl Heap {
+    pub fn new_list(&mut self, elements: impl IntoIterator<Item = Cell>) -> Cell {
+        self.new_partial_list(elements, Cell::NIL)
+    }
+
+    pub fn new_partial_list(
+        &mut self,
+        elements: impl IntoIterator<Item = Cell>,
+        tail: Cell,
+    ) -> Cell {
+        let start = self.top();
+        for element in elements {
+            let next = Cell::pointer(Tag::List, self.top() + 2);
+            self.cells.extend_from_slice(&[element, next]);
+        }
+        match self.cells[start..].last_mut() {
+            Some(last) => *last = tail,
+            None => return tail,
+        }
+        Cell::pointer(Tag::List, start)
+    }
+
+    /// The head and tail, if the term is a list cell.
+    #[inline]
+    pub fn split_list(&self, term: Cell) -> Option<(Cell, Cell)> {
+        let term = self.deref(term);
+        (term.tag() == Tag::List)
+            .then(|| (self.cells[term.position()], self.cells[term.position() + 1]))
+    }
+
+    /// How many elements there are, and what follows them.
+    pub fn measure_list(&self, list: Cell) -> (usize, ListEnd) {
+        let (mut rest, mut length) = (self.deref(list), 0usize);
+        // Brent's method: a cycle leads back to a cell that is remembered at each power of two.
+        let mut landmark = rest;
+        while rest.tag() == Tag::List {
+            rest = self.deref(self.cells[rest.position() + 1]);
+            length += 1;
+            if rest == landmark {
+                break;
+            }
+            if length.is_power_of_two() {
+                landmark = rest;
+            }
+        }
+        self.spend(length);
+        let end = match rest {
+            Cell::NIL => ListEnd::Nil,
+            _ if rest.is_variable() => ListEnd::Variable(rest),
+            _ => ListEnd::Other,
+        };
+        (length, end)
+    }
+
+    /// The elements, dereferenced, and what follows them.
+    pub fn list_elements(&self, list: Cell) -> (Vec<Cell>, ListEnd) {
+        let (length, end) = self.measure_list(list);
+        let mut elements = Vec::with_capacity(length);
+        let mut rest = list;
+        while elements.len() < length
+            && let Some((head, tail)) = self.split_list(rest)
+        {
+            elements.push(self.deref(head));
+            rest = tail;
+        }
+        (elements, end)
+    }
+}

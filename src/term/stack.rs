@@ -1,0 +1,134 @@
+//! A growable array of cells whose layout generated code can rely on.
+//!
+//! It is a `Vec<Cell>` taken apart: `base` and `capacity` always describe a vector's allocation, and
+//! the cells below `top` are initialised. Generated code that moves `top` keeps to that too.
+
+use std::collections::TryReserveError;
+use std::mem::{ManuallyDrop, offset_of};
+use std::ops::{Deref, DerefMut};
+use std::slice;
+
+use super::Cell;
+
+const CELL: usize = size_of::<Cell>();
+
+pub struct Stack {
+    base: *mut Cell,
+    /// In bytes, which makes it a reference to the next free cell.
+    top: usize,
+    /// In bytes.
+    capacity: usize,
+}
+
+// SAFETY: the stack owns its allocation, as the `Vec` did, and cells are plain numbers.
+unsafe impl Send for Stack {}
+
+impl Stack {
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    pub const BASE_OFFSET: usize = offset_of!(Self, base);
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    pub const TOP_OFFSET: usize = offset_of!(Self, top);
+
+    pub fn capacity(&self) -> usize {
+        self.capacity / CELL
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: Cell) {
+        self.extend_from_slice(&[cell]);
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&mut self, cells: &[Cell]) {
+        if self.capacity - self.top < size_of_val(cells) {
+            self.grow(cells.len());
+        }
+        // SAFETY: there is room for `cells` above the top, and they cannot overlap it, because
+        // `self` is borrowed mutably.
+        unsafe {
+            self.base
+                .byte_add(self.top)
+                .copy_from_nonoverlapping(cells.as_ptr(), cells.len())
+        };
+        self.top += size_of_val(cells);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Cell> {
+        let cell = *self.last()?;
+        self.top -= CELL;
+        Some(cell)
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.top = self.top.min(length * CELL);
+    }
+
+    /// Makes the capacity at least `cells`, unless the system refuses.
+    pub fn try_reserve_total(&mut self, cells: usize) -> Result<(), TryReserveError> {
+        self.as_vector(|vector| vector.try_reserve_exact(cells.saturating_sub(vector.len())))
+    }
+
+    pub fn shrink_to(&mut self, cells: usize) {
+        self.as_vector(|vector| vector.shrink_to(cells));
+    }
+
+    #[cold]
+    fn grow(&mut self, additional: usize) {
+        self.as_vector(|vector| vector.reserve_exact(additional + vector.len() / 2 + 64));
+    }
+
+    fn as_vector<R>(&mut self, action: impl FnOnce(&mut Vec<Cell>) -> R) -> R {
+        // `self` is left empty meanwhile, so a panic in `action` frees the allocation only once.
+        let parts = ManuallyDrop::new(std::mem::take(self));
+        // SAFETY: the parts came from a vector (the module's invariant), and nothing else owns them.
+        let mut vector = unsafe { Vec::from_raw_parts(parts.base, parts.len(), parts.capacity()) };
+        let result = action(&mut vector);
+        *self = Self::from(vector);
+        result
+    }
+}
+
+impl From<Vec<Cell>> for Stack {
+    fn from(vector: Vec<Cell>) -> Self {
+        let mut vector = ManuallyDrop::new(vector);
+        let (top, capacity) = (vector.len() * CELL, vector.capacity() * CELL);
+        Self {
+            base: vector.as_mut_ptr(),
+            top,
+            capacity,
+        }
+    }
+}
+
+impl Default for Stack {
+    fn default() -> Self {
+        Self::from(Vec::new())
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        // SAFETY: the parts came from a vector (the module's invariant), and are not used again.
+        drop(unsafe { Vec::from_raw_parts(self.base, 0, self.capacity()) });
+    }
+}
+
+impl Deref for Stack {
+    type Target = [Cell];
+
+    #[inline]
+    fn deref(&self) -> &[Cell] {
+        // SAFETY: the cells below `top` are allocated and initialised (the module's invariant).
+        unsafe { slice::from_raw_parts(self.base, self.top / CELL) }
+    }
+}
+
+impl DerefMut for Stack {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Cell] {
+        // SAFETY: as for `deref`, and `self` is borrowed mutably.
+        unsafe { slice::from_raw_parts_mut(self.base, self.top / CELL) }
+    }
+}

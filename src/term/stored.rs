@@ -1,0 +1,186 @@
+//! Terms copied off the heap, where backtracking cannot reach them.
+//!
+//! A copy is an *image*: cells laid out as on a heap, whose positions count from the image's start.
+//! Loading one is a single pass that adds the heap's top to each position.
+
+use foldhash::HashMap;
+
+use super::{Cell, Heap, Tag};
+use crate::atom::Atom;
+
+/// One term, with variables of its own. The image's first cell is the term.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stored(Box<[Cell]>);
+
+impl Stored {
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.cells())
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        atoms_in(&self.0)
+    }
+}
+
+/// A list that grows at its end, for `findall/3`.
+#[derive(Default)]
+pub struct Bag {
+    image: Vec<Cell>,
+    /// The position of the last list cell's tail.
+    tail: usize,
+}
+
+impl Bag {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.image[..])
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        atoms_in(&self.image)
+    }
+}
+
+impl Heap {
+    pub fn store(&mut self, term: Cell) -> Stored {
+        let mut image = std::mem::take(&mut self.scratch);
+        image.clear();
+        image.push(term);
+        self.complete_image(&mut image, 0);
+        if image.capacity() > 1024 {
+            return Stored(image.into());
+        }
+        let stored = Stored(image[..].into());
+        self.scratch = image;
+        stored
+    }
+
+    pub fn load(&mut self, stored: &Stored) -> Cell {
+        let start = self.load_image(&stored.0);
+        self.cells[start]
+    }
+
+    /// `copy_term/2`.
+    pub fn copy(&mut self, term: Cell) -> Cell {
+        let stored = self.store(term);
+        self.load(&stored)
+    }
+
+    #[inline]
+    pub fn add_to_bag(&mut self, bag: &mut Bag, term: Cell) {
+        let start = bag.image.len();
+        if start > 0 {
+            bag.image[bag.tail] = Cell::pointer(Tag::List, start);
+        }
+        let term = self.deref(term);
+        bag.image.extend([term, Cell::NIL]);
+        bag.tail = start + 1;
+        if !term.is_immediate() {
+            self.complete_image(&mut bag.image, start);
+        }
+    }
+
+    /// The bag's terms as a list that ends in `tail`.
+    pub fn load_bag(&mut self, bag: &Bag, tail: Cell) -> Cell {
+        if bag.image.is_empty() {
+            return tail;
+        }
+        let start = self.load_image(&bag.image);
+        self.cells[start + bag.tail] = tail;
+        Cell::pointer(Tag::List, start)
+    }
+
+    fn load_image(&mut self, image: &[Cell]) -> usize {
+        let start = self.top();
+        self.cells.extend_from_slice(image);
+        self.spend(image.len());
+        let mut cells = self.cells[start..].iter_mut();
+        while let Some(cell) = cells.next() {
+            if !cell.is_immediate() {
+                *cell = Cell::from_bits(cell.bits() + Cell::reference(start).bits());
+            } else if let Some(last) = cell.raw_words().checked_sub(1) {
+                cells.nth(last);
+            }
+        }
+        start
+    }
+
+    /// The cells from `start` on (one or two) still point into the heap: copies in what they reach.
+    fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize) {
+        let (root, end) = (image[start], image.len());
+        // As with a `Guard`, only a copy that outgrows the heap can be going round in circles.
+        if !self.scan_image(image, start, end + self.top(), |_, position| position) {
+            image.truncate(end);
+            image[start] = root;
+            let mut copies = HashMap::default();
+            self.scan_image(image, start, usize::MAX, |term, position| {
+                *copies.entry(term).or_insert(position)
+            });
+        }
+        self.spend(image.len() - start);
+    }
+
+    /// Cheney's breadth-first copy. `home` says where a term's cells go, given the next free position.
+    /// Gives up if the image grows past `limit`.
+    #[inline]
+    fn scan_image(
+        &mut self,
+        image: &mut Vec<Cell>,
+        mut scan: usize,
+        limit: usize,
+        mut home: impl FnMut(Cell, usize) -> usize,
+    ) -> bool {
+        let mark = self.mark();
+        while scan < image.len() && image.len() <= limit {
+            let term = self.deref(image[scan]);
+            let size = match term.tag() {
+                Tag::Reference => {
+                    self.bind(term, Cell::pointer(Tag::Forward, scan));
+                    image[scan] = Cell::reference(scan);
+                    0
+                }
+                Tag::Forward => {
+                    image[scan] = Cell::reference(term.position());
+                    0
+                }
+                Tag::Integer | Tag::Atom => {
+                    image[scan] = term;
+                    scan += term.raw_words();
+                    0
+                }
+                Tag::List => 2,
+                Tag::Structure | Tag::Float | Tag::BigInteger => {
+                    1 + self.cells[term.position()].to_functor().arity()
+                }
+            };
+            if size > 0 {
+                let position = home(term, image.len());
+                if position == image.len() {
+                    image.extend_from_slice(&self.cells[term.position()..][..size]);
+                }
+                image[scan] = term.moved_to(position);
+            }
+            scan += 1;
+        }
+        self.undo(mark);
+        scan == image.len()
+    }
+}
+
+/// Every atom and functor name in a run of heap cells.
+pub fn atoms_in(cells: &[Cell]) -> impl Iterator<Item = Atom> {
+    let mut cells = cells.iter();
+    std::iter::from_fn(move || {
+        loop {
+            let cell = cells.next()?;
+            match (cell.raw_words(), cell.as_atom()) {
+                (0, Some(atom)) => return Some(atom),
+                (0, None) => {}
+                (words, _) => _ = cells.nth(words - 1),
+            }
+        }
+    })
+}

@@ -1,0 +1,80 @@
+//! The trail: the changes that backtracking must undo.
+//!
+//! Every changed cell below the heap's boundary has an entry here. Younger ones need none, because
+//! backtracking discards the part of the heap they live in. A binding is one entry, the variable
+//! itself. An assignment is two: the old content, then the position with the tag
+//! [`Heap::ASSIGNMENT`].
+
+use super::{Cell, Heap, Tag};
+
+/// A moment to go back to. It lasts only until the next collection.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    trail: usize,
+    boundary: Cell,
+}
+
+impl Heap {
+    pub const ASSIGNMENT: Tag = Tag::Integer;
+    /// A boundary that has every change trailed.
+    pub const TRAIL_EVERYTHING: Cell = Cell::from_bits(!Cell::TAG_MASK);
+
+    /// Binds an unbound variable, which the caller has dereferenced.
+    #[inline]
+    pub fn bind(&mut self, variable: Cell, value: Cell) {
+        self.cells[variable.position()] = value;
+        if variable.bits() < self.boundary.bits() {
+            self.trail.push(variable);
+        }
+    }
+
+    /// Overwrites a cell until backtracking, as `setarg/3` does.
+    pub fn assign(&mut self, position: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.cells[position], value);
+        if Cell::reference(position).bits() < self.boundary.bits() {
+            self.trail
+                .extend_from_slice(&[old, Cell::pointer(Self::ASSIGNMENT, position)]);
+        }
+    }
+
+    /// Undoes changes until the trail has `length` cells.
+    #[inline]
+    pub fn undo_to(&mut self, length: usize) {
+        while self.trail.len() > length
+            && let Some(entry) = self.trail.pop()
+        {
+            let old = if entry.tag() == Self::ASSIGNMENT {
+                self.trail.pop()
+            } else {
+                None
+            };
+            self.cells[entry.position()] = old.unwrap_or(entry);
+        }
+    }
+
+    /// Starts trailing every change, until [`Self::undo`] or [`Self::keep`].
+    pub fn mark(&mut self) -> Mark {
+        let boundary = std::mem::replace(&mut self.boundary, Self::TRAIL_EVERYTHING);
+        Mark {
+            trail: self.trail.len(),
+            boundary,
+        }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        self.undo_to(mark.trail);
+        self.keep(mark);
+    }
+
+    pub fn keep(&mut self, mark: Mark) {
+        self.boundary = mark.boundary;
+    }
+
+    /// Runs `action`, then undoes its bindings.
+    pub fn tentatively<R>(&mut self, action: impl FnOnce(&mut Self) -> R) -> R {
+        let mark = self.mark();
+        let result = action(self);
+        self.undo(mark);
+        result
+    }
+}
