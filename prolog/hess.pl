@@ -279,14 +279,15 @@ long_square(Digits, Base, Square) :-
 %   best_ends(+Digits, -Front, -Back, -Known)
 %
 %   The first Front and the last Back digits make up half of Digits. Known of
-%   them are known, and no other split has more.
+%   them are known and useful, and no other split has more.
 
 best_ends(Digits, Front, Back, Known) :-
     size(Digits, Length),
     Half is Length // 2,
     front_half(Half, Digits, [], Inner, 0, InFront),
     reversed(Digits, [], Backwards),
-    trade(Inner, Backwards, 0-InFront, 0-InFront, Back-Known),
+    discount_zeros(Backwards, Outer),
+    trade(Inner, Outer, 0-InFront, 0-InFront, Back-Known),
     Front is Half - Back.
 
 front_half(0, _, Inner, Inner, Known, Known) :-
@@ -296,6 +297,21 @@ front_half(Count, [Digit|Digits], Inner0, Inner, Known0, Known) :-
     worth(Digit, Worth),
     Known1 is Known0 + Worth,
     front_half(Left, Digits, [Digit|Inner0], Inner, Known1, Known).
+
+% Two zeros at the end of a square tell only one digit of its root, so one of
+% each pair counts as unknown.
+discount_zeros([Last, Digit|Backwards], [_, Digit|Outer]) :-
+    may_be_zero(Last),
+    may_be_zero(Digit),
+    !,
+    discount_zeros(Backwards, Outer).
+discount_zeros(Backwards, Backwards).
+
+may_be_zero(Digit) :-
+    (   known(Digit)
+    ->  Digit =:= 0
+    ;   true
+    ).
 
 % Gives up the front's innermost digit for one more at the back, again and
 % again, and remembers the best Back-Known on the way.
