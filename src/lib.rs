@@ -13,3 +13,5 @@ mod term;
 mod error;
 
 mod syntax;
+
+mod arith;

@@ -1,0 +1,171 @@
+//! Evaluation of a term as an expression (ISO 7.9), left operand first.
+//!
+//! A small expression is evaluated by recursion, which allocates nothing. One that turns out to be
+//! large is started again with a work list, which copes with any depth, sharing or cycle.
+
+use foldhash::HashMap;
+
+use super::{Function, function};
+use crate::atom::Atoms;
+use crate::error::{Result, Throw};
+use crate::term::{Cell, Heap, Number, View};
+
+/// How many operations a small expression has, at most. It bounds the recursion.
+const SMALL: usize = 48;
+
+/// The most words of big integers that one evaluation may hold on to, outside the heap.
+const MAX_HELD_WORDS: usize = 1 << 23;
+
+type Unary = fn(Number) -> Result<Number>;
+type Binary = fn(Number, Number) -> Result<Number>;
+
+/// The outermost layer of an expression.
+enum Node {
+    Value(Number),
+    Unary(Unary, Cell),
+    Binary(Binary, Cell, Cell),
+}
+
+/// An operation that is waiting for a value.
+enum Waiting {
+    Operand(Unary),
+    Left(Binary, Cell),
+    Right(Binary, Number),
+}
+
+#[derive(Clone, Copy)]
+struct Evaluator<'a> {
+    heap: &'a Heap,
+    atoms: &'a Atoms,
+}
+
+#[inline]
+pub fn evaluate(heap: &Heap, atoms: &Atoms, term: Cell) -> Result<Number> {
+    if let Some(value) = heap.deref(term).as_small() {
+        return Ok(Number::Integer(value));
+    }
+    let evaluator = Evaluator { heap, atoms };
+    let mut allowance = SMALL;
+    match evaluator.small(term, &mut allowance)? {
+        Some(value) => Ok(value),
+        None => evaluator.large(term),
+    }
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    fn node(self, term: Cell) -> Result<Node> {
+        let functor = match self.heap.view(term) {
+            View::Number(number) => return Ok(Node::Value(number)),
+            View::Variable(_) => return Err(Throw::instantiation_error()),
+            View::Atom(name) => Cell::atom(name).to_functor(),
+            View::Compound(functor) => functor,
+        };
+        let arguments = self.heap.arguments(term);
+        match function(self.atoms, functor) {
+            Some(Function::Constant(constant)) => Ok(Node::Value(constant())),
+            Some(Function::Unary(unary)) => Ok(Node::Unary(unary, arguments[0])),
+            Some(Function::Binary(binary)) => Ok(Node::Binary(binary, arguments[0], arguments[1])),
+            // A list of one element stands for it, so that `"a"` is 97.
+            None => match self.heap.split_list(term) {
+                Some((head, tail)) if self.heap.deref(tail) == Cell::NIL => {
+                    Ok(Node::Unary(Ok, head))
+                }
+                _ => Err(Throw::type_error("evaluable", functor)),
+            },
+        }
+    }
+
+    /// The value, unless it takes more operations than `allowance`.
+    fn small(self, term: Cell, allowance: &mut usize) -> Result<Option<Number>> {
+        let value = match self.node(term)? {
+            Node::Value(value) => value,
+            _ if *allowance == 0 => return Ok(None),
+            Node::Unary(unary, operand) => {
+                *allowance -= 1;
+                let Some(operand) = self.small(operand, allowance)? else {
+                    return Ok(None);
+                };
+                unary(operand)?
+            }
+            Node::Binary(binary, left, right) => {
+                *allowance -= 1;
+                let Some(left) = self.small(left, allowance)? else {
+                    return Ok(None);
+                };
+                let Some(right) = self.small(right, allowance)? else {
+                    return Ok(None);
+                };
+                binary(left, right)?
+            }
+        };
+        self.heap.spend(words(&value));
+        Ok(Some(value))
+    }
+
+    fn large(self, mut term: Cell) -> Result<Number> {
+        let mut path: Vec<(Cell, Waiting)> = Vec::new();
+        // Only shared subterms can make for more operations than the heap has cells. From then on
+        // their values are remembered, or the time could be exponential.
+        let mut known: HashMap<Cell, Number> = HashMap::default();
+        let (mut operations, mut held) = (0, 0);
+        loop {
+            let mut value = loop {
+                term = self.heap.deref(term);
+                if let Some(value) = known.get(&term) {
+                    break value.clone();
+                }
+                // Brent's method: a cycle leads back to the term whose depth is a power of two.
+                if (path.len().checked_ilog2()).is_some_and(|log| path[(1 << log) - 1].0 == term) {
+                    return Err(Throw::representation_error("acyclic_term"));
+                }
+                let (waiting, operand) = match self.node(term)? {
+                    Node::Value(value) => break value,
+                    Node::Unary(unary, operand) => (Waiting::Operand(unary), operand),
+                    Node::Binary(binary, left, right) => (Waiting::Left(binary, right), left),
+                };
+                path.push((term, waiting));
+                term = operand;
+            };
+            term = loop {
+                let Some((parent, waiting)) = path.pop() else {
+                    return Ok(value);
+                };
+                value = match waiting {
+                    Waiting::Operand(unary) => unary(value)?,
+                    Waiting::Left(binary, right) => {
+                        hold(&mut held, &value)?;
+                        path.push((parent, Waiting::Right(binary, value)));
+                        break right;
+                    }
+                    Waiting::Right(binary, left) => {
+                        held -= words(&left);
+                        binary(left, value)?
+                    }
+                };
+                self.heap.spend(1 + words(&value));
+                operations += 1;
+                if operations > self.heap.top() {
+                    hold(&mut held, &value)?;
+                    known.insert(parent, value.clone());
+                }
+            };
+        }
+    }
+}
+
+fn hold(held: &mut usize, value: &Number) -> Result<()> {
+    *held += words(value);
+    if *held > MAX_HELD_WORDS {
+        return Err(Throw::out_of_memory());
+    }
+    Ok(())
+}
+
+#[inline]
+fn words(number: &Number) -> usize {
+    match number {
+        Number::Big(value) => value.as_sign_words().1.len(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,138 @@
+//! The table of evaluable functors.
+
+use std::f64::consts;
+
+use self::Function::{Binary, Constant, Unary};
+use super::float::{apply, apply_between_poles, logarithm, to_integer};
+use super::{bits, float, integer, mixed, sources};
+use crate::atom::{Atom, Atoms, Functor};
+use crate::error::Result;
+use crate::term::Cell;
+use crate::term::Number::{self, Float, Integer};
+
+/// What an evaluable functor computes. A constant need not be the same twice: `cputime` is one.
+#[derive(Clone, Copy)]
+pub enum Function {
+    Constant(fn() -> Number),
+    Unary(fn(Number) -> Result<Number>),
+    Binary(fn(Number, Number) -> Result<Number>),
+}
+
+impl Function {
+    const fn arity(self) -> usize {
+        match self {
+            Constant(_) => 0,
+            Unary(_) => 1,
+            Binary(_) => 2,
+        }
+    }
+}
+
+const fn common(name: &str, function: Function) -> (Functor, Function) {
+    (Functor::new(Atom::known(name), function.arity()), function)
+}
+
+/// Found without looking at any text, and the most frequent first.
+static COMMON: &[(Functor, Function)] = &[
+    common("+", Binary(mixed::add)),
+    common("-", Binary(mixed::subtract)),
+    common("*", Binary(mixed::multiply)),
+    common("/", Binary(float::divide)),
+    common("//", Binary(integer::quotient)),
+    common("mod", Binary(integer::modulo)),
+    common("-", Unary(mixed::negate)),
+    common("^", Binary(mixed::power)),
+    common("**", Binary(float::power)),
+    common("min", Binary(mixed::minimum)),
+    common("max", Binary(mixed::maximum)),
+    common("abs", Unary(mixed::absolute)),
+    common("rem", Binary(integer::remainder)),
+    common("div", Binary(integer::floor_quotient)),
+    common("<<", Binary(bits::shift_left)),
+    common(">>", Binary(bits::shift_right)),
+    common("/\\", Binary(bits::and)),
+    common("\\/", Binary(bits::or)),
+    common("\\", Unary(bits::complement)),
+    common("xor", Binary(bits::xor)),
+    common("+", Unary(Ok)),
+    common("sqrt", Unary(|x| apply(x, f64::sqrt))),
+    common("float", Unary(|x| apply(x, |x| x))),
+    common("integer", Unary(|x| to_integer(x, f64::round))),
+    common("msb", Unary(bits::msb)),
+    common("lsb", Unary(bits::lsb)),
+    common("popcount", Unary(bits::popcount)),
+];
+
+#[rustfmt::skip]
+static OTHERS: &[(&str, Function)] = &[
+    ("truncate", Unary(|x| to_integer(x, f64::trunc))),
+    ("trunc", Unary(|x| to_integer(x, f64::trunc))),
+    ("round", Unary(|x| to_integer(x, f64::round))),
+    ("floor", Unary(|x| to_integer(x, f64::floor))),
+    ("ceiling", Unary(|x| to_integer(x, f64::ceil))),
+    ("float_integer_part", Unary(|x| apply(x, f64::trunc))),
+    ("float_fractional_part", Unary(|x| apply(x, f64::fract))),
+    ("sign", Unary(mixed::sign)),
+    ("copysign", Binary(float::copysign)),
+    ("gcd", Binary(integer::gcd)),
+    ("lcm", Binary(integer::lcm)),
+    ("succ", Unary(integer::successor)),
+    ("plus", Binary(mixed::add)),
+
+    ("exp", Unary(|x| apply(x, f64::exp))),
+    ("log", Unary(|x| logarithm(x, f64::ln))),
+    ("log2", Unary(|x| logarithm(x, f64::log2))),
+    ("log10", Unary(|x| logarithm(x, f64::log10))),
+    ("log", Binary(float::logarithm_to_base)),
+
+    ("sin", Unary(|x| apply(x, f64::sin))),
+    ("cos", Unary(|x| apply(x, f64::cos))),
+    ("tan", Unary(|x| apply(x, f64::tan))),
+    ("cot", Unary(|x| apply_between_poles(x, |x| x.tan().recip()))),
+    ("asin", Unary(|x| apply(x, f64::asin))),
+    ("acos", Unary(|x| apply(x, f64::acos))),
+    ("atan", Unary(|x| apply(x, f64::atan))),
+    ("acot", Unary(|x| apply(x, |x| x.recip().atan()))),
+    ("atan2", Binary(float::atan2)),
+    ("atan", Binary(float::atan2)),
+    ("sinh", Unary(|x| apply(x, f64::sinh))),
+    ("cosh", Unary(|x| apply(x, f64::cosh))),
+    ("tanh", Unary(|x| apply(x, f64::tanh))),
+    ("asinh", Unary(|x| apply(x, f64::asinh))),
+    ("acosh", Unary(|x| apply(x, f64::acosh))),
+    ("atanh", Unary(|x| apply_between_poles(x, f64::atanh))),
+
+    ("pi", Constant(|| Float(consts::PI))),
+    ("e", Constant(|| Float(consts::E))),
+    ("epsilon", Constant(|| Float(f64::EPSILON))),
+    ("max_tagged_integer", Constant(|| Integer(Cell::MAX_INTEGER))),
+    ("min_tagged_integer", Constant(|| Integer(Cell::MIN_INTEGER))),
+    ("max_integer", Constant(|| Integer(i64::MAX))),
+    ("min_integer", Constant(|| Integer(i64::MIN))),
+
+    ("random", Unary(sources::random_below)),
+    ("random_float", Constant(sources::random_float)),
+    ("cputime", Constant(|| Float(sources::processor_time().as_secs_f64()))),
+    ("realtime", Constant(|| Integer(sources::calendar_time().as_secs() as i64))),
+];
+
+#[inline]
+pub fn function(atoms: &Atoms, functor: Functor) -> Option<Function> {
+    match COMMON.iter().find(|row| row.0 == functor) {
+        Some(row) => Some(row.1),
+        None => function_named(atoms.text(functor.name), functor.arity()),
+    }
+}
+
+fn function_named(name: &str, arity: usize) -> Option<Function> {
+    let matches = |row: &&(&str, Function)| row.1.arity() == arity && row.0 == name;
+    OTHERS.iter().find(matches).map(|row| row.1)
+}
+
+/// The name and arity of each evaluable functor.
+#[cfg(test)]
+pub fn evaluable_functors(atoms: &Atoms) -> impl Iterator<Item = (&str, usize)> {
+    let common = COMMON.iter().map(|row| (atoms.text(row.0.name), row.1));
+    let rows = common.chain(OTHERS.iter().copied());
+    rows.map(|(name, function)| (name, function.arity()))
+}

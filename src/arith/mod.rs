@@ -1,0 +1,23 @@
+//! Arithmetic (ISO 9): the evaluable functors, and the evaluation of expressions.
+//!
+//! Integers have up to [`MAX_BITS`] bits and floats are finite. A result outside those is an
+//! error, which for a long computation is raised before the work starts.
+
+mod bits;
+mod evaluate;
+mod float;
+mod functions;
+mod integer;
+mod mixed;
+pub mod sources;
+
+pub use evaluate::evaluate;
+pub use functions::{Function, function};
+pub use integer::MAX_BITS;
+pub use mixed::{add, compare, subtract};
+
+#[cfg(test)]
+pub use functions::evaluable_functors;
+
+#[cfg(test)]
+mod tests;
