@@ -16,6 +16,8 @@ pub(super) const NAMES: &[&str] = &[
     "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^",
 
     // Reading and writing.
+    "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",
+    "$stream",
 ];
 
 pub(super) const fn number(text: &str) -> u32 {

@@ -1,5 +1,29 @@
 //! Prolog text: reading it into terms, and writing terms as it.
+//!
+//! The syntax is ISO's (clause 6, with the corrigenda), extended to Unicode. What the writer quotes,
+//! the reader reads back as the same term. Neither recurses.
 
+mod boundary;
+mod characters;
+mod diagnosis;
+mod dialect;
+mod encoding;
+pub mod grammar;
+mod lexer;
+mod operators;
+mod parser;
 mod position;
+mod reader;
+mod spelling;
+mod writer;
 
-pub use position::{Position, Positions, Span};
+pub use boundary::{Boundary, clause_length};
+pub use characters::{is_alphanumeric, is_symbol};
+pub use diagnosis::SyntaxError;
+pub use dialect::{Dialect, DoubleQuotes};
+pub use encoding::{NotText, decode, legacy_character};
+pub use operators::{Fixity, MAX_PRIORITY, Operator, Operators, Specifier};
+pub use position::{Bookmark, Position, Positions, Span};
+pub use reader::{NamedVariable, ReadTerm, Reader, read_number, read_whole};
+pub use spelling::{number_text, quoted_atom};
+pub use writer::{WriteOptions, Writer};

@@ -9,11 +9,57 @@ pub struct Position {
     pub column: u32,
 }
 
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Where the next character is, once `text` has been passed.
+    #[inline]
+    pub fn after(mut self, text: &[u8]) -> Self {
+        for &byte in text {
+            if byte == b'\n' {
+                self.line = self.line.saturating_add(1);
+                self.column = 1;
+            } else {
+                let begins_character = byte & 0xC0 != 0x80;
+                self.column = self.column.saturating_add(begins_character.into());
+            }
+        }
+        self
+    }
+}
+
 /// From `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: Position,
     pub end: Position,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn through(self, last: Self) -> Self {
+        Self {
+            start: self.start,
+            end: last.end,
+        }
+    }
+}
+
+/// A point in a text, from which a [`Reader`](super::Reader) can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark {
+    /// In bytes.
+    pub offset: usize,
+    pub position: Position,
+}
+
+impl Default for Bookmark {
+    fn default() -> Self {
+        Self {
+            offset: 0,
+            position: Position::START,
+        }
+    }
 }
 
 /// The span of each [place](crate::term::Heap::places) in a term that has just been read.
@@ -29,7 +75,7 @@ impl Positions {
     pub fn starting_at(heap_top: usize) -> Self {
         Self {
             first: heap_top,
-            spans: Vec::new(),
+            spans: Vec::with_capacity(32),
         }
     }
 

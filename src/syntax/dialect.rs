@@ -1,0 +1,46 @@
+//! The part of the syntax that a program can change.
+
+use std::collections::BTreeMap;
+
+use super::Operators;
+use crate::atom::Atom;
+
+/// What `"text"` is read as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DoubleQuotes {
+    #[default]
+    Codes,
+    Chars,
+    Atom,
+}
+
+#[derive(Clone, Default)]
+pub struct Dialect {
+    pub operators: Operators,
+    pub double_quotes: DoubleQuotes,
+    /// The flag `char_conversion`: whether the reader applies `conversions`.
+    pub char_conversion: bool,
+    /// What `char_conversion/2` has declared. No character maps to itself.
+    pub conversions: BTreeMap<char, char>,
+}
+
+impl Dialect {
+    /// The atoms that the collector must keep.
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        self.operators.iter().map(|(name, _)| name)
+    }
+
+    pub(super) fn converts(&self) -> bool {
+        self.char_conversion && !self.conversions.is_empty()
+    }
+
+    /// What the reader takes a character outside quotes for.
+    #[inline]
+    pub(super) fn convert(&self, character: char) -> char {
+        if self.char_conversion {
+            *self.conversions.get(&character).unwrap_or(&character)
+        } else {
+            character
+        }
+    }
+}
