@@ -32,6 +32,8 @@ pub enum Stop {
     Interrupted,
     TimeLimit,
     InferenceLimit,
+    /// Standard output is a pipe that nobody reads any more.
+    OutputClosed,
 }
 
 /// What an error is about.

@@ -15,3 +15,5 @@ mod error;
 mod syntax;
 
 mod arith;
+
+mod stream;

@@ -1,0 +1,332 @@
+//! Input streams: bytes, characters, lines and the text of a clause.
+//!
+//! A stream takes from its source's buffer only what has been read, so the host can go on reading
+//! standard input where Prolog left off, and it never waits for more than it needs. Text is UTF-8;
+//! a byte that is not is taken for Latin-1.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Output, Settings};
+use crate::error::{Result, Throw};
+use crate::syntax::{Bookmark, Boundary, Dialect, legacy_character};
+
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
+/// Where input comes from.
+pub enum Source {
+    Stdin,
+    /// Reading is a permission error.
+    Refused,
+    /// Clones of the engine share it.
+    Host(Arc<Mutex<dyn BufRead + Send>>),
+    File(BufReader<File>),
+}
+
+impl Source {
+    pub fn host(reader: impl Read + Send + 'static) -> Self {
+        Self::Host(Arc::new(Mutex::new(BufReader::new(reader))))
+    }
+
+    #[inline]
+    fn with_buffer<R>(&mut self, action: impl FnOnce(&mut dyn BufRead) -> R) -> R {
+        match self {
+            Self::Stdin => action(&mut io::stdin().lock()),
+            Self::Refused => action(&mut io::empty()),
+            Self::Host(reader) => {
+                action(&mut *reader.lock().unwrap_or_else(PoisonError::into_inner))
+            }
+            Self::File(file) => action(file),
+        }
+    }
+}
+
+/// What reading past the end does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EofAction {
+    Error,
+    #[default]
+    EofCode,
+    /// It tries again, as a terminal needs.
+    Reset,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EndOfStream {
+    Not,
+    At,
+    Past,
+}
+
+pub struct Input {
+    pub settings: Settings,
+    pub(super) at: Bookmark,
+    source: Source,
+    /// Taken from the source to look at a character of several bytes, but not yet read.
+    held: Vec<u8>,
+    /// Whether the source's buffer may be empty, so that asking for it may block.
+    may_wait: bool,
+    /// Whether the source has reported its end. A terminal does so only once, so it is remembered.
+    is_exhausted: bool,
+    is_past: bool,
+}
+
+impl Input {
+    pub(super) fn new(source: Source, settings: Settings) -> Self {
+        Self {
+            settings,
+            at: Bookmark::default(),
+            source,
+            held: Vec::new(),
+            may_wait: true,
+            is_exhausted: false,
+            is_past: false,
+        }
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(self.source, Source::Refused)
+    }
+
+    /// Whether the end has been read already.
+    pub fn is_past(&self) -> bool {
+        self.is_past
+    }
+
+    pub(super) fn fork_source(&self) -> Source {
+        match &self.source {
+            Source::Stdin => Source::Stdin,
+            Source::Host(reader) => Source::Host(reader.clone()),
+            Source::Refused | Source::File(_) => Source::Refused,
+        }
+    }
+
+    /// Notes that the host may empty the source's buffer.
+    pub(super) fn share_buffer(&mut self) {
+        self.may_wait = true;
+    }
+
+    pub(super) fn seek(&mut self, at: Bookmark) -> io::Result<()> {
+        let Source::File(file) = &mut self.source else {
+            return Err(io::ErrorKind::NotSeekable.into());
+        };
+        file.seek(SeekFrom::Start(at.offset as u64))?;
+        self.held.clear();
+        (self.at, self.is_exhausted, self.is_past) = (at, false, false);
+        Ok(())
+    }
+}
+
+/// An input stream in use. `None` from any method means the end of the stream.
+pub struct Reading<'streams> {
+    input: &'streams mut Input,
+    /// What to flush before waiting.
+    prompt: Option<&'streams mut Output>,
+}
+
+impl<'streams> Reading<'streams> {
+    pub(super) fn new(input: &'streams mut Input, prompt: Option<&'streams mut Output>) -> Self {
+        Self { input, prompt }
+    }
+
+    /// Where the stream stands, as far as can be told without waiting for a person or a pipe.
+    pub fn end_of_stream(&mut self) -> Result<EndOfStream> {
+        let is_file = match &self.input.source {
+            Source::File(file) => file.get_ref().metadata().is_ok_and(|it| it.is_file()),
+            _ => false,
+        };
+        Ok(if self.input.is_past {
+            EndOfStream::Past
+        } else if (is_file || self.input.is_exhausted) && self.is_at_end()? {
+            EndOfStream::At
+        } else {
+            EndOfStream::Not
+        })
+    }
+
+    pub fn is_at_end(&mut self) -> Result<bool> {
+        Ok(
+            self.input.is_past && self.input.settings.eof_action != EofAction::Reset
+                || self.peek_byte()?.is_none(),
+        )
+    }
+
+    pub fn peek_byte(&mut self) -> Result<Option<u8>> {
+        match self.input.held.first() {
+            Some(&byte) => Ok(Some(byte)),
+            None => self.pull(|bytes| (0, bytes.first().copied())),
+        }
+    }
+
+    pub fn get_byte(&mut self) -> Result<Option<u8>> {
+        let byte = self.peek_byte()?;
+        self.pass(byte.map(|_| 1))?;
+        Ok(byte)
+    }
+
+    pub fn peek_char(&mut self) -> Result<Option<char>> {
+        Ok(self.next_char()?.map(|(character, _)| character))
+    }
+
+    pub fn get_char(&mut self) -> Result<Option<char>> {
+        let next = self.next_char()?;
+        self.pass(next.map(|(_, length)| length))?;
+        Ok(next.map(|(character, _)| character))
+    }
+
+    /// The next line, without its ending.
+    pub fn line(&mut self, max_bytes: usize) -> Result<Option<String>> {
+        let mut line = self.text_until(max_bytes, |character| character == '\n')?;
+        if line.is_empty() || self.peek_byte()?.is_some() {
+            if self.get_char()?.is_none() {
+                return Ok(None);
+            }
+            line.truncate(line.strip_suffix('\r').unwrap_or(&line).len());
+        }
+        Ok(Some(line))
+    }
+
+    /// The text through the next full stop, or else to the end of the stream, and where it began.
+    pub fn clause_text(
+        &mut self,
+        dialect: &Dialect,
+        max_bytes: usize,
+    ) -> Result<(String, Bookmark)> {
+        self.next_char()?;
+        let (start, mut boundary) = (self.input.at, Boundary::default());
+        let text = self.text_until(max_bytes, |character| {
+            boundary.ends_before(character, dialect)
+        })?;
+        Ok((text, start))
+    }
+
+    /// Reads the characters before the first that passes the test. Each is tested once.
+    fn text_until(
+        &mut self,
+        max_bytes: usize,
+        mut is_end: impl FnMut(char) -> bool,
+    ) -> Result<String> {
+        let mut text = String::new();
+        while let Some((character, length)) = self.next_char()? {
+            if text.len() > max_bytes {
+                return Err(Throw::out_of_memory());
+            }
+            if !self.input.held.is_empty() {
+                if is_end(character) {
+                    break;
+                }
+                text.push(character);
+                self.pass(Some(length))?;
+                continue;
+            }
+            // A run of ASCII is taken straight from the buffer.
+            let start = text.len();
+            let has_ended = self.pull(|bytes| {
+                let length = bytes
+                    .iter()
+                    .position(|&byte| !byte.is_ascii() || is_end(byte.into()));
+                let run = &bytes[..length.unwrap_or(bytes.len())];
+                text.extend(run.iter().copied().map(char::from));
+                (run.len(), bytes.get(run.len()).is_some_and(u8::is_ascii))
+            })?;
+            advance(&mut self.input.at, &text.as_bytes()[start..]);
+            if has_ended {
+                break;
+            }
+        }
+        Ok(text)
+    }
+
+    /// The next character and its length in bytes. Unless it is ASCII, it is left in `held`.
+    fn next_char(&mut self) -> Result<Option<(char, usize)>> {
+        let first = match self.peek_byte()? {
+            Some(byte) if byte.is_ascii() => return Ok(Some((byte.into(), 1))),
+            Some(byte) => byte,
+            None => return Ok(None),
+        };
+        let length = (first.leading_ones() as usize).min(4);
+        while self.input.held.len() < length {
+            let take = |bytes: &[u8]| match bytes.first() {
+                Some(&byte) if !byte.is_ascii() => (1, Some(byte)),
+                _ => (0, None),
+            };
+            let Some(byte) = self.pull(take)? else { break };
+            self.input.held.push(byte);
+        }
+        let valid = self
+            .input
+            .held
+            .utf8_chunks()
+            .next()
+            .and_then(|chunk| chunk.valid().chars().next());
+        if valid == Some(BYTE_ORDER_MARK) && self.input.at.offset == 0 {
+            self.input.at.offset = self.input.held.drain(..length).len();
+            return self.next_char();
+        }
+        Ok(Some(
+            valid.map_or((legacy_character(first), 1), |character| {
+                (character, length)
+            }),
+        ))
+    }
+
+    /// Reads the byte or character that was just looked at, given its length, or else the end.
+    fn pass(&mut self, length: Option<usize>) -> Result<()> {
+        let input = &mut *self.input;
+        input.is_past = length.is_none();
+        match length {
+            None => input.is_exhausted = input.settings.eof_action != EofAction::Reset,
+            Some(length) if !input.held.is_empty() => {
+                advance(&mut input.at, input.held.drain(..length).as_slice())
+            }
+            Some(_) => {
+                let byte = self.pull(|bytes| (bytes.len().min(1), bytes.first().copied()))?;
+                advance(&mut self.input.at, byte.as_slice());
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `take` the bytes that are ready, of which there are none only at the end, and drops as
+    /// many as it says.
+    #[inline]
+    fn pull<R>(&mut self, take: impl FnOnce(&[u8]) -> (usize, R)) -> Result<R> {
+        let input = &mut *self.input;
+        if input.is_exhausted {
+            return Ok(take(&[]).1);
+        }
+        if input.may_wait
+            && let Some(prompt) = &mut self.prompt
+        {
+            prompt
+                .flush()
+                .map_err(|error| prompt.failure(super::StreamId::OUTPUT, &error))?;
+        }
+        let pulled = input.source.with_buffer(|source| {
+            let bytes = loop {
+                match source.fill_buf() {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    bytes => break bytes?,
+                }
+            };
+            let (count, result) = take(bytes);
+            (input.is_exhausted, input.may_wait) = (bytes.is_empty(), count == bytes.len());
+            source.consume(count);
+            io::Result::Ok(result)
+        });
+        pulled.map_err(|error| {
+            let name = input
+                .settings
+                .file_name
+                .as_deref()
+                .unwrap_or("standard input");
+            Throw::system_error(format!("cannot read from {name}: {error}"))
+        })
+    }
+}
+
+fn advance(at: &mut Bookmark, bytes: &[u8]) {
+    at.offset += bytes.len();
+    at.position = at.position.after(bytes);
+}

@@ -1,0 +1,314 @@
+//! Streams (ISO 7.10): an engine's table of them, with their aliases and the current pair.
+//!
+//! Output is buffered, yet appears in the order that a person expects: standard output is flushed
+//! before waiting for standard input and before writing standard error, and at once on a terminal.
+//! A stream's number is never used again, and nothing here holds an atom or a cell.
+
+mod input;
+mod output;
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
+use std::io;
+
+pub use input::{EndOfStream, EofAction, Input, Reading, Source};
+pub use output::{Output, Sink};
+
+use crate::error::{Result, Throw};
+use crate::syntax::Bookmark;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StreamId(pub usize);
+
+impl StreamId {
+    pub const INPUT: Self = Self(0);
+    pub const OUTPUT: Self = Self(1);
+    pub const ERROR: Self = Self(2);
+
+    pub fn is_standard(self) -> bool {
+        self.0 < STANDARD_ALIASES.len()
+    }
+}
+
+/// In order of [`StreamId`].
+const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Read,
+    Write,
+    Append,
+}
+
+/// What is settled when a stream is opened.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub file_name: Option<String>,
+    pub mode: Mode,
+    pub is_binary: bool,
+    pub reposition: bool,
+    pub eof_action: EofAction,
+    pub aliases: Vec<String>,
+}
+
+pub struct Streams {
+    inputs: BTreeMap<StreamId, Input>,
+    outputs: BTreeMap<StreamId, Output>,
+    next_number: usize,
+    /// Always an open input stream.
+    pub current_input: StreamId,
+    /// Always an open output stream.
+    pub current_output: StreamId,
+}
+
+impl Default for Streams {
+    fn default() -> Self {
+        Self::new(Source::Stdin, Sink::Stdout, Sink::Stderr)
+    }
+}
+
+impl Drop for Streams {
+    fn drop(&mut self) {
+        // Nobody is left to tell. A host that wants to know flushes first.
+        let _ = self.flush();
+    }
+}
+
+/// For the host.
+impl Streams {
+    pub fn new(input: Source, output: Sink, error: Sink) -> Self {
+        let mut streams = Self {
+            inputs: BTreeMap::new(),
+            outputs: BTreeMap::new(),
+            next_number: STANDARD_ALIASES.len(),
+            current_input: StreamId::INPUT,
+            current_output: StreamId::OUTPUT,
+        };
+        streams.set_standard_input(input);
+        streams.set_standard_sink(StreamId::OUTPUT, output);
+        streams.set_standard_sink(StreamId::ERROR, error);
+        streams
+    }
+
+    /// For a clone of the engine: standard streams of the same kinds, nothing captured, no files.
+    pub fn fork(&self) -> Self {
+        let sink = |id| self.outputs[&id].fork_sink();
+        Self::new(
+            self.inputs[&StreamId::INPUT].fork_source(),
+            sink(StreamId::OUTPUT),
+            sink(StreamId::ERROR),
+        )
+    }
+
+    pub fn set_standard_input(&mut self, source: Source) {
+        let settings = Settings {
+            eof_action: EofAction::Reset,
+            ..Settings::default()
+        };
+        self.inputs
+            .insert(StreamId::INPUT, Input::new(source, settings));
+    }
+
+    /// `id` is [`StreamId::OUTPUT`] or [`StreamId::ERROR`]. Flush first, to keep what is buffered.
+    pub fn set_standard_sink(&mut self, id: StreamId, sink: Sink) {
+        let settings = Settings {
+            mode: Mode::Append,
+            eof_action: EofAction::Reset,
+            ..Settings::default()
+        };
+        self.outputs.insert(id, Output::new(sink, settings));
+    }
+
+    /// What a [`Sink::Capture`] has taken since the last call.
+    pub fn take_captured(&mut self, id: StreamId) -> String {
+        self.outputs
+            .get_mut(&id)
+            .map(Output::take_captured)
+            .unwrap_or_default()
+    }
+
+    /// Flushes every stream, and reports the first failure. Call it before the host itself uses
+    /// the standard streams.
+    pub fn flush(&mut self) -> io::Result<()> {
+        if let Some(input) = self.inputs.get_mut(&StreamId::INPUT) {
+            input.share_buffer();
+        }
+        self.outputs
+            .values_mut()
+            .map(Output::flush)
+            .fold(Ok(()), io::Result::and)
+    }
+
+    /// How far along its line an output stream is, from 0.
+    pub fn column(&self, id: StreamId) -> usize {
+        self.outputs.get(&id).map_or(0, Output::column)
+    }
+
+    /// Notes that someone else has ended the line on standard output.
+    pub fn reset_column(&mut self) {
+        self.output_mut(StreamId::OUTPUT).reset_column();
+    }
+
+    /// The memory held, which is mostly captured output.
+    pub fn bytes(&self) -> usize {
+        self.outputs.values().map(Output::bytes).sum()
+    }
+}
+
+/// For the builtins. A method that takes a [`StreamId`] and returns no `Option` relies on its caller
+/// to have checked that the stream is open, and goes in the right direction.
+impl Streams {
+    pub fn ids(&self) -> Vec<StreamId> {
+        let mut ids: Vec<_> = self
+            .inputs
+            .keys()
+            .chain(self.outputs.keys())
+            .copied()
+            .collect();
+        ids.sort();
+        ids
+    }
+
+    pub fn input(&self, id: StreamId) -> Option<&Input> {
+        self.inputs.get(&id)
+    }
+
+    pub fn output(&self, id: StreamId) -> Option<&Output> {
+        self.outputs.get(&id)
+    }
+
+    pub fn settings(&self, id: StreamId) -> Option<&Settings> {
+        let input = self.input(id).map(|input| &input.settings);
+        input.or_else(|| self.output(id).map(|output| &output.settings))
+    }
+
+    pub fn aliases(&self, id: StreamId) -> impl Iterator<Item = &str> {
+        let given = self
+            .settings(id)
+            .into_iter()
+            .flat_map(|settings| &settings.aliases);
+        STANDARD_ALIASES
+            .get(id.0)
+            .copied()
+            .into_iter()
+            .chain(given.map(String::as_str))
+    }
+
+    pub fn with_alias(&self, alias: &str) -> Option<StreamId> {
+        let mut ids = self.inputs.keys().chain(self.outputs.keys()).copied();
+        ids.find(|&id| self.aliases(id).any(|it| it == alias))
+    }
+
+    /// If `settings` asks to reposition a file that cannot be, the error is of kind `NotSeekable`.
+    pub fn open(&mut self, path: &str, mut settings: Settings) -> io::Result<StreamId> {
+        if settings.reposition && settings.mode == Mode::Append {
+            return Err(io::ErrorKind::NotSeekable.into());
+        }
+        let file = match settings.mode {
+            Mode::Read => File::open(path),
+            Mode::Write => File::create(path),
+            Mode::Append => OpenOptions::new().append(true).create(true).open(path),
+        }?;
+        let kind = file.metadata()?.file_type();
+        if kind.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        } else if settings.reposition && !kind.is_file() {
+            return Err(io::ErrorKind::NotSeekable.into());
+        }
+        settings.file_name = Some(path.into());
+        let id = self.new_id();
+        if settings.mode == Mode::Read {
+            self.inputs.insert(
+                id,
+                Input::new(Source::File(io::BufReader::new(file)), settings),
+            );
+        } else {
+            self.outputs
+                .insert(id, Output::new(Sink::File(file), settings));
+        }
+        Ok(id)
+    }
+
+    /// A text stream whose output [`Self::take_captured`] gives.
+    pub fn open_capture(&mut self) -> StreamId {
+        let id = self.new_id();
+        let settings = Settings {
+            mode: Mode::Write,
+            ..Settings::default()
+        };
+        self.outputs
+            .insert(id, Output::new(Sink::Capture, settings));
+        id
+    }
+
+    /// The stream is closed even if its last output cannot be written. A standard one stays open.
+    pub fn close(&mut self, id: StreamId) -> Result<()> {
+        if id.is_standard() {
+            return Ok(());
+        }
+        if self.current_input == id {
+            self.current_input = StreamId::INPUT;
+        }
+        if self.current_output == id {
+            self.current_output = StreamId::OUTPUT;
+        }
+        self.inputs.remove(&id);
+        match self.outputs.remove(&id) {
+            Some(mut output) => output.flush().map_err(|error| output.failure(id, &error)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn reading(&mut self, id: StreamId) -> Reading<'_> {
+        let prompt = (id == StreamId::INPUT).then(|| self.outputs.get_mut(&StreamId::OUTPUT));
+        Reading::new(
+            self.inputs.get_mut(&id).expect("the stream is open"),
+            prompt.flatten(),
+        )
+    }
+
+    #[inline]
+    pub fn write(&mut self, id: StreamId, bytes: &[u8]) -> Result<()> {
+        if id == StreamId::ERROR {
+            self.flush_output(StreamId::OUTPUT)?;
+        }
+        let output = self.output_mut(id);
+        output
+            .write(bytes)
+            .map_err(|error| output.failure(id, &error))?;
+        if id == StreamId::ERROR {
+            self.flush_output(id)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn flush_output(&mut self, id: StreamId) -> Result<()> {
+        let output = self.output_mut(id);
+        output.flush().map_err(|error| output.failure(id, &error))
+    }
+
+    pub fn position(&self, id: StreamId) -> Bookmark {
+        self.input(id)
+            .map_or_else(|| self.outputs[&id].at, |input| input.at)
+    }
+
+    pub fn set_position(&mut self, id: StreamId, at: Bookmark) -> Result<()> {
+        let moved = match self.inputs.get_mut(&id) {
+            Some(input) => input.seek(at),
+            None => self.output_mut(id).seek(at),
+        };
+        moved.map_err(|error| Throw::system_error(format!("cannot move in the file: {error}")))
+    }
+
+    #[inline]
+    fn output_mut(&mut self, id: StreamId) -> &mut Output {
+        self.outputs.get_mut(&id).expect("the stream is open")
+    }
+
+    fn new_id(&mut self) -> StreamId {
+        self.next_number += 1;
+        StreamId(self.next_number - 1)
+    }
+}
