@@ -15,6 +15,8 @@ mod parser;
 mod position;
 mod reader;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use boundary::{Boundary, clause_length};

@@ -4,6 +4,10 @@
 //! So the clause is read again as a [`Scene`], and each rule in turn looks in it for one mistake that
 //! people make. None of this runs for a correct clause.
 
+mod brackets;
+mod characters;
+mod operators;
+mod punctuation;
 mod scene;
 
 use std::fmt;
@@ -12,6 +16,9 @@ use super::parser::Failure;
 use super::{Bookmark, Operators, Span};
 use crate::atom::Atoms;
 use scene::Scene;
+
+/// How far back a rule can move the next clause. This keeps a text of nothing but errors linear.
+const MAX_TOKENS_READ_AGAIN: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -47,6 +54,50 @@ impl fmt::Display for SyntaxError {
     }
 }
 
+/// A mistake that a rule has found.
+struct Finding {
+    error: SyntaxError,
+    /// Where the next clause starts, if the rule knows better than the scene.
+    next_clause: Option<Bookmark>,
+}
+
+impl Finding {
+    fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            error: SyntaxError::new(span, message, help),
+            next_clause: None,
+        }
+    }
+
+    fn resuming_at(self, next_clause: Bookmark) -> Self {
+        Self {
+            next_clause: Some(next_clause),
+            ..self
+        }
+    }
+}
+
+/// The first that finds something wins, so a rule comes before those that see only its symptoms.
+const RULES: &[fn(&Scene) -> Option<Finding>] = &[
+    operators::foreign_comment,
+    characters::unclosed_quote,
+    characters::flawed_token,
+    characters::malformed_number,
+    punctuation::misplaced_dot,
+    operators::misspelt_operator,
+    operators::joined_operators,
+    punctuation::comma_for_full_stop,
+    punctuation::arguments_without_name,
+    brackets::unbalanced,
+    brackets::malformed_list,
+    operators::foreign_word,
+    punctuation::missing_full_stop,
+    operators::needs_brackets,
+    punctuation::missing_term,
+    operators::undeclared_operator,
+    punctuation::missing_separator,
+];
+
 /// The error in the clause that begins at `start`, and the point from which to read on.
 #[cold]
 pub(super) fn diagnose(
@@ -57,11 +108,26 @@ pub(super) fn diagnose(
     operators: &Operators,
 ) -> (SyntaxError, Bookmark) {
     let scene = Scene::survey(text, start, failure, atoms, operators);
-    let mut error = SyntaxError::new(
-        scene.culprit().span,
-        "this cannot come here",
-        "look for a missing comma, operator or bracket",
-    );
+    let finding = RULES.iter().find_map(|rule| rule(&scene));
+    let Finding {
+        mut error,
+        next_clause,
+    } = finding.unwrap_or_else(|| punctuation::last_resort(&scene));
     error.incomplete = scene.is_incomplete();
-    (error, scene.next_clause)
+    let next_clause =
+        next_clause.filter(|_| scene.tokens.len() - scene.at <= MAX_TOKENS_READ_AGAIN);
+    (error, next_clause.unwrap_or(scene.next_clause))
+}
+
+/// Text in backquotes, cut short if it is long.
+fn quote(text: &str) -> String {
+    let shown: String = text
+        .chars()
+        .take_while(|&character| character != '\n')
+        .take(30)
+        .collect();
+    format!(
+        "`{shown}{}`",
+        if shown.len() < text.len() { "..." } else { "" }
+    )
 }

@@ -3,11 +3,13 @@
 //! A faulty clause may have lost its full stop, so its end is also sought in the layout: a line that
 //! starts as far left as the clause did is likely to be the next clause.
 
+use std::ops::RangeInclusive;
+
 use crate::atom::Atoms;
 use crate::syntax::lexer::{Flaw, Kind, Lexer, Token};
 use crate::syntax::operators::Roles;
 use crate::syntax::parser::{Failure, Reason};
-use crate::syntax::{Bookmark, Operators};
+use crate::syntax::{Bookmark, Operators, Span};
 
 pub(super) struct Scene<'a> {
     pub(super) text: &'a str,
@@ -76,11 +78,74 @@ impl<'a> Scene<'a> {
         &self.tokens[self.at]
     }
 
+    /// The token before the culprit.
+    pub(super) fn previous(&self) -> Option<&Token<'a>> {
+        self.tokens.get(self.at.checked_sub(1)?)
+    }
+
+    /// The indices of the culprit and of the token before it, in order.
+    pub(super) fn suspects(&self) -> RangeInclusive<usize> {
+        self.at.saturating_sub(1)..=self.at
+    }
+
+    /// The text from the start of a token on.
+    pub(super) fn text_from(&self, index: usize) -> &'a str {
+        &self.text[self.tokens[index].offset..]
+    }
+
+    /// The span of the first `length` bytes of [`Self::text_from`].
+    pub(super) fn span_from(&self, index: usize, length: usize) -> Span {
+        let start = self.tokens[index].span.start;
+        Span {
+            start,
+            end: start.after(&self.text_from(index).as_bytes()[..length]),
+        }
+    }
+
+    /// Whether a token follows the one before it with no layout between them.
+    pub(super) fn is_joined(&self, index: usize) -> bool {
+        (1..self.tokens.len()).contains(&index) && self.gap_before(index).is_empty()
+    }
+
+    /// Whether the token is followed directly by `(`.
+    pub(super) fn is_functor(&self, index: usize) -> bool {
+        self.text[self.tokens[index].end().offset..].starts_with('(')
+    }
+
+    /// Whether the token is a name that is no operator.
+    pub(super) fn is_plain_name(&self, token: &Token) -> bool {
+        matches!(token.kind, Kind::Name(_)) && self.roles(token).is_none()
+    }
+
+    /// The indices of the brackets that are still open before a token, innermost last.
+    pub(super) fn open_brackets(&self, before: usize) -> Vec<usize> {
+        let mut open = Vec::new();
+        for (index, token) in self.tokens[..before].iter().enumerate() {
+            match token.kind {
+                Kind::Open(_) => open.push(index),
+                Kind::Close(_) => drop(open.pop()),
+                _ => {}
+            }
+        }
+        open
+    }
+
+    /// Whether a rule's body, or a directive, has begun before a token.
+    pub(super) fn is_in_body(&self, index: usize) -> bool {
+        self.tokens[..index].iter().any(is_neck)
+    }
+
     pub(super) fn is_incomplete(&self) -> bool {
         match self.culprit().kind {
             Kind::EndOfText | Kind::Flawed(Flaw::UnclosedComment) => true,
             Kind::Flawed(Flaw::UnclosedQuote) => self.culprit().text.ends_with('\n'),
-            _ => false,
+            _ => {
+                let is_last = self
+                    .tokens
+                    .get(self.at + 1)
+                    .is_some_and(|next| next.kind == Kind::EndOfText);
+                self.reason == Reason::BareOperator && is_last
+            }
         }
     }
 
@@ -119,7 +184,7 @@ impl<'a> Scene<'a> {
 
     fn could_start_clause(&self, index: usize) -> bool {
         let (previous, token) = (&self.tokens[index - 1], &self.tokens[index]);
-        let is_head = matches!(token.kind, Kind::Name(_)) && self.roles(token).is_none();
+        let is_head = self.is_plain_name(token);
         let ends_term = match previous.kind {
             Kind::Open(_) | Kind::Comma | Kind::Bar => false,
             Kind::Flawed(Flaw::UnclosedQuote) => {
@@ -131,8 +196,12 @@ impl<'a> Scene<'a> {
     }
 }
 
+pub(super) fn is_neck(token: &Token) -> bool {
+    matches!(token.text, ":-" | "-->" | "?-")
+}
+
 /// Whether a line ends in a full stop, perhaps with a comment after it.
-fn ends_with_full_stop(line: &str) -> bool {
+pub(super) fn ends_with_full_stop(line: &str) -> bool {
     let ends = |text: &str| text.trim_end().ends_with('.');
     ends(line) || line.split('%').rev().skip(1).any(ends)
 }
