@@ -1,0 +1,158 @@
+//! The picture of a cross-number puzzle: reading it, finding its entries and drawing it filled in.
+//!
+//! In a `Layout`, every cell belongs to an entry.
+
+use std::collections::HashMap;
+
+use crate::puzzles::lines::Lines;
+use crate::puzzles::report::Problem;
+
+/// In lines, and in columns.
+const LARGEST_SIDE: usize = 200;
+const MOST_CELLS: usize = 1000;
+
+#[derive(Clone, Copy)]
+enum Square {
+    /// With the character that it was drawn with.
+    Block(char),
+    /// With its index in `Layout::digits`.
+    Cell(usize),
+}
+
+pub struct Layout {
+    rows: Vec<Vec<Square>>,
+    /// The puzzle's digits, given or open. Cells with the same letter share one.
+    pub digits: Vec<Option<u32>>,
+    /// Each run of two or more cells, as indices in `digits`.
+    pub entries: Vec<Vec<usize>>,
+    pub line_ending: &'static str,
+}
+
+impl Layout {
+    pub fn read(lines: Lines, base: u32) -> Result<Self, Problem> {
+        let mut layout = Self {
+            rows: Vec::new(),
+            digits: Vec::new(),
+            entries: Vec::new(),
+            line_ending: "\n",
+        };
+        let mut letters = HashMap::new();
+        let mut cells = 0;
+        for line in lines {
+            let line = line?;
+            let bad = |cause| Problem::bad_input(cause).on_line(line.number);
+            if line.number == 1 && !line.ending().is_empty() {
+                layout.line_ending = line.ending();
+            }
+            let symbols = line.text();
+            let squares = symbols
+                .trim_end()
+                .chars()
+                .map(|symbol| layout.square(symbol, base, &mut letters));
+            let row: Vec<_> = squares.collect::<Result<_, _>>().map_err(bad)?;
+            cells += row
+                .iter()
+                .filter(|square| matches!(square, Square::Cell(_)))
+                .count();
+            if cells > MOST_CELLS || row.len().max(line.number) > LARGEST_SIDE {
+                return Err(bad(format!(
+                    "the layout is too large: the limit is {MOST_CELLS} cells, \
+                     within {LARGEST_SIDE} lines and {LARGEST_SIDE} columns"
+                )));
+            }
+            layout.rows.push(row);
+        }
+        if cells == 0 {
+            return Err(Problem::bad_input(
+                "the layout is empty: draw each open cell as `.`",
+            ));
+        }
+        while layout.rows.pop_if(|row| row.is_empty()).is_some() {}
+        layout.find_entries()?;
+        Ok(layout)
+    }
+
+    fn square(
+        &mut self,
+        symbol: char,
+        base: u32,
+        letters: &mut HashMap<char, usize>,
+    ) -> Result<Square, String> {
+        let mut add = |digit| {
+            self.digits.push(digit);
+            self.digits.len() - 1
+        };
+        match (symbol, symbol.to_digit(10)) {
+            (_, Some(digit)) if digit >= base => {
+                Err(format!("{digit} is not a digit in base {base}"))
+            }
+            (_, Some(digit)) => Ok(Square::Cell(add(Some(digit)))),
+            ('.', _) => Ok(Square::Cell(add(None))),
+            ('#', _) => Ok(Square::Block('#')),
+            (' ' | '\u{a0}', _) => Ok(Square::Block(' ')),
+            _ if symbol.is_alphabetic() => Ok(Square::Cell(
+                *letters.entry(symbol).or_insert_with(|| add(None)),
+            )),
+            _ => Err(format!(
+                "`{}` has no meaning in a layout: use `.`, a letter or a digit for a cell, \
+                 and `#` or a space for a block",
+                symbol.escape_debug()
+            )),
+        }
+    }
+
+    /// The cell at a place, if there is one.
+    fn cell(&self, row: usize, column: usize) -> Option<usize> {
+        match self.rows.get(row)?.get(column)? {
+            Square::Cell(index) => Some(*index),
+            Square::Block(_) => None,
+        }
+    }
+
+    fn find_entries(&mut self) -> Result<(), Problem> {
+        for row in 0..self.rows.len() {
+            for column in 0..self.rows[row].len() {
+                if self.cell(row, column).is_none() {
+                    continue;
+                }
+                let mut in_entry = false;
+                for (down, across) in [(0, 1), (1, 0)] {
+                    let before = row.checked_sub(down).zip(column.checked_sub(across));
+                    if before.is_some_and(|(row, column)| self.cell(row, column).is_some()) {
+                        in_entry = true;
+                        continue;
+                    }
+                    let run: Vec<_> = (0..)
+                        .map_while(|step| self.cell(row + step * down, column + step * across))
+                        .collect();
+                    if run.len() > 1 {
+                        in_entry = true;
+                        self.entries.push(run);
+                    }
+                }
+                if !in_entry {
+                    let cause = format!(
+                        "the cell in column {} is in no entry: it has no neighbour across or down",
+                        column + 1
+                    );
+                    return Err(Problem::bad_input(cause).on_line(row + 1));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The picture with `digits` in its cells. Above base 10 they are decimals, in columns.
+    pub fn draw(&self, digits: &[u32], base: u32) -> String {
+        let width = (base - 1).to_string().len();
+        let gap = if width > 1 { " " } else { "" };
+        let draw_square = |square: &Square| match *square {
+            Square::Block(symbol) => symbol.to_string().repeat(width),
+            Square::Cell(index) => format!("{:>width$}", digits[index]),
+        };
+        let draw_row = |row: &Vec<Square>| {
+            row.iter().map(draw_square).collect::<Vec<_>>().join(gap) + self.line_ending
+        };
+        self.rows.iter().map(draw_row).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! `hornlet sudoku`: solves the grids in some files, with `prolog/sudoku.pl`.
+//!
+//! The files stream through `reader`, which cuts them into pieces, and `solver`, which makes each
+//! piece's output. Output and messages come in the order of the input, however many threads work.
+
+mod alphabet;
+mod grid;
+mod pretty;
+mod progress;
+mod reader;
+mod row;
+mod solver;
+mod variant;
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::{env, iter, thread};
+
+use hornlet::Builder;
+
+use super::lines::{Lines, STANDARD_INPUT, display_name};
+use super::report::{OutputClosed, Problem, print};
+use super::{SUDOKU_PROGRAM, engine_with, ordered};
+use progress::Progress;
+use reader::{Piece, Reader};
+use solver::{Format, Outcome, Solver};
+use variant::{BoxShape, Map, Role, Variant};
+
+/// The most cells in a row.
+const LARGEST_SIZE: usize = 36;
+
+const MOST_JOBS: i64 = 256;
+
+/// Solve sudoku grids, and print each with its blanks filled
+#[derive(clap::Args)]
+pub struct SudokuArguments {
+    /// Files of grids, in which `-`, `.`, `_` or `0` is a blank [default: standard input]
+    #[arg(value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
+    files: Vec<PathBuf>,
+
+    /// The rows and columns of a box [default: as square as can be, no taller than wide]
+    #[arg(long = "box", value_name = "RxC")]
+    boxes: Option<BoxShape>,
+
+    /// The two long diagonals must not repeat a digit either
+    #[arg(long)]
+    diagonals: bool,
+
+    /// Regions in place of boxes: a grid in which cells with the same letter form one
+    #[arg(long, value_name = "MAP", conflicts_with = "boxes")]
+    regions: Option<PathBuf>,
+
+    /// Regions as well as boxes, with `-` for a cell in none; may be repeated
+    #[arg(long, value_name = "MAP")]
+    extra: Vec<PathBuf>,
+
+    /// Print the number of solutions of each puzzle
+    #[arg(long, conflicts_with = "pretty")]
+    count: bool,
+
+    /// Stop after N solutions of each puzzle [default: 1, or all with --count]
+    #[arg(long, value_name = "N")]
+    answers: Option<NonZeroUsize>,
+
+    /// Draw each grid with its walls, and its clues in brackets
+    #[arg(long)]
+    pretty: bool,
+
+    /// How many puzzles to solve at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+}
+
+/// Runs the subcommand, and gives its exit status.
+pub fn sudoku(arguments: &SudokuArguments, builder: Builder) -> u8 {
+    let mut solver = match arguments.solver(builder) {
+        Ok(solver) => solver,
+        Err(problem) => return problem.report(),
+    };
+    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let outcomes = ordered::map(
+        arguments.files.clone().into_iter().flat_map(pieces),
+        arguments.jobs.map_or_else(cores, usize::from),
+        move |(file, piece): (Arc<str>, Piece)| {
+            let outcome = solver.process(piece);
+            Outcome {
+                problem: outcome.problem.map(|problem| problem.in_file(&file)),
+                ..outcome
+            }
+        },
+    );
+    print_all(outcomes, Progress::new(&arguments.files))
+}
+
+impl SudokuArguments {
+    fn solver(&self, builder: Builder) -> Result<Solver, Problem> {
+        let variant = Variant {
+            boxes: self.boxes,
+            regions: self
+                .regions
+                .as_ref()
+                .map(|path| Map::read(path, Role::Regions))
+                .transpose()?,
+            extras: self
+                .extra
+                .iter()
+                .map(|path| Map::read(path, Role::Extra))
+                .collect::<Result<_, _>>()?,
+            diagonals: self.diagonals,
+        };
+        let format = if self.count {
+            Format::Count
+        } else if self.pretty {
+            let declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+            Format::Pretty {
+                colour: io::stdout().is_terminal() && !declined,
+            }
+        } else {
+            Format::Filled
+        };
+        let wanted = self
+            .answers
+            .map_or(if self.count { usize::MAX } else { 1 }, NonZeroUsize::get);
+        let engine = engine_with(builder, "sudoku.pl", SUDOKU_PROGRAM)?;
+        Ok(Solver {
+            engine,
+            variant: Arc::new(variant),
+            format,
+            wanted,
+        })
+    }
+}
+
+/// The pieces of a file, each with the file's name.
+fn pieces(path: PathBuf) -> impl Iterator<Item = (Arc<str>, Piece)> {
+    let (reader, failure) = match Lines::open(&path) {
+        Ok(lines) => (Some(Reader::new(lines)), None),
+        Err(problem) => (None, Some(Piece::Malformed(Vec::new(), problem))),
+    };
+    iter::repeat(Arc::from(display_name(&path))).zip(reader.into_iter().flatten().chain(failure))
+}
+
+fn print_all(outcomes: impl Iterator<Item = Outcome>, mut progress: Progress) -> u8 {
+    let to_terminal = io::stdout().is_terminal();
+    let mut status = 0;
+    // A file may stop in mid-line, and the next one must not continue that line.
+    let mut in_mid_line = false;
+    for mut outcome in outcomes {
+        if let Some(&last) = outcome.output.last() {
+            if in_mid_line {
+                outcome.output.insert(0, b'\n');
+            }
+            in_mid_line = !matches!(last, b'\n' | b'\r');
+            if let Err(OutputClosed(closed)) =
+                progress.around(to_terminal, || print(&outcome.output))
+            {
+                return status.max(closed);
+            }
+        }
+        if let Some(problem) = outcome.problem {
+            status = status.max(progress.around(true, || problem.report()));
+        }
+        progress.advance(outcome.bytes_read, outcome.is_puzzle);
+    }
+    status
+}
