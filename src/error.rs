@@ -105,6 +105,11 @@ impl Throw {
         Self::error("syntax_error", &[], Some(Culprit::Text(message.into())))
     }
 
+    /// A template of `format/2` is faulty, or does not fit its arguments.
+    pub fn format_error(message: impl Into<String>) -> Self {
+        Self::error("format", &[], Some(Culprit::Text(message.into())))
+    }
+
     /// The operating system refused, for a reason that ISO has no term for.
     pub fn system_error(message: impl Into<String>) -> Self {
         Self::error("system_error", &[], Some(Culprit::Text(message.into())))

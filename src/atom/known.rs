@@ -17,7 +17,7 @@ pub(super) const NAMES: &[&str] = &[
 
     // Reading and writing.
     "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",
-    "$stream",
+    "$stream", "$stream_position",
 ];
 
 pub(super) const fn number(text: &str) -> u32 {

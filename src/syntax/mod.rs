@@ -10,6 +10,7 @@ mod dialect;
 mod encoding;
 pub mod grammar;
 mod lexer;
+mod listing;
 mod operators;
 mod parser;
 mod position;

@@ -3,6 +3,7 @@
 //! The writer keeps a stack of what is still to be written. It brackets a term only where the parser
 //! needs it, and puts a space between two tokens only where they would otherwise run together.
 
+use dashu_int::{Sign, UBig};
 use foldhash::HashMap;
 
 use super::characters::{is_alphanumeric, is_symbol};
@@ -77,8 +78,8 @@ impl WriteOptions {
 /// Writes the terms of one engine.
 #[derive(Clone, Copy)]
 pub struct Writer<'engine> {
-    heap: &'engine Heap,
-    atoms: &'engine Atoms,
+    pub(super) heap: &'engine Heap,
+    pub(super) atoms: &'engine Atoms,
     dialect: &'engine Dialect,
 }
 
@@ -146,7 +147,7 @@ impl<'engine> Writer<'engine> {
 }
 
 /// Refuses, without writing it, a term that is cyclic or whose shared parts multiply past `max_bytes`.
-fn check_size(heap: &Heap, term: Cell, max_bytes: usize) -> Result<()> {
+pub(super) fn check_size(heap: &Heap, term: Cell, max_bytes: usize) -> Result<()> {
     if heap.tree_size(term, heap.top()).is_some() {
         return Ok(());
     }
@@ -405,17 +406,12 @@ impl Page<'_> {
         if !self.options.numbervars || heap.functor(term)? != NUMBERED_VARIABLE {
             return None;
         }
-        let number: dashu_int::UBig = match heap.number(heap.arguments(term)[0])? {
+        let number = match heap.number(heap.arguments(term)[0])? {
             Number::Integer(value) => value.try_into().ok()?,
             Number::Big(value) => value.try_into().ok()?,
             Number::Float(_) => return None,
         };
-        let (letter, suffix) = (char::from(b'A' + &number % 26u8), number / 26u8);
-        Some(if suffix.is_zero() {
-            letter.into()
-        } else {
-            format!("{letter}{suffix}")
-        })
+        Some(variable_name(number))
     }
 
     fn infix(&mut self, name: Atom) {
@@ -473,10 +469,20 @@ impl Page<'_> {
     }
 }
 
+/// `A` to `Z`, then `A1` and so on.
+pub(super) fn variable_name(number: UBig) -> String {
+    let (letter, suffix) = (char::from(b'A' + &number % 26u8), number / 26u8);
+    if suffix.is_zero() {
+        letter.into()
+    } else {
+        format!("{letter}{suffix}")
+    }
+}
+
 fn is_negative(number: &Number) -> bool {
     match number {
         Number::Integer(value) => *value < 0,
-        Number::Big(value) => value.sign() == dashu_int::Sign::Negative,
+        Number::Big(value) => value.sign() == Sign::Negative,
         Number::Float(value) => value.is_sign_negative(),
     }
 }

@@ -1,0 +1,184 @@
+//! A clause laid out as a program has it: a goal to a line, and branches lined up.
+
+use super::characters::is_symbol;
+use super::operators::ARGUMENT_PRIORITY;
+use super::writer::{check_size, variable_name};
+use super::{MAX_PRIORITY, WriteOptions, Writer, grammar};
+use crate::atom::Atom;
+use crate::collections::IndexMap;
+use crate::error::{Result, Throw};
+use crate::term::{Cell, Heap};
+
+const INDENT: usize = 4;
+/// Deeper branches are indented no further, which keeps the text linear in the size of the clause.
+const MAX_INDENT: usize = 100;
+
+/// The control constructs that start a line inside brackets, loosest first.
+const BRANCHINGS: [&[(Atom, &str)]; 2] = [
+    &[(Atom::SEMICOLON, ";   ")],
+    &[(Atom::ARROW, "->  "), (Atom::SOFT_ARROW, "*-> ")],
+];
+
+/// How much of a body can be written at some point without brackets of its own.
+type Level = usize;
+const DISJUNCTION: Level = 0;
+const CONJUNCTION: Level = BRANCHINGS.len();
+const GOAL: Level = CONJUNCTION + 1;
+
+enum Task {
+    /// A part of the body, whose further lines have this indentation.
+    Body(Cell, Level, usize),
+    /// A line with this indentation, that starts with this text.
+    Line(usize, &'static str),
+    Comma,
+}
+
+impl Writer<'_> {
+    /// The text of `portray_clause/1`, which reads back as the clause.
+    pub fn clause(self, clause: Cell, max_bytes: usize) -> Result<String> {
+        let heap = self.heap;
+        check_size(heap, clause, max_bytes)?;
+        let options = WriteOptions {
+            quoted: true,
+            spacing: true,
+            variable_names: letters(heap, clause).collect(),
+            max_bytes,
+            ..WriteOptions::default()
+        };
+        let mut listing = Listing {
+            writer: self,
+            options,
+            text: String::new(),
+            pending: Vec::new(),
+        };
+        let rule = |neck| Some((heap.unpack(clause, neck)?, neck));
+        match rule(Atom::NECK).or(rule(grammar::RULE.name)) {
+            Some(([head, body], Atom::NECK))
+                if heap.deref(body) == Cell::TRUE && is_plain_head(heap, head) =>
+            {
+                listing.term(head, MAX_PRIORITY)?
+            }
+            Some(([head, body], neck)) => {
+                listing.term(head, MAX_PRIORITY - 1)?;
+                listing.text.extend([" ", self.atoms.text(neck)]);
+                listing.pending.extend([
+                    Task::Body(body, CONJUNCTION, INDENT),
+                    Task::Line(INDENT, ""),
+                ]);
+            }
+            None => match heap.unpack(clause, Atom::NECK) {
+                Some([directive]) => {
+                    listing.text.push_str(":- ");
+                    listing.term(directive, MAX_PRIORITY - 1)?;
+                }
+                None => listing.term(clause, MAX_PRIORITY)?,
+            },
+        }
+        listing.finish()
+    }
+}
+
+/// Whether the head, written alone, is still taken for a fact.
+fn is_plain_head(heap: &Heap, head: Cell) -> bool {
+    heap.functor(head)
+        .is_some_and(|functor| functor.name != Atom::NECK && functor != grammar::RULE)
+}
+
+/// `A`, `B` and so on for the variables that occur more than once, and `_` for the others.
+fn letters(heap: &Heap, term: Cell) -> impl Iterator<Item = (Cell, String)> {
+    let mut is_repeated = IndexMap::default();
+    let mut pending = vec![term];
+    while let Some(term) = pending.pop() {
+        if heap.is_variable(term) {
+            is_repeated
+                .entry(heap.deref(term))
+                .and_modify(|it| *it = true)
+                .or_insert(false);
+        }
+        pending.extend(heap.arguments(term).iter().rev());
+    }
+    let mut named = 0usize;
+    is_repeated.into_iter().map(move |(variable, is_repeated)| {
+        let name = if is_repeated {
+            variable_name(named.into())
+        } else {
+            "_".into()
+        };
+        named += usize::from(is_repeated);
+        (variable, name)
+    })
+}
+
+struct Listing<'engine> {
+    writer: Writer<'engine>,
+    options: WriteOptions,
+    text: String,
+    pending: Vec<Task>,
+}
+
+impl Listing<'_> {
+    fn finish(mut self) -> Result<String> {
+        while let Some(task) = self.pending.pop() {
+            match task {
+                Task::Body(body, level, indent) => self.body(body, level, indent)?,
+                Task::Line(indent, start) => {
+                    self.text += &format!("\n{:1$}{start}", "", indent.min(MAX_INDENT))
+                }
+                Task::Comma => self.text.push(','),
+            }
+            if self.text.len() > self.options.max_bytes {
+                return Err(Throw::out_of_memory());
+            }
+        }
+        let full_stop = if self.text.ends_with(is_symbol) {
+            " .\n"
+        } else {
+            ".\n"
+        };
+        Ok(self.text + full_stop)
+    }
+
+    fn body(&mut self, body: Cell, level: Level, indent: usize) -> Result<()> {
+        let heap = self.writer.heap;
+        let branching = BRANCHINGS
+            .iter()
+            .enumerate()
+            .find_map(|(own_level, constructs)| {
+                constructs
+                    .iter()
+                    .find_map(|&(name, start)| Some((own_level, start, heap.unpack(body, name)?)))
+            });
+        match (branching, heap.unpack(body, Atom::COMMA)) {
+            (Some((own_level, start, [left, right])), _) if own_level >= level => {
+                self.pending.extend([
+                    Task::Body(right, own_level, indent),
+                    Task::Line(indent - INDENT, start),
+                    Task::Body(left, own_level + 1, indent),
+                ])
+            }
+            (_, Some([first, rest])) if level <= CONJUNCTION => self.pending.extend([
+                Task::Body(rest, CONJUNCTION, indent),
+                Task::Line(indent, ""),
+                Task::Comma,
+                Task::Body(first, GOAL, indent),
+            ]),
+            (Some(_), _) | (_, Some(_)) => {
+                self.text.push_str("(   ");
+                self.pending.extend([
+                    Task::Line(indent, ")"),
+                    Task::Body(body, DISJUNCTION, indent + INDENT),
+                ]);
+            }
+            (None, None) => self.term(body, ARGUMENT_PRIORITY)?,
+        }
+        Ok(())
+    }
+
+    fn term(&mut self, term: Cell, priority: u16) -> Result<()> {
+        // Here an atom is an operand, which the writer tells from a low priority.
+        let is_atom = self.writer.heap.atom(term).is_some();
+        self.options.priority = if is_atom { 0 } else { priority };
+        self.text += &self.writer.text(term, &self.options)?;
+        Ok(())
+    }
+}
