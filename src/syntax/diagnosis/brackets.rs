@@ -2,7 +2,7 @@
 
 use super::scene::{Scene, is_neck};
 use super::{Finding, quote};
-use crate::syntax::lexer::{Bracket, Flaw, Kind};
+use crate::syntax::lexer::{Bracket, Flaw, Kind, Lexer};
 
 fn closing(bracket: Bracket) -> char {
     match bracket {
@@ -10,6 +10,37 @@ fn closing(bracket: Bracket) -> char {
         Bracket::Square => ']',
         Bracket::Curly => '}',
     }
+}
+
+/// The brackets are closed after all, beyond a full stop that has cut the clause in two.
+pub(super) fn full_stop_inside(scene: &Scene) -> Option<Finding> {
+    let stop = scene.culprit();
+    let mut depth = scene.open_brackets(scene.at).len();
+    if stop.kind != Kind::FullStop || depth == 0 {
+        return None;
+    }
+    let mut lexer = Lexer::new(scene.text, stop.end());
+    let mut token = lexer.token();
+    if token.span.start.column <= scene.tokens[0].span.start.column
+        && !matches!(token.kind, Kind::Close(_))
+    {
+        return None;
+    }
+    while token.kind != Kind::FullStop {
+        match token.kind {
+            Kind::Open(_) => depth += 1,
+            Kind::Close(_) => depth = depth.checked_sub(1)?,
+            Kind::EndOfText | Kind::Flawed(_) => return None,
+            _ => {}
+        }
+        token = lexer.token();
+    }
+    let finding = Finding::new(
+        stop.span,
+        "this full stop ends the clause inside brackets",
+        "replace it with a comma, or remove it",
+    );
+    (depth == 0).then(|| finding.resuming_at(token.end()))
 }
 
 /// A bracket without its partner, if that can be what stopped the parser.

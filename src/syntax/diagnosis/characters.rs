@@ -4,7 +4,8 @@ use super::scene::Scene;
 use super::{Finding, quote};
 use crate::syntax::Span;
 use crate::syntax::characters::{CONTROL_ESCAPES, is_alphanumeric, is_quote};
-use crate::syntax::lexer::{Flaw, Kind};
+use crate::syntax::lexer::{Flaw, Kind, Token};
+use crate::syntax::parser::Reason;
 
 /// A quote that is left open pairs up with the next on its line, so the one that the lexer finds
 /// unclosed need not be the one at fault. That one shows by running straight into a word.
@@ -24,19 +25,10 @@ pub(super) fn unclosed_quote(scene: &Scene) -> Option<Finding> {
             && next.text.starts_with(is_alphanumeric)
     };
     let first = (0..last).filter(on_line).find(is_run_on);
-    let inside = first.and_then(|index| scene.tokens[index].text.strip_suffix(mark));
-    if let (Some(index), Some(inside)) = (first, inside)
-        && inside.ends_with(is_alphanumeric)
+    if let Some(token) = first.map(|index| &scene.tokens[index])
+        && token.text.trim_end_matches(mark).ends_with(is_alphanumeric)
     {
-        let start = scene.tokens[index].span.start.after(inside.as_bytes());
-        return Some(Finding::new(
-            Span {
-                start,
-                end: scene.tokens[index].span.end,
-            },
-            format!("this `{mark}` ends the quoted text, and leaves the next quote unclosed"),
-            format!("to put `{mark}` inside quotes, write it twice: `{mark}{mark}`"),
-        ));
+        return Some(inner_quote(token, mark));
     }
     let index = first.unwrap_or(last);
     if scene.is_joined(index) && scene.tokens[index - 1].text.ends_with(is_alphanumeric) {
@@ -58,6 +50,67 @@ pub(super) fn unclosed_quote(scene: &Scene) -> Option<Finding> {
         "this quote is never closed",
         help,
     ))
+}
+
+/// An even number of quotes inside a quoted text, as in `"say "hi" now"`.
+pub(super) fn quote_inside_quotes(scene: &Scene) -> Option<Finding> {
+    let (previous, next) = (scene.previous()?, scene.tokens.get(scene.at + 1)?);
+    let mark = previous
+        .text
+        .chars()
+        .next()
+        .filter(|&mark| is_quote(mark))?;
+    let mut rest = scene.tokens[scene.at + 1..]
+        .iter()
+        .take_while(|token| token.span.start.line == next.span.start.line);
+    let reopening = scene.at + 1 + rest.position(|token| token.text.starts_with(mark))?;
+    let is_word = scene.is_joined(scene.at) && scene.culprit().text.starts_with(is_alphanumeric);
+    let is_prose =
+        scene.is_joined(reopening) && scene.tokens[reopening - 1].text.ends_with(is_alphanumeric);
+    (is_word && is_prose).then(|| inner_quote(previous, mark))
+}
+
+/// The quote that closes the token was meant to be part of its text.
+fn inner_quote(token: &Token, mark: char) -> Finding {
+    let start = token
+        .span
+        .start
+        .after(&token.text.as_bytes()[..token.text.len() - 1]);
+    Finding::new(
+        Span {
+            start,
+            end: token.span.end,
+        },
+        format!("this `{mark}` ends the quoted text too early"),
+        format!("to put `{mark}` inside quotes, write it twice: `{mark}{mark}`"),
+    )
+}
+
+/// A sentence given to `write/1` as it stands.
+pub(super) fn unquoted_text(scene: &Scene) -> Option<Finding> {
+    let opening = *scene.open_brackets(scene.at).last()?;
+    if !scene.is_joined(opening)
+        || !matches!(
+            scene.tokens[opening - 1].text,
+            "write" | "writeln" | "print"
+        )
+    {
+        return None;
+    }
+    let inside = &scene.tokens[opening + 1..];
+    let words = &inside[..inside.iter().position(|token| token.text == ")")?];
+    let is_prose = |token: &Token| {
+        matches!(token.kind, Kind::Name(_) | Kind::Variable | Kind::Comma)
+            && !token.text.starts_with(is_quote)
+    };
+    let (first, last) = (words.first()?, words.last()?);
+    let text = &scene.text[first.offset..last.end().offset];
+    let is_sentence =
+        words.iter().all(is_prose) && text.starts_with(char::is_alphabetic) && !text.contains('\n');
+    (is_sentence && scene.reason == Reason::Unexpected).then(|| {
+        let help = "put single quotes around a text; to write several things, call `write` for each, or use `format/2`";
+        Finding::new(first.span.through(last.span), "this text has no quotes", help)
+    })
 }
 
 pub(super) fn flawed_token(scene: &Scene) -> Option<Finding> {

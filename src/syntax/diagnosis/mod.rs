@@ -80,14 +80,18 @@ impl Finding {
 /// The first that finds something wins, so a rule comes before those that see only its symptoms.
 const RULES: &[fn(&Scene) -> Option<Finding>] = &[
     operators::foreign_comment,
+    operators::unopened_comment,
     characters::unclosed_quote,
     characters::flawed_token,
+    characters::quote_inside_quotes,
+    characters::unquoted_text,
     characters::malformed_number,
     punctuation::misplaced_dot,
     operators::misspelt_operator,
     operators::joined_operators,
     punctuation::comma_for_full_stop,
     punctuation::arguments_without_name,
+    brackets::full_stop_inside,
     brackets::unbalanced,
     brackets::malformed_list,
     operators::foreign_word,

@@ -18,7 +18,7 @@ const CONSTRAINTS: &str = "it belongs to library(clpfd), which hornlet does not 
 #[rustfmt::skip]
 const MISSPELLINGS: &[(&[&str], &str)] = &[
     (&["<=", "≤"], "write `=<` for \"less than or equal\""),
-    (&["=>"], "write `>=` for \"greater than or equal\", or `->` for \"if ... then\""),
+    (&["=>"], "write `>=` for \"greater than or equal\", `->` for \"if ... then\", or `:-` in a rule"),
     (&["≥"], "write `>=` for \"greater than or equal\""),
     (&["@<="], "write `@=<`"),
     (&["@=>"], "write `@>=`"),
@@ -95,6 +95,20 @@ pub(super) fn foreign_comment(scene: &Scene) -> Option<Finding> {
         offset: token.offset + line.len(),
         position: scene.span_from(0, line.len()).end,
     }))
+}
+
+pub(super) fn unopened_comment(scene: &Scene) -> Option<Finding> {
+    let token = scene
+        .tokens
+        .iter()
+        .find(|token| token.text == "*/" && scene.is_plain_name(token))?;
+    let help =
+        "comments do not nest, so the first `*/` has ended it; start each line with `%` instead";
+    Some(Finding::new(
+        token.span,
+        "this `*/` closes no comment",
+        help,
+    ))
 }
 
 pub(super) fn misspelt_operator(scene: &Scene) -> Option<Finding> {
