@@ -22,6 +22,8 @@ pub enum Thrown {
     },
     /// The argument of `throw/1`.
     Ball(Cell),
+    /// The ball that the machine already holds, which a catcher has turned down.
+    Again,
     Stop(Stop),
 }
 
@@ -119,6 +121,20 @@ impl Throw {
         Self(Box::new(Thrown::Ball(ball)))
     }
 
+    pub fn again() -> Self {
+        Self(Box::new(Thrown::Again))
+    }
+
+    pub fn is_resource_error(&self) -> bool {
+        matches!(
+            *self.0,
+            Thrown::Error {
+                name: "resource_error",
+                ..
+            }
+        )
+    }
+
     /// The term that `catch/3` sees. `context` is the predicate to blame for an error.
     pub fn into_ball(
         self,
@@ -133,6 +149,7 @@ impl Throw {
                 culprit,
             } => (name, words, culprit),
             Thrown::Ball(ball) => return Ok(ball),
+            Thrown::Again => return Ok(heap.new_variable()),
             Thrown::Stop(stop) => return Err(stop),
         };
         let mut arguments: Vec<Cell> = words.iter().map(|word| atoms.intern(word).into()).collect();

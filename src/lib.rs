@@ -17,3 +17,13 @@ mod syntax;
 mod arith;
 
 mod stream;
+
+mod code;
+
+mod compile;
+
+mod program;
+
+mod machine;
+
+mod builtins;

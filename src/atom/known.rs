@@ -11,6 +11,10 @@ pub(super) const NAMES: &[&str] = &[
     "compare", "is", "=:=", "=\\=", "<", ">", "=<", ">=", "var", "nonvar", "atom", "number",
     "integer", "float", "atomic", "compound", "callable", "arg", "setarg", "functor",
 
+    // The parts of the library that the compiler and the machine call.
+    "call_body", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
+    "leave_catch", "caught", "run_cleanups", "top_level",
+
     // Arithmetic.
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",
     "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^",

@@ -41,17 +41,15 @@ impl Heap {
         self.cells.len()
     }
 
+    /// Frees what a walk over a huge term may have left allocated.
+    pub fn release_work_lists(&mut self) {
+        self.pending = Vec::new();
+    }
+
     /// Follows bound variables to a value, or to an unbound variable.
     #[inline]
-    pub fn deref(&self, mut term: Cell) -> Cell {
-        while term.tag() == Tag::Reference {
-            let target = self.cells[term.position()];
-            if target == term {
-                break;
-            }
-            term = target;
-        }
-        term
+    pub fn deref(&self, term: Cell) -> Cell {
+        self.terms().deref(term)
     }
 
     #[inline]

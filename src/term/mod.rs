@@ -7,6 +7,7 @@
 mod cell;
 mod compare;
 mod heap;
+mod key;
 mod list;
 mod number;
 #[allow(unsafe_code)]
@@ -18,6 +19,7 @@ mod walk;
 
 pub use cell::{Cell, Tag};
 pub use heap::{Heap, View};
+pub use key::Terms;
 pub use list::ListEnd;
 pub use number::Number;
 pub use stack::Stack;

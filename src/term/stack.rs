@@ -53,6 +53,13 @@ impl Stack {
         self.top += size_of_val(cells);
     }
 
+    /// Pushes `cell` until there are at least `length` cells.
+    pub fn fill_to(&mut self, length: usize, cell: Cell) {
+        if self.len() < length {
+            self.as_vector(|vector| vector.resize(length, cell));
+        }
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<Cell> {
         let cell = *self.last()?;

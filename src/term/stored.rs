@@ -3,14 +3,16 @@
 //! A copy is an *image*: cells laid out as on a heap, whose positions count from the image's start.
 //! Loading one is a single pass that adds the heap's top to each position.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::{Cell, Heap, Tag};
 use crate::atom::Atom;
 
-/// One term, with variables of its own. The image's first cell is the term.
+/// One term, with variables of its own. The image's first cell is the term. Clones share it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stored(Box<[Cell]>);
+pub struct Stored(Arc<[Cell]>);
 
 impl Stored {
     pub fn cells(&self) -> &[Cell] {

@@ -1,0 +1,119 @@
+//! Control (ISO 7.8), and the steps that the library builds the rest of it from.
+
+use crate::error::{Result, Throw};
+use crate::machine::{Access, Builtin, Control, Det, Machine, Next};
+use crate::term::{Cell, ListEnd};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("true", Access::Pure, &Det(succeed)),
+    Builtin::public("!", Access::Pure, &Det(succeed)),
+    Builtin::public("fail", Access::Pure, &Det(fail)),
+    Builtin::public("false", Access::Pure, &Det(fail)),
+    Builtin::public("throw", Access::Pure, &Det(throw)),
+    Builtin::public("call", Access::Pure, &Control(call::<1>)),
+    Builtin::public("call", Access::Pure, &Control(call::<2>)),
+    Builtin::public("call", Access::Pure, &Control(call::<3>)),
+    Builtin::public("call", Access::Pure, &Control(call::<4>)),
+    Builtin::public("call", Access::Pure, &Control(call::<5>)),
+    Builtin::public("call", Access::Pure, &Control(call::<6>)),
+    Builtin::public("call", Access::Pure, &Control(call::<7>)),
+    Builtin::public("call", Access::Pure, &Control(call::<8>)),
+    Builtin::public("call", Access::Pure, &Control(call::<9>)),
+    Builtin::public("call", Access::Pure, &Control(call::<10>)),
+    Builtin::public("call", Access::Pure, &Control(call::<11>)),
+    Builtin::internal("check_callable", Access::Pure, &Det(check_callable)),
+    Builtin::internal("choice_level", Access::Pure, &Det(choice_level)),
+    Builtin::internal("cut_to", Access::Pure, &Control(cut_to)),
+    Builtin::internal("soft_cut", Access::Pure, &Det(soft_cut)),
+    Builtin::internal("enter_catch", Access::Pure, &Det(enter_catch)),
+    Builtin::internal("leave_catch", Access::Pure, &Det(leave_catch)),
+    Builtin::internal("caught", Access::Pure, &Det(caught)),
+    Builtin::internal("enter_guard", Access::Pure, &Det(enter_guard)),
+    Builtin::internal("leave_guard", Access::Pure, &Det(leave_guard)),
+    Builtin::internal("open_bag", Access::Pure, &Det(open_bag)),
+    Builtin::internal("add_to_bag", Access::Pure, &Det(add_to_bag)),
+    Builtin::internal("close_bag", Access::Pure, &Det(close_bag)),
+];
+
+/// `true`, and `!` as a whole goal of `call/1`, where it has nothing to cut.
+fn succeed(_: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    Ok(true)
+}
+
+fn fail(_: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    Ok(false)
+}
+
+/// `throw(+Ball)`. ISO 7.8.10.
+fn throw(_: &mut Machine, [ball]: [Cell; 1]) -> Result<bool> {
+    Err(if ball.is_variable() {
+        Throw::instantiation_error()
+    } else {
+        Throw::ball(ball)
+    })
+}
+
+/// `call(:Goal, ?Extra...)`. ISO 7.8.3 and 8.15.4.
+fn call<const ARITY: usize>(m: &mut Machine, arguments: [Cell; ARITY]) -> Result<Next> {
+    m.call_goal(arguments[0], &arguments[1..])
+}
+
+fn check_callable(m: &mut Machine, [goal]: [Cell; 1]) -> Result<bool> {
+    m.callable_functor(goal).map(|_| true)
+}
+
+/// `choice_level(?Level)`: the newest choice point.
+fn choice_level(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
+    m.unify(level, m.choice_level())
+}
+
+fn cut_to(m: &mut Machine, [level]: [Cell; 1]) -> Result<Next> {
+    Ok(m.cut(level).unwrap_or(Next::Return))
+}
+
+fn soft_cut(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
+    m.soft_cut(level);
+    Ok(true)
+}
+
+fn enter_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
+    let entered = m.enter_catch();
+    m.unify(level, entered)
+}
+
+fn leave_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
+    m.leave_catch(level);
+    Ok(true)
+}
+
+fn caught(m: &mut Machine, [catcher]: [Cell; 1]) -> Result<bool> {
+    m.catch_ball(catcher)
+}
+
+fn enter_guard(m: &mut Machine, [cleanup, level]: [Cell; 2]) -> Result<bool> {
+    let entered = m.enter_guard(cleanup);
+    m.unify(level, entered)
+}
+
+fn leave_guard(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    m.leave_guard();
+    Ok(true)
+}
+
+/// `open_bag(?List, ?Tail)`: begins a `findall/4`. ISO 8.10.1.3.
+fn open_bag(m: &mut Machine, [list, tail]: [Cell; 2]) -> Result<bool> {
+    if tail == Cell::NIL && m.heap.measure_list(list).1 == ListEnd::Other {
+        return Err(Throw::type_error("list", list));
+    }
+    m.open_bag();
+    Ok(true)
+}
+
+fn add_to_bag(m: &mut Machine, [term]: [Cell; 1]) -> Result<bool> {
+    m.add_to_bag(term).map(|()| true)
+}
+
+fn close_bag(m: &mut Machine, [list, tail]: [Cell; 2]) -> Result<bool> {
+    let found = m.close_bag(tail)?;
+    m.unify(list, found)
+}

@@ -1,0 +1,94 @@
+% Control constructs, for goals that are built at run time.
+%
+% Where the compiler can see the goals, it expands these same definitions in
+% place, and none of this is called.
+
+%! ','(:First, :Second)
+%! ;(:Either, :Or)
+%! ->(:Condition, :Then)
+%! *->(:Condition, :Then)
+% call/N hands all four to call_body/2.
+
+% call_body(+Body, +Level): runs Body, in which a cut goes back to Level.
+call_body((First, Second), Level) :- !,
+    call_body(First, Level),
+    call_body(Second, Level).
+call_body((Either ; Or), Level) :- !,
+    call_disjunction(Either, Or, Level).
+call_body((Condition -> Then), Level) :- !,
+    call_disjunction((Condition -> Then), fail, Level).
+call_body((Condition *-> Then), Level) :- !,
+    call_disjunction((Condition *-> Then), fail, Level).
+call_body(!, Level) :- !,
+    cut_to(Level).
+call_body(Goal, _) :-
+    call(Goal).
+
+call_disjunction((Condition -> Then), Else, Level) :- !,
+    (   call_condition(Condition)
+    ->  call_body(Then, Level)
+    ;   call_body(Else, Level)
+    ).
+call_disjunction((Condition *-> Then), Else, Level) :- !,
+    (   call_condition(Condition)
+    *-> call_body(Then, Level)
+    ;   call_body(Else, Level)
+    ).
+call_disjunction(Either, Or, Level) :-
+    (   call_body(Either, Level)
+    ;   call_body(Or, Level)
+    ).
+
+call_condition(Condition) :-
+    choice_level(Level),
+    call_body(Condition, Level).
+
+%! \+(:Goal)
+% Goal has no solution.
+\+ Goal :- call(Goal), !, fail.
+\+ _.
+
+%! not(:Goal)
+% An older name for \+/1.
+not(Goal) :- \+ call(Goal).
+
+%! once(:Goal)
+% The first solution of Goal.
+once(Goal) :- call(Goal), !.
+
+%! ignore(:Goal)
+% The first solution of Goal, or success if it has none.
+ignore(Goal) :- call(Goal), !.
+ignore(_).
+
+%! forall(:Each, :Test)
+% Test succeeds for every solution of Each.
+forall(Each, Test) :- \+ ( call(Each), \+ call(Test) ).
+
+%! repeat
+% Succeeds again on every retry.
+repeat.
+repeat :- repeat.
+
+%! catch(:Goal, ?Catcher, :Recovery)
+% Runs Goal, or Recovery instead if Goal throws a ball that unifies with Catcher.
+catch(Goal, Catcher, Recovery) :-
+    (   enter_catch(Level), call(Goal), leave_catch(Level)
+    ;   caught(Catcher), call(Recovery)
+    ).
+
+%! findall(?Template, :Goal, ?List)
+% List has a copy of Template for each solution of Goal.
+findall(Template, Goal, List) :-
+    open_bag(List, []),
+    (   call(Goal), add_to_bag(Template), fail
+    ;   close_bag(List, [])
+    ).
+
+%! findall(?Template, :Goal, ?List, ?Tail)
+% As findall/3, but List ends in Tail.
+findall(Template, Goal, List, Tail) :-
+    open_bag(List, Tail),
+    (   call(Goal), add_to_bag(Template), fail
+    ;   close_bag(List, Tail)
+    ).

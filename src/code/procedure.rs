@@ -1,0 +1,195 @@
+//! A small static predicate, and the rule by which a call chooses among its clauses.
+//!
+//! A clause is a *candidate* unless the key of some argument clashes with the call's, or its guard
+//! is false for the call's integers. A choice point is left only while there is another candidate.
+//! Users can see choice points, so both tiers follow this one rule.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Code, Comparison, Kind, Owner, Pages, Point, Slot};
+use crate::collections::IndexMap;
+use crate::term::{Cell, Terms};
+
+/// A set of a procedure's clauses: a bit for each, the first clause lowest.
+pub type Clauses = u64;
+
+/// The clauses that a predicate had at one moment. A call that began then goes on with these.
+pub struct Procedure {
+    pub slot: Slot,
+    pub arity: usize,
+    pub clauses: Box<[Arc<Code>]>,
+    /// The arguments that can tell clauses apart.
+    pub columns: Box<[Column]>,
+    /// The clauses that have a guard.
+    pub guarded: Clauses,
+    pub entry: Point,
+    /// One for each clause.
+    pub retries: Box<[Point]>,
+    /// The clauses that the interpreter has seen being a call's first candidate, but not its last.
+    contested: AtomicU64,
+    pub pages: Pages,
+}
+
+/// The keys that the clauses have for one argument.
+pub struct Column {
+    pub argument: usize,
+    /// The clauses that have a variable there.
+    pub open: Clauses,
+    /// The candidates for each key, the open ones included.
+    pub by_key: IndexMap<Cell, Clauses>,
+}
+
+/// A clause's first goal, when that compares integers that a call shows without any unification.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Guard {
+    pub comparison: Comparison,
+    pub operands: [Operand; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operand {
+    Integer(Cell),
+    Argument(usize),
+    /// Argument `index` of the compound term with this key that the head has as its `argument`.
+    Inside {
+        argument: usize,
+        key: Cell,
+        index: usize,
+    },
+}
+
+impl Procedure {
+    pub const MAX_CLAUSES: usize = Clauses::BITS as usize;
+
+    pub fn new(slot: Slot, arity: usize, clauses: Box<[Arc<Code>]>) -> Arc<Self> {
+        let columns = (0..arity)
+            .filter_map(|argument| Column::new(argument, &clauses))
+            .collect();
+        let guarded = select(&clauses, |code| code.guard.is_some());
+        Arc::new_cyclic(|this| Self {
+            slot,
+            arity,
+            columns,
+            guarded,
+            entry: Point::new(Kind::Entry(Owner::new(this))),
+            retries: (0..clauses.len())
+                .map(|clause| Point::new(Kind::Retry(Owner::new(this), clause)))
+                .collect(),
+            clauses,
+            contested: AtomicU64::new(0),
+            pages: Pages::default(),
+        })
+    }
+
+    pub fn all(&self) -> Clauses {
+        Clauses::MAX.unbounded_shr(Clauses::BITS - self.clauses.len() as u32)
+    }
+
+    #[inline]
+    pub fn candidates(&self, terms: Terms, arguments: &[Cell]) -> Clauses {
+        let mut candidates = self.all();
+        for column in &self.columns {
+            if is_single(candidates) {
+                return candidates;
+            }
+            if let Some(key) = terms.key(arguments[column.argument]) {
+                candidates &= column.by_key.get(&key).copied().unwrap_or(column.open);
+            }
+        }
+        for clause in members(candidates & self.guarded) {
+            if self.clauses[clause]
+                .guard
+                .is_some_and(|guard| guard.is_false(terms, arguments))
+            {
+                candidates &= !(1 << clause);
+            }
+        }
+        candidates
+    }
+
+    #[inline]
+    pub fn note_contested(&self, clause: usize) {
+        if !self.is_contested(clause) {
+            self.contested.fetch_or(1 << clause, Relaxed);
+        }
+    }
+
+    pub fn is_contested(&self, clause: usize) -> bool {
+        self.contested.load(Relaxed) & 1 << clause != 0
+    }
+}
+
+impl Column {
+    fn new(argument: usize, clauses: &[Arc<Code>]) -> Option<Self> {
+        let open = select(clauses, |code| code.keys[argument].is_none());
+        let mut by_key = IndexMap::default();
+        for (clause, code) in clauses.iter().enumerate() {
+            if let Some(key) = code.keys[argument] {
+                *by_key.entry(key).or_insert(open) |= 1 << clause;
+            }
+        }
+        (by_key.len() + usize::from(open != 0) > 1).then_some(Self {
+            argument,
+            open,
+            by_key,
+        })
+    }
+}
+
+impl Guard {
+    fn is_false(&self, terms: Terms, arguments: &[Cell]) -> bool {
+        match self.operands.map(|operand| operand.value(terms, arguments)) {
+            [Some(left), Some(right)] => !self.comparison.accepts(left.cmp(&right)),
+            _ => false,
+        }
+    }
+}
+
+impl Operand {
+    fn value(self, terms: Terms, arguments: &[Cell]) -> Option<i64> {
+        let term = match self {
+            Self::Integer(integer) => integer,
+            Self::Argument(argument) => arguments[argument],
+            Self::Inside {
+                argument,
+                key,
+                index,
+            } => {
+                let outer = terms.deref(arguments[argument]);
+                (terms.key(outer) == Some(key)).then(|| terms.arguments(outer)[index])?
+            }
+        };
+        terms.deref(term).as_small()
+    }
+}
+
+fn select(clauses: &[Arc<Code>], wanted: impl Fn(&Code) -> bool) -> Clauses {
+    clauses
+        .iter()
+        .enumerate()
+        .filter(|(_, code)| wanted(code))
+        .map(|(clause, _)| 1 << clause)
+        .sum()
+}
+
+/// Whether the set has at most one clause.
+#[inline]
+pub fn is_single(clauses: Clauses) -> bool {
+    split_first(clauses).is_none_or(|(_, rest)| rest == 0)
+}
+
+#[inline]
+pub fn split_first(clauses: Clauses) -> Option<(usize, Clauses)> {
+    (clauses != 0).then(|| (clauses.trailing_zeros() as usize, clauses & (clauses - 1)))
+}
+
+#[inline]
+pub fn members(mut clauses: Clauses) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first;
+        (first, clauses) = split_first(clauses)?;
+        Some(first)
+    })
+}

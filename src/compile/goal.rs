@@ -1,0 +1,443 @@
+//! The first pass: a body as a tree of goals, with each name resolved.
+//!
+//! Negation, `findall/3`, `catch/3` and their kin are expanded here into disjunctions, just as the
+//! library defines them, so that the goals inside them are compiled too.
+
+use super::body::has_variable_goal;
+use super::{Linker, Target};
+use crate::atom::{Atom, Atoms, Functor};
+use crate::code::{Comparison, Site, TypeTest};
+use crate::term::{Cell, Heap};
+
+pub enum Goal {
+    Simple(Simple),
+    Cut,
+    Fail,
+    /// With no goals, it is `true`. None of them is itself a conjunction.
+    And(Vec<Goal>),
+    Or(Box<[Goal; 2]>),
+    /// Condition, then, else.
+    If(Box<[Goal; 3]>),
+    /// A goal whose cuts are local to it.
+    Opaque(Box<Goal>),
+    /// Gives a new variable the level of the clause's cut.
+    CutLevel(Cell),
+}
+
+pub struct Simple {
+    pub action: Action,
+    pub functor: Functor,
+    pub arguments: Vec<Cell>,
+    pub site: Site,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Unify,
+    Is,
+    Compare(Comparison),
+    Call(Target),
+}
+
+const CHOICE_LEVEL: Functor = Functor::known("choice_level", 1);
+const ENTER_CATCH: Functor = Functor::known("enter_catch", 1);
+const TRUE: Goal = Goal::And(Vec::new());
+
+impl Goal {
+    fn and(goals: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for goal in goals {
+            match goal {
+                Self::And(inner) => flat.extend(inner),
+                _ => flat.push(goal),
+            }
+        }
+        Self::And(flat)
+    }
+
+    fn or(left: Self, right: Self) -> Self {
+        Self::Or(Box::new([left, right]))
+    }
+
+    fn if_then_else(condition: Self, then: Self, otherwise: Self) -> Self {
+        Self::If(Box::new([condition, then, otherwise]))
+    }
+
+    fn not(goal: Self) -> Self {
+        Self::if_then_else(goal, Self::Fail, TRUE)
+    }
+
+    pub fn children(&self) -> &[Self] {
+        match self {
+            Self::And(goals) => goals,
+            Self::Or(goals) => &goals[..],
+            Self::If(goals) => &goals[..],
+            Self::Opaque(goal) => std::slice::from_ref(goal),
+            Self::Simple(_) | Self::Cut | Self::Fail | Self::CutLevel(_) => &[],
+        }
+    }
+
+    /// The goals of a conjunction, or else this one.
+    pub fn conjuncts(&self) -> &[Self] {
+        if let Self::And(goals) = self {
+            goals
+        } else {
+            std::slice::from_ref(self)
+        }
+    }
+
+    /// Whether the goal runs on registers alone: no call, no choice point and no cut.
+    pub fn is_inline(&self) -> bool {
+        match self {
+            Self::Simple(simple) => !matches!(simple.action, Action::Call(Target::Predicate(_))),
+            Self::Fail => true,
+            Self::And(_) | Self::If(_) | Self::Opaque(_) => {
+                self.children().iter().all(Self::is_inline)
+            }
+            Self::Cut | Self::Or(_) | Self::CutLevel(_) => false,
+        }
+    }
+
+    /// Whether the goal is sure to bind nothing.
+    pub fn is_test(&self) -> bool {
+        match self {
+            Self::Simple(Simple {
+                action: Action::Compare(_),
+                ..
+            }) => true,
+            Self::Simple(Simple {
+                action: Action::Call(Target::Builtin { .. }),
+                functor,
+                ..
+            }) => TypeTest::of(*functor).is_some() || Comparison::of_terms(*functor).is_some(),
+            Self::Simple(_) => false,
+            _ => self.children().iter().all(Self::is_test),
+        }
+    }
+
+    /// Whether the goal has a cut that reaches outside it.
+    pub fn cuts(&self) -> bool {
+        match self {
+            Self::Cut => true,
+            Self::Opaque(_) => false,
+            Self::If(parts) => parts[1..].iter().any(Self::cuts),
+            _ => self.children().iter().any(Self::cuts),
+        }
+    }
+
+    /// See [`Code::commits`](crate::code::Code::commits).
+    pub fn commits(&self) -> bool {
+        let decisive = self
+            .conjuncts()
+            .iter()
+            .find(|goal| matches!(goal, Self::Fail) || !goal.is_inline());
+        matches!(decisive, Some(Self::Cut | Self::Fail))
+    }
+
+    /// Whether this left side of a disjunction begins by taking hold of the disjunction's choice point.
+    fn uses_its_choice_point(&self) -> bool {
+        matches!(
+            self.conjuncts(),
+            [
+                Self::Simple(Simple {
+                    functor: CHOICE_LEVEL | ENTER_CATCH,
+                    ..
+                }),
+                ..
+            ]
+        )
+    }
+
+    /// The same goal for a caller that wants only its first solution. A disjunction at its end can
+    /// then be an if-then-else, which may need no choice point.
+    fn first_solution(self) -> Self {
+        match self {
+            Self::Or(sides) if !sides[0].cuts() && !sides[0].uses_its_choice_point() => {
+                let [left, right] = sides.map(Self::first_solution);
+                Self::if_then_else(left, TRUE, right)
+            }
+            Self::And(mut goals) => {
+                let last = goals.pop().map(Self::first_solution);
+                Self::and(goals.into_iter().chain(last))
+            }
+            _ => self,
+        }
+    }
+}
+
+/// The body is past the limits.
+struct TooLarge;
+
+pub struct Reader<'a> {
+    heap: &'a mut Heap,
+    atoms: &'a Atoms,
+    linker: &'a mut dyn Linker,
+    clause: Site,
+    goals_left: usize,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    const MAX_GOALS: usize = 2048;
+    const MAX_DEPTH: usize = 160;
+    /// Liveness takes time in proportion to the number of goals times the number of variables.
+    const MAX_GOALS_TIMES_VARIABLES: usize = 1 << 21;
+
+    pub fn new(
+        heap: &'a mut Heap,
+        atoms: &'a Atoms,
+        linker: &'a mut dyn Linker,
+        clause: Site,
+    ) -> Self {
+        Self {
+            heap,
+            atoms,
+            linker,
+            clause,
+            goals_left: Self::MAX_GOALS,
+            depth: 0,
+        }
+    }
+
+    pub fn read_body(mut self, body: Cell) -> Goal {
+        if self.heap.tree_size(body, 256).is_none() {
+            let variables = self.heap.variables(body).len();
+            self.goals_left = self
+                .goals_left
+                .min(Self::MAX_GOALS_TIMES_VARIABLES / (variables + 1));
+        }
+        self.read(body).unwrap_or_else(|TooLarge| {
+            const CALL_BODY: Functor = Functor::known("call_body", 2);
+            let body = super::to_body(self.heap, body).unwrap_or(body);
+            let level = self.heap.new_variable();
+            Goal::and([
+                Goal::CutLevel(level),
+                self.helper(CALL_BODY, &[body, level], self.clause),
+            ])
+        })
+    }
+
+    fn read(&mut self, mut place: Cell) -> Result<Goal, TooLarge> {
+        if self.depth == Self::MAX_DEPTH {
+            return Err(TooLarge);
+        }
+        self.depth += 1;
+        let mut goals = Vec::new();
+        while let Some([first, rest]) = self.heap.unpack_places(place, Atom::COMMA) {
+            goals.push(self.read(first)?);
+            place = rest;
+        }
+        self.goals_left = self.goals_left.checked_sub(1).ok_or(TooLarge)?;
+        goals.push(self.read_one(place)?);
+        self.depth -= 1;
+        Ok(Goal::and(goals))
+    }
+
+    fn read_one(&mut self, place: Cell) -> Result<Goal, TooLarge> {
+        let Some(functor) = self.heap.functor(place) else {
+            return Ok(self.call(place));
+        };
+        let arguments: Vec<Cell> = self.heap.places(place).collect();
+        Ok(match (functor.name, &arguments[..]) {
+            (Atom::TRUE, []) => TRUE,
+            (Atom::FAIL | Atom::FALSE, []) => Goal::Fail,
+            (Atom::CUT, []) => Goal::Cut,
+            (Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => self.read_choice(place, None)?,
+            (Atom::SEMICOLON, &[left, right]) => self.read_choice(left, Some(right))?,
+            _ => {
+                let site = Site {
+                    goal: functor,
+                    position: self.linker.locate(place, functor),
+                    ..self.clause
+                };
+                match self.expand(&arguments, site)? {
+                    Some(expansion) => expansion,
+                    None => self.simple(arguments, site),
+                }
+            }
+        })
+    }
+
+    /// `Left ; Right`, where `Left` may be an if-then of either kind.
+    fn read_choice(&mut self, left: Cell, right: Option<Cell>) -> Result<Goal, TooLarge> {
+        const SOFT_CUT: Functor = Functor::known("soft_cut", 1);
+        if let Some([condition, then]) = self.heap.unpack_places(left, Atom::ARROW) {
+            let (condition, then) = (self.read(condition)?.first_solution(), self.read(then)?);
+            return Ok(Goal::if_then_else(condition, then, self.read_else(right)?));
+        }
+        let left = match self.heap.unpack_places(left, Atom::SOFT_ARROW) {
+            Some([condition, then]) => {
+                let level = self.heap.new_variable();
+                let enter = self.helper(CHOICE_LEVEL, &[level], self.clause);
+                let leave = self.helper(SOFT_CUT, &[level], self.clause);
+                Goal::and([enter, self.read_opaque(condition)?, leave, self.read(then)?])
+            }
+            None => self.read(left)?,
+        };
+        Ok(Goal::or(left, self.read_else(right)?))
+    }
+
+    fn read_else(&mut self, place: Option<Cell>) -> Result<Goal, TooLarge> {
+        place.map_or(Ok(Goal::Fail), |place| self.read(place))
+    }
+
+    fn read_opaque(&mut self, place: Cell) -> Result<Goal, TooLarge> {
+        let goal = self.read(place)?;
+        Ok(if goal.cuts() {
+            Goal::Opaque(Box::new(goal))
+        } else {
+            goal
+        })
+    }
+
+    /// A goal that is another's argument. One with a hole in it, or a part that is not callable, is
+    /// left to `call/1`, which looks at the whole of it when its time comes.
+    fn read_argument(&mut self, place: Cell) -> Result<Goal, TooLarge> {
+        match has_variable_goal(self.heap, place) {
+            Ok(false) => self.read_opaque(place),
+            _ => Ok(self.call(place)),
+        }
+    }
+
+    fn expand(&mut self, arguments: &[Cell], site: Site) -> Result<Option<Goal>, TooLarge> {
+        const NOT_PROVABLE: Functor = Functor::known("\\+", 1);
+        const NOT: Functor = Functor::known("not", 1);
+        const NOT_UNIFIABLE: Functor = Functor::known("\\=", 2);
+        const ONCE: Functor = Functor::known("once", 1);
+        const IGNORE: Functor = Functor::known("ignore", 1);
+        const FORALL: Functor = Functor::known("forall", 2);
+        const FINDALL: Functor = Functor::known("findall", 3);
+        const FINDALL_WITH_TAIL: Functor = Functor::known("findall", 4);
+        const CATCH: Functor = Functor::known("catch", 3);
+        const ALL: [Functor; 9] = [
+            NOT_PROVABLE,
+            NOT,
+            NOT_UNIFIABLE,
+            ONCE,
+            IGNORE,
+            FORALL,
+            FINDALL,
+            FINDALL_WITH_TAIL,
+            CATCH,
+        ];
+
+        if !ALL.contains(&site.goal) || !self.linker.is_standard(self.atoms, site.goal) {
+            return Ok(None);
+        }
+        Ok(Some(match (site.goal, arguments) {
+            (NOT_UNIFIABLE, _) => Goal::not(Goal::Simple(Simple {
+                action: Action::Unify,
+                functor: site.goal,
+                arguments: arguments.to_vec(),
+                site,
+            })),
+            (ONCE, &[goal]) => {
+                Goal::if_then_else(self.read_argument(goal)?.first_solution(), TRUE, Goal::Fail)
+            }
+            (IGNORE, &[goal]) => {
+                Goal::if_then_else(self.read_argument(goal)?.first_solution(), TRUE, TRUE)
+            }
+            (FORALL, &[each, test]) => {
+                let each = self.read_argument(each)?;
+                Goal::not(Goal::and([
+                    each,
+                    Goal::not(self.read_argument(test)?.first_solution()),
+                ]))
+            }
+            (FINDALL, &[template, goal, list]) => {
+                self.expand_findall([template, goal, list, Cell::NIL], site)?
+            }
+            (FINDALL_WITH_TAIL, &[template, goal, list, tail]) => {
+                self.expand_findall([template, goal, list, tail], site)?
+            }
+            (CATCH, &[goal, catcher, recovery]) => {
+                self.expand_catch([goal, catcher, recovery], site)?
+            }
+            _ => Goal::not(self.read_argument(arguments[0])?.first_solution()),
+        }))
+    }
+
+    fn expand_findall(
+        &mut self,
+        [template, goal, list, tail]: [Cell; 4],
+        site: Site,
+    ) -> Result<Goal, TooLarge> {
+        const OPEN_BAG: Functor = Functor::known("open_bag", 2);
+        const ADD_TO_BAG: Functor = Functor::known("add_to_bag", 1);
+        const CLOSE_BAG: Functor = Functor::known("close_bag", 2);
+        let open = self.helper(OPEN_BAG, &[list, tail], site);
+        let fill = Goal::and([
+            self.read_argument(goal)?,
+            self.helper(ADD_TO_BAG, &[template], site),
+            Goal::Fail,
+        ]);
+        Ok(Goal::and([
+            open,
+            Goal::or(fill, self.helper(CLOSE_BAG, &[list, tail], site)),
+        ]))
+    }
+
+    fn expand_catch(
+        &mut self,
+        [goal, catcher, recovery]: [Cell; 3],
+        site: Site,
+    ) -> Result<Goal, TooLarge> {
+        const LEAVE_CATCH: Functor = Functor::known("leave_catch", 1);
+        const CAUGHT: Functor = Functor::known("caught", 1);
+        let level = self.heap.new_variable();
+        let (enter, leave) = (
+            self.helper(ENTER_CATCH, &[level], site),
+            self.helper(LEAVE_CATCH, &[level], site),
+        );
+        let attempt = Goal::and([enter, self.read_argument(goal)?, leave]);
+        let recover = Goal::and([
+            self.helper(CAUGHT, &[catcher], site),
+            self.read_argument(recovery)?,
+        ]);
+        Ok(Goal::or(attempt, recover))
+    }
+
+    fn call(&mut self, place: Cell) -> Goal {
+        const CALL: Functor = Functor::known("call", 1);
+        let site = Site {
+            goal: CALL,
+            position: self.linker.locate(place, CALL),
+            ..self.clause
+        };
+        self.helper(CALL, &[place], site)
+    }
+
+    fn simple(&mut self, arguments: Vec<Cell>, mut site: Site) -> Goal {
+        const UNIFY: Functor = Functor::known("=", 2);
+        const IS: Functor = Functor::known("is", 2);
+        let functor = site.goal;
+        let action = match (
+            self.linker.resolve(self.atoms, functor),
+            Comparison::of_numbers(functor),
+        ) {
+            (Target::Builtin { .. }, _) if functor == UNIFY => Action::Unify,
+            (Target::Builtin { .. }, _) if functor == IS => Action::Is,
+            (Target::Builtin { .. }, Some(comparison)) => Action::Compare(comparison),
+            (target, _) => Action::Call(target),
+        };
+        if let Action::Call(Target::Builtin { internal: true, .. }) = action {
+            site.goal = site.caller;
+        }
+        Goal::Simple(Simple {
+            action,
+            functor,
+            arguments,
+            site,
+        })
+    }
+
+    fn helper(&mut self, functor: Functor, arguments: &[Cell], site: Site) -> Goal {
+        let action = Action::Call(self.linker.helper(self.atoms, functor));
+        Goal::Simple(Simple {
+            action,
+            functor,
+            arguments: arguments.to_vec(),
+            site,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! From a clause to its [`Code`], in three passes.
+//!
+//! [`goal`] reads the body into a tree of goals, [`generate`] turns that into instructions on an
+//! unlimited number of registers, and [`frame`] adds what carries the registers across calls.
+//! The passes recurse, so a body past [their limits](goal::Reader) is not compiled but interpreted.
+
+mod body;
+mod frame;
+mod generate;
+mod goal;
+mod guard;
+mod operand;
+
+use std::sync::Arc;
+
+pub use body::{is_control, to_body};
+
+use crate::atom::{Atom, Atoms, Functor};
+use crate::code::{BuiltinId, Code, Kind, Owner, Pages, Point, Site, Slot, SourceId};
+use crate::syntax::Position;
+use crate::term::{Cell, Heap, Stored};
+
+/// What a goal's name stands for.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// A builtin that can be called in line. An `internal` one is not to be named in errors.
+    Builtin {
+        builtin: BuiltinId,
+        internal: bool,
+    },
+    Predicate(Slot),
+}
+
+/// What the compiler needs to know about the program that the clause is joining.
+pub trait Linker {
+    fn resolve(&mut self, atoms: &Atoms, goal: Functor) -> Target;
+
+    /// Whether the goal has its standard meaning here, so that the compiler may expand it.
+    fn is_standard(&mut self, atoms: &Atoms, goal: Functor) -> bool;
+
+    /// A part of the library that expansions are made of.
+    fn helper(&mut self, atoms: &Atoms, helper: Functor) -> Target;
+
+    /// Where the goal at this [place](Heap::places) was written. Goals are asked about in order.
+    fn locate(&mut self, place: Cell, goal: Functor) -> Position;
+}
+
+/// A clause whose head is callable, with at most [`MAX_ARGUMENTS`](crate::code::MAX_ARGUMENTS)
+/// arguments, and whose body [`to_body`] has accepted.
+pub struct Source {
+    pub head: Cell,
+    pub body: Cell,
+    pub term: Stored,
+    pub origin: SourceId,
+}
+
+pub fn compile(
+    heap: &mut Heap,
+    atoms: &Atoms,
+    linker: &mut dyn Linker,
+    source: Source,
+) -> Arc<Code> {
+    let predicate = heap
+        .functor(source.head)
+        .unwrap_or(Functor::new(Atom::NIL, 0));
+    let site = Site {
+        goal: predicate,
+        caller: predicate,
+        source: source.origin,
+        position: Position::default(),
+    };
+    let body = goal::Reader::new(heap, atoms, linker, site).read_body(source.body);
+    let keys = heap
+        .arguments(source.head)
+        .iter()
+        .map(|&argument| heap.terms().key(argument))
+        .collect();
+    let guard = guard::find(heap, source.head, &body);
+    let draft = generate::generate(heap, atoms, source.head, &body, site);
+    let framed = frame::add_frame(draft, predicate.arity());
+    Arc::new_cyclic(|this| Code {
+        term: source.term,
+        keys,
+        guard,
+        commits: body.commits(),
+        last_reads: framed.last_reads(),
+        frame_size: framed.frame_size,
+        start: Point::new(Kind::Start(Owner::new(this))),
+        points: framed
+            .points
+            .into_iter()
+            .map(|point| point.owned_by(this))
+            .collect(),
+        steps: framed.steps.into(),
+        pages: Pages::default(),
+    })
+}

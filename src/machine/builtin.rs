@@ -1,0 +1,130 @@
+//! What a predicate written in Rust looks like.
+
+use super::Machine;
+use crate::code::{PointAddress, Slot};
+use crate::error::Result;
+use crate::term::Cell;
+
+/// A transfer of control.
+#[derive(Clone, Copy)]
+pub enum Next {
+    /// With the arguments in [`Machine::arguments`].
+    Call(Slot),
+    /// Into a clause that a search has chosen, with the same arguments.
+    Start(PointAddress),
+    /// To the continuation: the goal has succeeded.
+    Return,
+    Backtrack,
+}
+
+impl From<bool> for Next {
+    #[inline]
+    fn from(succeeded: bool) -> Self {
+        if succeeded {
+            Self::Return
+        } else {
+            Self::Backtrack
+        }
+    }
+}
+
+/// What a builtin can reach.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Access {
+    /// Only the engine, and the streams that it already has.
+    Pure,
+    /// Files, the environment or the process. The sandbox refuses it.
+    Outside,
+}
+
+/// A row in a family's table.
+pub struct Builtin {
+    pub name: &'static str,
+    pub access: Access,
+    /// Whether only the library may call it.
+    pub internal: bool,
+    pub function: &'static dyn Function,
+}
+
+impl Builtin {
+    pub const fn public(
+        name: &'static str,
+        access: Access,
+        function: &'static dyn Function,
+    ) -> Self {
+        Self {
+            name,
+            access,
+            internal: false,
+            function,
+        }
+    }
+
+    pub const fn internal(
+        name: &'static str,
+        access: Access,
+        function: &'static dyn Function,
+    ) -> Self {
+        Self {
+            name,
+            access,
+            internal: true,
+            function,
+        }
+    }
+
+    pub fn arity(&self) -> usize {
+        self.function.arity()
+    }
+}
+
+/// A builtin that succeeds at most once. It is called from the middle of a clause, in either tier,
+/// so nothing is collected while it runs. Its arguments have been dereferenced.
+pub struct Det<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<bool>);
+
+/// A builtin that is called from the run loop, like a predicate. It may push or remove choice
+/// points, hand over to another predicate, or run the host's code.
+pub struct Control<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<Next>);
+
+/// [`Det`] or [`Control`], with the arity out of the type.
+pub trait Function: Sync {
+    fn arity(&self) -> usize;
+    fn is_inline(&self) -> bool;
+    /// With the first of [`Machine::arguments`].
+    fn call(&self, m: &mut Machine) -> Result<Next>;
+}
+
+impl<const ARITY: usize> Function for Det<ARITY> {
+    fn arity(&self) -> usize {
+        ARITY
+    }
+
+    fn is_inline(&self) -> bool {
+        true
+    }
+
+    fn call(&self, m: &mut Machine) -> Result<Next> {
+        self.0(
+            m,
+            std::array::from_fn(|index| m.heap.deref(m.arguments[index])),
+        )
+        .map(Next::from)
+    }
+}
+
+impl<const ARITY: usize> Function for Control<ARITY> {
+    fn arity(&self) -> usize {
+        ARITY
+    }
+
+    fn is_inline(&self) -> bool {
+        false
+    }
+
+    fn call(&self, m: &mut Machine) -> Result<Next> {
+        self.0(
+            m,
+            std::array::from_fn(|index| m.heap.deref(m.arguments[index])),
+        )
+    }
+}

@@ -1,0 +1,227 @@
+//! The collector: finds what a query can still reach, and frees the rest.
+//!
+//! It runs only at a call or a return, where the live slots of every frame are known. The heap is
+//! compacted by sliding, which keeps the order of variables and the meaning of each saved heap top.
+
+mod marks;
+
+use fixedbitset::FixedBitSet;
+
+use super::Machine;
+use super::stack::{choice, frame};
+use crate::code::{Kind, Point};
+use crate::program::InUse;
+use crate::term::{Cell, Heap, atoms_in};
+use marks::Marks;
+
+/// What the local stack refers to.
+struct StackRoots {
+    /// The words that hold live terms.
+    terms: FixedBitSet,
+    /// The frames whose callers have been seen to.
+    visited: FixedBitSet,
+    code: InUse,
+}
+
+impl Machine {
+    pub(super) fn collect(&mut self, arity: usize, with_atoms: bool) {
+        let mut choices: Vec<Cell> = self.stack.choices().collect();
+        choices.reverse();
+        let StackRoots { terms, code, .. } = self.stack_roots(&choices);
+        self.program.drop_retired(code);
+
+        self.tidy_trail(&choices, |_| true);
+        let mut marks = Marks::new(self.heap.top());
+        self.each_root(arity, &terms, |heap, root| {
+            marks.mark(heap, root);
+            root
+        });
+        self.tidy_trail(&choices, |position| marks.contains(position));
+
+        let moves = marks.into_moves();
+        self.each_root(arity, &terms, |_, root| moves.apply(root));
+        self.each_trailed_variable(|variable| moves.apply(variable));
+        for &level in &choices {
+            self.stack.set(
+                level,
+                choice::HEAP,
+                moves.apply(self.stack.get(level, choice::HEAP)),
+            );
+        }
+        self.cut_to(self.stack.choice);
+        moves.slide(&mut self.heap.cells);
+
+        if with_atoms {
+            self.collect_atoms(arity, &terms);
+        }
+    }
+
+    fn stack_roots(&self, choices: &[Cell]) -> StackRoots {
+        let words = FixedBitSet::with_capacity(self.stack.top() + 1);
+        let mut roots = StackRoots {
+            terms: words.clone(),
+            visited: words,
+            code: InUse::default(),
+        };
+        self.note_frames(&mut roots, self.stack.continuation.get(), self.stack.frame);
+        for &level in choices {
+            let alternative = self.stack.point(level, choice::ALTERNATIVE);
+            let frame = self.stack.get(level, choice::FRAME);
+            let saved = match &alternative.kind {
+                Kind::Retry(procedure, _) => procedure.get().arity,
+                Kind::Search => {
+                    let (slot, epoch) = self.searched_list(level);
+                    roots.code.note_search(slot, epoch);
+                    self.stack.get(level, choice::STATE).position()
+                }
+                Kind::Spent => continue,
+                _ => {
+                    roots.terms.insert(level.position() - choice::STATE);
+                    self.note_frames(&mut roots, alternative, frame);
+                    continue;
+                }
+            };
+            roots.code.note_point(alternative);
+            roots
+                .terms
+                .extend((0..saved).map(|word| level.position() - choice::saved(word)));
+            self.note_frames(
+                &mut roots,
+                self.stack.point(level, choice::CONTINUATION),
+                frame,
+            );
+        }
+        roots
+    }
+
+    /// A frame can be reached by several points, each with its own live slots, but has only one caller.
+    fn note_frames<'a>(&self, roots: &mut StackRoots, mut point: &'a Point, mut frame: Cell) {
+        let mut noted: Option<&Point> = None;
+        while let Kind::Return(resume) | Kind::Branch(resume) = &point.kind {
+            if !noted
+                .replace(point)
+                .is_some_and(|noted| std::ptr::eq(noted, point))
+            {
+                roots.code.note_point(point);
+            }
+            roots.terms.extend(
+                resume
+                    .live
+                    .iter()
+                    .map(|&slot| frame.position() - frame::slot(slot as usize)),
+            );
+            if roots.visited.put(frame.position()) {
+                break;
+            }
+            let (continuation, parent) = self.stack.caller_of(frame);
+            (point, frame) = (continuation.get(), parent);
+        }
+    }
+
+    /// Replaces each term that is held outside the heap with what `visit` makes of it.
+    fn each_root(
+        &mut self,
+        arity: usize,
+        on_stack: &FixedBitSet,
+        mut visit: impl FnMut(&[Cell], Cell) -> Cell,
+    ) {
+        let heap = &self.heap.cells;
+        for root in self.arguments[..arity]
+            .iter_mut()
+            .chain(self.globals.roots())
+        {
+            *root = visit(heap, *root);
+        }
+        for word in on_stack.ones() {
+            self.stack.words[word] = visit(heap, self.stack.words[word]);
+        }
+        // An assignment keeps both its cell and the value that backtracking would put back.
+        let mut entries = self.heap.trail.iter_mut().rev();
+        while let Some(entry) = entries.next() {
+            if entry.tag() == Heap::ASSIGNMENT {
+                *entry = entry.moved_to(visit(heap, Cell::reference(entry.position())).position());
+                entries
+                    .next()
+                    .into_iter()
+                    .for_each(|old| *old = visit(heap, *old));
+            }
+        }
+    }
+
+    fn each_trailed_variable(&mut self, change: impl Fn(Cell) -> Cell) {
+        let mut entries = self.heap.trail.iter_mut().rev();
+        while let Some(entry) = entries.next() {
+            if entry.tag() == Heap::ASSIGNMENT {
+                entries.next();
+            } else {
+                *entry = change(*entry);
+            }
+        }
+    }
+
+    /// Keeps an entry only if its cell is `wanted`, is older than the choice point that would undo
+    /// it, and has no earlier entry since that choice point. `choices` has the oldest first.
+    fn tidy_trail(&mut self, choices: &[Cell], wanted: impl Fn(usize) -> bool) {
+        let trail = &mut self.heap.trail;
+        let mut seen = FixedBitSet::with_capacity(if trail.is_empty() {
+            0
+        } else {
+            self.heap.cells.len()
+        });
+        let (mut kept, mut entries) = (0, Vec::new());
+        for (index, &level) in choices.iter().enumerate() {
+            let start = self.stack.get(level, choice::TRAIL).position();
+            let mut end = choices.get(index + 1).map_or(trail.len(), |&newer| {
+                self.stack.get(newer, choice::TRAIL).position()
+            });
+            let boundary = self.stack.get(level, choice::HEAP).position();
+            // Entries can be told apart only from the top down.
+            while end > start {
+                let entry = trail[end - 1];
+                let old = (entry.tag() == Heap::ASSIGNMENT).then(|| trail[end - 2]);
+                end -= 1 + usize::from(old.is_some());
+                if entry.position() < boundary && wanted(entry.position()) {
+                    entries.push((old, entry));
+                }
+            }
+            self.stack.set(level, choice::TRAIL, Cell::reference(kept));
+            for &(old, entry) in entries
+                .iter()
+                .rev()
+                .filter(|(_, entry)| !seen.put(entry.position()))
+            {
+                for word in old.into_iter().chain([entry]) {
+                    trail[kept] = word;
+                    kept += 1;
+                }
+            }
+            entries
+                .drain(..)
+                .for_each(|(_, entry)| seen.remove(entry.position()));
+        }
+        trail.truncate(kept);
+    }
+
+    /// The heap has just been compacted, so everything on it is live.
+    fn collect_atoms(&mut self, arity: usize, on_stack: &FixedBitSet) {
+        let mut in_use = FixedBitSet::with_capacity(self.atoms.count());
+        let mut note = |atom: crate::atom::Atom| in_use.insert(atom.number() as usize);
+        self.each_root(arity, on_stack, |_, root| {
+            root.as_atom().map(&mut note);
+            root
+        });
+        let stored = self
+            .bags
+            .iter()
+            .flat_map(|(_, bag)| bag.atoms())
+            .chain(self.ball.iter().flat_map(|ball| ball.atoms()));
+        atoms_in(&self.heap.cells)
+            .chain(stored)
+            .chain(self.dialect.atoms())
+            .chain(self.globals.names())
+            .for_each(&mut note);
+        self.program.each_atom(note);
+        self.atoms
+            .retain(|atom| in_use.contains(atom.number() as usize));
+    }
+}

@@ -1,0 +1,295 @@
+//! Adding clauses and predicates to the program.
+
+use std::sync::Arc;
+
+use super::Machine;
+use super::link::Link;
+use crate::atom::{Atom, Functor};
+use crate::code::{Code, MAX_ARGUMENTS, Procedure, Site, Slot, SourceId};
+use crate::compile::{self, Source};
+use crate::error::{Result, Throw};
+use crate::program::{Clause, ClauseList, Definition, End, Space, is_iso};
+use crate::syntax::{Position, Positions};
+use crate::term::Cell;
+
+/// A term that has been found fit to be a clause.
+pub struct ClauseParts {
+    pub functor: Functor,
+    whole: Cell,
+    head: Cell,
+    /// As written, and as converted to a body. A fact has neither.
+    body: Option<(Cell, Cell)>,
+}
+
+impl Machine {
+    /// Checks that the term is a clause (ISO 8.9.1.3).
+    pub fn split_clause(&mut self, whole: Cell) -> Result<ClauseParts> {
+        let [head, body] = self
+            .heap
+            .unpack_places(whole, Atom::NECK)
+            .unwrap_or([whole, Cell::TRUE]);
+        let functor = self.callable_functor(head)?;
+        let is_fact = self.heap.deref(body) == Cell::TRUE;
+        let body = if is_fact {
+            None
+        } else {
+            Some((body, compile::to_body(&mut self.heap, body)?))
+        };
+        Ok(ClauseParts {
+            functor,
+            whole,
+            head,
+            body,
+        })
+    }
+
+    /// The predicate that a goal or a head names.
+    #[inline]
+    pub fn callable_functor(&self, term: Cell) -> Result<Functor> {
+        match self.heap.functor(term) {
+            Some(functor) if functor.arity() <= MAX_ARGUMENTS => Ok(functor),
+            Some(_) => Err(Throw::representation_error("max_procedure_arity")),
+            None if self.heap.is_variable(term) => Err(Throw::instantiation_error()),
+            None => Err(Throw::type_error("callable", term)),
+        }
+    }
+
+    /// Adds a clause from a source text, after the predicate's others. If the source is
+    /// [`SourceId::LIBRARY`], the body's goals are looked up in the library's name space.
+    pub fn add_clause(
+        &mut self,
+        parts: &ClauseParts,
+        positions: &Positions,
+        source: SourceId,
+    ) -> Result<Slot> {
+        let slot = self.declare(parts.functor)?;
+        self.reserve(0)?;
+        self.insert_clause(slot, parts, positions, source, End::Back);
+        Ok(slot)
+    }
+
+    /// `asserta/1` and `assertz/1`.
+    pub fn assert(&mut self, term: Cell, end: End) -> Result<()> {
+        let parts = self.split_clause(term)?;
+        let slot = self.declare_dynamic(parts.functor)?;
+        self.reserve(0)?;
+        self.insert_clause(slot, &parts, &Positions::default(), SourceId::ASSERTED, end);
+        Ok(())
+    }
+
+    /// The program's own predicate of this name, if it has one.
+    #[inline]
+    pub fn user_predicate(&self, functor: Functor) -> Option<Slot> {
+        self.program
+            .find(functor, Space::User)
+            .filter(|&slot| self.program[slot].clauses().is_some())
+    }
+
+    /// Makes the predicate the program's own, with no clauses unless it has some already.
+    pub fn declare(&mut self, functor: Functor) -> Result<Slot> {
+        if let Some(slot) = self.user_predicate(functor) {
+            return Ok(slot);
+        }
+        if is_iso(self.text(functor.name), functor.arity()) {
+            return Err(Throw::permission_error(
+                "modify",
+                "static_procedure",
+                functor,
+            ));
+        }
+        if functor.arity() > MAX_ARGUMENTS {
+            return Err(Throw::representation_error("max_procedure_arity"));
+        }
+        let slot = self.program.slot(functor, Space::User);
+        self.open_for_clauses(slot);
+        if std::mem::take(&mut self.program[slot].assumed_standard) {
+            self.recompile_callers_of(functor);
+        }
+        Ok(slot)
+    }
+
+    /// Like [`Self::declare`], for a predicate that is dynamic or can still become so.
+    #[inline]
+    pub fn declare_dynamic(&mut self, functor: Functor) -> Result<Slot> {
+        let slot = self.declare(functor)?;
+        let predicate = &mut self.program[slot];
+        if !predicate.dynamic {
+            if predicate
+                .clauses()
+                .is_some_and(|clauses| !clauses.is_empty())
+            {
+                return Err(Throw::permission_error(
+                    "modify",
+                    "static_procedure",
+                    functor,
+                ));
+            }
+            predicate.dynamic = true;
+            self.tiers.forget_entry(slot);
+        }
+        Ok(slot)
+    }
+
+    /// Makes the predicate undefined again, and forgets what was declared about it.
+    pub fn undefine(&mut self, slot: Slot) {
+        self.redefine(slot, Definition::Unknown);
+        let predicate = &mut self.program[slot];
+        (
+            predicate.dynamic,
+            predicate.discontiguous,
+            predicate.multifile,
+        ) = (false, false, false);
+        predicate.source = None;
+    }
+
+    /// Removes the clauses that `unwanted` picks. The predicate stays defined.
+    pub fn remove_clauses(&mut self, slot: Slot, unwanted: impl Fn(&Clause) -> bool) {
+        if let Some(clauses) = self.program[slot].clauses() {
+            let kept = clauses.filter_map(|clause| (!unwanted(clause)).then(|| clause.clone()));
+            self.redefine(slot, Definition::Clauses(Arc::new(kept)));
+        }
+    }
+
+    fn redefine(&mut self, slot: Slot, definition: Definition) {
+        self.program.replace(slot, definition);
+        self.tiers.forget_entry(slot);
+    }
+
+    pub(super) fn open_for_clauses(&mut self, slot: Slot) {
+        if self.program[slot].clauses().is_none() {
+            self.redefine(slot, Definition::Clauses(Arc::default()));
+        }
+    }
+
+    pub(super) fn insert_clause(
+        &mut self,
+        slot: Slot,
+        parts: &ClauseParts,
+        positions: &Positions,
+        source: SourceId,
+        end: End,
+    ) {
+        let start_of = |place| positions.get(place).map(|span| span.start);
+        let start = start_of(parts.whole)
+            .or(start_of(parts.head))
+            .unwrap_or_default();
+        let (term, code) = match parts.body {
+            None => (self.heap.store(parts.head), None),
+            Some((body, converted)) => {
+                let rule = self.heap.new_compound(Atom::NECK, &[parts.head, converted]);
+                let term = self.heap.store(rule);
+                let clause = Source {
+                    head: parts.head,
+                    body,
+                    term: term.clone(),
+                    origin: source,
+                };
+                (
+                    term,
+                    Some(self.compile(clause, &mut |place, _| start_of(place).unwrap_or(start))),
+                )
+            }
+        };
+        self.program.add(
+            slot,
+            Clause {
+                term,
+                code,
+                source,
+                line: start.line,
+            },
+            end,
+        );
+        self.tiers.forget_entry(slot);
+    }
+
+    fn compile(
+        &mut self,
+        clause: Source,
+        locate: &mut dyn FnMut(Cell, Functor) -> Position,
+    ) -> Arc<Code> {
+        let space = if clause.origin == SourceId::LIBRARY {
+            Space::Library
+        } else {
+            Space::User
+        };
+        let mut link = Link {
+            program: &mut self.program,
+            library: self.library.all,
+            policy: &self.policy,
+            space,
+            locate,
+        };
+        let code = compile::compile(&mut self.heap, &self.atoms, &mut link, clause);
+        self.tiers.cover(self.program.slots().len());
+        code
+    }
+
+    /// Compiles a clause from its stored term. Goals take their positions from `sites`, by name.
+    fn compile_stored(&mut self, clause: &Clause, mut sites: Vec<Site>) -> Arc<Code> {
+        let top = self.heap.top();
+        let (head, body) = clause.load(&mut self.heap);
+        let mut locate = |_, goal| match sites.iter().position(|site| site.goal == goal) {
+            Some(found) => sites.remove(found).position,
+            None => Position {
+                line: clause.line,
+                column: 1,
+            },
+        };
+        let code = self.compile(
+            Source {
+                head,
+                body,
+                term: clause.term.clone(),
+                origin: clause.source,
+            },
+            &mut locate,
+        );
+        self.heap.cells.truncate(top);
+        code
+    }
+
+    /// The program has taken over a name whose standard meaning was compiled into some of its clauses.
+    fn recompile_callers_of(&mut self, functor: Functor) {
+        let is_affected = |clause: &Clause| {
+            clause.code.is_some()
+                && clause.source != SourceId::LIBRARY
+                && clause.term.cells().contains(&Cell::functor(functor))
+        };
+        for slot in self.program.slots() {
+            let Definition::Clauses(clauses) = &self.program[slot].definition else {
+                continue;
+            };
+            if !clauses.iter().any(is_affected) {
+                continue;
+            }
+            let recompiled = clauses.clone().filter_map(|clause| {
+                let Some(code) = clause.code.as_ref().filter(|_| is_affected(clause)) else {
+                    return Some(clause.clone());
+                };
+                let mut sites: Vec<Site> = code.steps.iter().map(|step| step.site).collect();
+                sites.dedup();
+                Some(Clause {
+                    code: Some(self.compile_stored(clause, sites)),
+                    ..clause.clone()
+                })
+            });
+            self.redefine(slot, Definition::Clauses(Arc::new(recompiled)));
+        }
+    }
+
+    /// Gives a small static predicate the form in which it runs. Only now do its facts need code.
+    #[cold]
+    pub(super) fn make_procedure(&mut self, slot: Slot, clauses: &ClauseList) {
+        clauses.set_procedure(|| {
+            let code_of = |clause: &Clause| {
+                clause
+                    .code
+                    .clone()
+                    .unwrap_or_else(|| self.compile_stored(clause, Vec::new()))
+            };
+            let codes = clauses.iter().map(code_of).collect();
+            Procedure::new(slot, self.program.name(slot).0.arity(), codes)
+        });
+    }
+}

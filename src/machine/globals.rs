@@ -1,0 +1,97 @@
+//! Global variables, and assignments that outlast backtracking.
+//!
+//! During a query each global variable is a cell on the heap, so reading one copies nothing.
+//! Between queries the heap is empty, and their values are stored.
+
+use super::Machine;
+use super::stack::choice;
+use crate::atom::Atom;
+use crate::collections::IndexMap;
+use crate::term::{Cell, Stored};
+
+#[derive(Clone, Default)]
+pub(super) struct Globals {
+    /// The place of each, which holds `[Value]`, or `[]` while it has none.
+    places: IndexMap<Atom, Cell>,
+    suspended: Vec<(Atom, Stored)>,
+}
+
+impl Globals {
+    pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut Cell> {
+        self.places.values_mut()
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = Atom> {
+        self.places.keys().copied()
+    }
+}
+
+impl Machine {
+    pub fn global(&self, name: Atom) -> Option<Cell> {
+        self.heap
+            .split_list(*self.globals.places.get(&name)?)
+            .map(|(value, _)| value)
+    }
+
+    /// `b_setval/2`. Only for a [`Control`](super::Control) builtin.
+    pub fn set_global(&mut self, name: Atom, value: Cell) {
+        let (place, value) = (self.global_place(name), self.heap.new_list([value]));
+        self.heap.assign(place.position(), value);
+    }
+
+    /// `nb_setval/2`. Only for a [`Control`](super::Control) builtin.
+    pub fn set_global_for_good(&mut self, name: Atom, value: Cell) {
+        let (place, value) = (self.global_place(name), self.heap.new_list([value]));
+        self.assign_for_good(place.position(), value);
+    }
+
+    fn global_place(&mut self, name: Atom) -> Cell {
+        self.globals.places.get(&name).copied().unwrap_or_else(|| {
+            let place = self.heap.new_place(Cell::NIL);
+            self.globals.places.insert(name, place);
+            self.protect_heap_from(0);
+            place
+        })
+    }
+
+    /// Overwrites a cell with a copy of `value`, as `nb_setarg/3` does. Only for a [`Control`](super::Control)
+    /// builtin, because it changes choice points.
+    pub fn assign_for_good(&mut self, position: usize, value: Cell) {
+        let mut value = self.heap.deref(value);
+        if !value.is_immediate() {
+            value = self.heap.copy(value);
+            self.protect_heap_from(position);
+        }
+        self.heap.cells[position] = value;
+    }
+
+    /// Keeps the whole present heap from being discarded for as long as the cell at `position` is not.
+    fn protect_heap_from(&mut self, position: usize) {
+        let top = Cell::reference(self.heap.top());
+        let mut level = self.stack.choice;
+        while level.position() > 0 && self.stack.get(level, choice::HEAP).position() >= position {
+            self.stack.set(level, choice::HEAP, top);
+            level = self.stack.get(level, choice::PREVIOUS);
+        }
+        self.cut_to(self.stack.choice);
+    }
+
+    pub(super) fn wake_globals(&mut self) {
+        for (name, stored) in std::mem::take(&mut self.globals.suspended) {
+            let value = self.heap.load(&stored);
+            self.globals.places.insert(name, self.heap.new_place(value));
+        }
+    }
+
+    pub(super) fn suspend_globals(&mut self) {
+        if !self.globals.places.is_empty() {
+            self.heap.undo_to(0);
+            let suspended = self
+                .globals
+                .places
+                .drain(..)
+                .map(|(name, place)| (name, self.heap.store(place)));
+            self.globals.suspended.extend(suspended);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! The memory limit, and when to grow the stacks or to collect.
+//!
+//! Calls and returns compare the tops of the heap and of the local stack with two soft limits.
+//! Past either, the machine is *tended*. In between, nothing checks for room: there is always some
+//! slack above the limits, enough for any stretch of native code.
+
+use super::Machine;
+use crate::error::{Result, Throw};
+use crate::program::InUse;
+use crate::term::Cell;
+
+const CELL: usize = size_of::<Cell>();
+/// Garbage is left alone until there are this many cells of it, which fit the processor's cache.
+const NURSERY: usize = 1 << 18;
+/// Likewise for the bytes of unused atoms and of retired clauses.
+const LITTLE: usize = 1 << 21;
+
+pub struct Memory {
+    /// In bytes.
+    pub limit: usize,
+    /// For testing the collector.
+    pub collect_always: bool,
+    pub heap_limit: Cell,
+    pub stack_limit: Cell,
+    /// Up to here the trail has room for assignments, besides one binding for every heap cell.
+    pub trail_limit: Cell,
+    pub(super) in_bags: usize,
+    due: Due,
+}
+
+/// The amounts that bring on the next collection.
+#[derive(Clone, Copy)]
+struct Due {
+    /// Of the heap and the trail together.
+    cells: usize,
+    atom_bytes: usize,
+    retired_bytes: usize,
+    /// Of everything, or `None` before that has been worked out.
+    total_bytes: Option<usize>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self {
+            limit: 1 << 30,
+            collect_always: false,
+            heap_limit: Cell::default(),
+            stack_limit: Cell::default(),
+            trail_limit: Cell::default(),
+            in_bags: 0,
+            due: Due {
+                cells: NURSERY,
+                atom_bytes: LITTLE,
+                retired_bytes: LITTLE,
+                total_bytes: None,
+            },
+        }
+    }
+}
+
+impl Memory {
+    /// The cells above each soft limit, and so the most that a stretch of native code may use.
+    pub const SLACK: usize = 512;
+
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            limit: self.limit,
+            collect_always: self.collect_always,
+            due: self.due,
+            ..Self::default()
+        }
+    }
+}
+
+impl Machine {
+    /// In bytes, garbage included.
+    pub fn memory_used(&self) -> usize {
+        (self.heap.top() + self.heap.trail.len() + self.stack.top()) * CELL
+            + self.memory.in_bags
+            + self.program.bytes()
+            + self.atoms.bytes()
+            + self.streams.bytes()
+            + self.tiers.bytes()
+    }
+
+    /// What a builtin may still use. A little is held back, for the handler of the error to run in.
+    pub fn memory_left(&self) -> usize {
+        (self.memory.limit - self.memory.limit / 32).saturating_sub(self.memory_used())
+    }
+
+    /// Throws unless there is room for `bytes` more.
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        if bytes >= self.memory_left() {
+            return Err(Throw::out_of_memory());
+        }
+        if bytes >= Memory::SLACK || self.atoms.bytes() > self.memory.due.atom_bytes {
+            self.meter.end_slice();
+        }
+        if bytes >= LITTLE {
+            // The system may allow less than the limit does, and a refusal now is still only an error.
+            Vec::<u8>::new()
+                .try_reserve_exact(bytes)
+                .map_err(|_| Throw::out_of_memory())?;
+        }
+        Ok(())
+    }
+
+    pub fn reserve_heap(&mut self, cells: usize) -> Result<()> {
+        if self.heap.top() + cells <= self.memory.heap_limit.position() {
+            return Ok(());
+        }
+        self.reserve(cells * CELL)?;
+        self.heap
+            .cells
+            .try_reserve_total(self.heap.top() + cells + Memory::SLACK)
+            .map_err(|_| Throw::out_of_memory())
+    }
+
+    #[inline]
+    pub(super) fn needs_room(&self) -> bool {
+        self.heap.top() > self.memory.heap_limit.position()
+            || self.stack.top() > self.memory.stack_limit.position()
+    }
+
+    /// Has the next inference collect everything, and give back what is not needed.
+    pub fn collect_soon(&mut self) {
+        self.memory.due.total_bytes = Some(0);
+        self.meter.end_slice();
+    }
+
+    /// Collects if it is time to, then makes room. The live data are the first `arity` arguments and
+    /// what the continuation needs.
+    #[cold]
+    pub(super) fn tend(&mut self, arity: usize) -> Result<()> {
+        let due = self.memory.due;
+        let is_tight = self.memory_used() > due.total_bytes.unwrap_or(self.memory.limit / 2);
+        let has_old_atoms = self.atoms.bytes() > due.atom_bytes;
+        let has_garbage = self.heap.top() + self.heap.trail.len() > due.cells
+            || self.program.retired_bytes() > due.retired_bytes;
+        if is_tight || has_old_atoms || has_garbage || self.memory.collect_always {
+            let with_atoms = is_tight
+                || has_old_atoms
+                || (self.memory.collect_always && self.meter.inferences().is_multiple_of(16));
+            self.collect(arity, with_atoms);
+            self.schedule_collection(with_atoms);
+            self.give_back();
+            if self.memory_used() > self.memory.limit {
+                return Err(Throw::out_of_memory());
+            }
+        }
+        self.raise_soft_limits()
+    }
+
+    /// A collection takes time in proportion to what is live, so as much again must be made before the next.
+    fn schedule_collection(&mut self, atoms_were_collected: bool) {
+        let (used, limit) = (self.memory_used(), self.memory.limit);
+        let live = self.heap.top() + self.heap.trail.len();
+        let due = &mut self.memory.due;
+        due.cells = live + NURSERY.max(2 * live + self.stack.top());
+        due.retired_bytes =
+            self.program.retired_bytes() + LITTLE.max((live + self.stack.top()) * CELL);
+        if atoms_were_collected {
+            due.atom_bytes = self.atoms.bytes() + LITTLE.max(used);
+            due.total_bytes = Some(used + (limit.saturating_sub(used) / 2).max(limit / 32));
+        }
+    }
+
+    fn raise_soft_limits(&mut self) -> Result<()> {
+        let free = self.memory.limit.saturating_sub(self.memory_used()) / CELL + Memory::SLACK;
+        let refused = |_| Throw::out_of_memory();
+        let (top, old) = (self.heap.top(), self.memory.heap_limit.position());
+        let wanted = if top > old {
+            2 * top + Memory::SLACK
+        } else {
+            old
+        };
+        let heap_limit = wanted.min(self.memory.due.cells).min(top + free).max(top);
+        self.heap
+            .cells
+            .try_reserve_total(heap_limit + Memory::SLACK)
+            .map_err(refused)?;
+        self.memory.heap_limit = Cell::reference(heap_limit);
+
+        let top = self.stack.top();
+        if top > self.memory.stack_limit.position() {
+            let stack_limit = top + (top / 4 + Memory::SLACK / 2).min(free);
+            self.stack
+                .words
+                .try_reserve_total(stack_limit + Memory::SLACK)
+                .map_err(refused)?;
+            self.stack
+                .words
+                .fill_to(stack_limit + Memory::SLACK, Cell::NIL);
+            self.memory.stack_limit = Cell::reference(stack_limit);
+        }
+        Ok(())
+    }
+
+    /// What native code relies on: slack on the heap, and a trail that cannot overflow.
+    #[inline]
+    pub fn make_room_for_native_code(&mut self) -> Result<()> {
+        let heap = &self.heap;
+        let for_bindings = heap.cells.capacity() + Memory::SLACK;
+        if heap.top() + Memory::SLACK <= heap.cells.capacity()
+            && heap.trail.len() + for_bindings <= heap.trail.capacity()
+        {
+            self.memory.trail_limit = Cell::reference(heap.trail.capacity() - for_bindings);
+            return Ok(());
+        }
+        self.grow_for_native_code()
+    }
+
+    #[cold]
+    fn grow_for_native_code(&mut self) -> Result<()> {
+        let refused = |_| Throw::out_of_memory();
+        let heap = &mut self.heap;
+        if heap.top() + Memory::SLACK > heap.cells.capacity() {
+            heap.cells
+                .try_reserve_total(heap.top() + heap.top() / 8 + 2 * Memory::SLACK)
+                .map_err(refused)?;
+        }
+        let spare = heap.trail.len() + heap.trail.len() / 2 + Memory::SLACK;
+        heap.trail
+            .try_reserve_total(spare + heap.cells.capacity() + Memory::SLACK)
+            .map_err(refused)?;
+        self.make_room_for_native_code()
+    }
+
+    /// Shrinks whatever is far larger than it needs to be.
+    fn give_back(&mut self) {
+        let cells = self.memory.due.cells + Memory::SLACK;
+        if self.heap.cells.capacity() > 4 * cells {
+            self.heap.cells.shrink_to(cells);
+            self.heap.trail.shrink_to(cells);
+            self.heap.release_work_lists();
+            self.memory.heap_limit = Cell::default();
+        }
+        let words = self.stack.top() + Memory::SLACK;
+        if self.stack.words.len() > 2 * words + NURSERY {
+            self.stack.words.truncate(words);
+            self.stack.words.shrink_to(words);
+            self.memory.stack_limit = Cell::default();
+        }
+    }
+
+    /// An idle engine keeps small stacks only, and no retired code.
+    pub(super) fn tend_between_queries(&mut self) {
+        const KEPT: usize = 8 * Memory::SLACK;
+        if self.program.retired_bytes() > 0 {
+            self.program.drop_retired(InUse::default());
+        }
+        if self.heap.cells.capacity() > KEPT
+            || self.stack.words.len() > KEPT
+            || self.registers.len() > KEPT
+        {
+            (self.heap, self.stack.words, self.registers) = Default::default();
+            (self.memory.heap_limit, self.memory.stack_limit) = Default::default();
+            self.memory.due.cells = NURSERY;
+        }
+    }
+}

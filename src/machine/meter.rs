@@ -1,0 +1,143 @@
+//! Counting inferences, and stopping in time.
+//!
+//! An inference is a call to a predicate that has clauses. Each burns one unit of fuel, which is
+//! handed out in small slices; between slices the machine looks at its limits, the clock and the
+//! interrupt flag. Work that makes no inference uses up *ticks* or adds to the heap's *effort*
+//! instead, and leads to the same look.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use super::Machine;
+use crate::error::{Result, Stop};
+
+const SLICE: u64 = 4096;
+const TICKS: i64 = 1024;
+/// In cells visited.
+const LONG_EFFORT: usize = 1 << 16;
+
+/// Told the running predicate's name and arity on an interrupt. Says whether to go on.
+pub type PauseHook = Arc<dyn Fn(&str, usize) -> bool + Send + Sync>;
+
+#[derive(Default)]
+pub struct Meter {
+    /// What is left of the current slice.
+    pub fuel: i64,
+    pub ticks: i64,
+    /// All the fuel that this engine has been given.
+    granted: u64,
+    /// The count of inferences when the query began.
+    at_start: u64,
+    /// For each query.
+    pub inference_limit: Option<u64>,
+    pub deadline: Option<Instant>,
+    /// Any thread may set it. The machine clears it when it takes notice.
+    pub interrupt: Arc<AtomicBool>,
+    pub on_interrupt: Option<PauseHook>,
+}
+
+impl Meter {
+    /// Since the engine was made.
+    pub fn inferences(&self) -> u64 {
+        self.granted - self.fuel as u64
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.end_slice();
+        self.at_start = self.granted;
+    }
+
+    /// Has the next inference go through [`Machine::checkpoint`].
+    pub(super) fn end_slice(&mut self) {
+        self.granted -= std::mem::take(&mut self.fuel) as u64;
+    }
+
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            inference_limit: self.inference_limit,
+            on_interrupt: self.on_interrupt.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Machine {
+    /// Comes before an inference with `arity` arguments, if the fuel or the room has run out.
+    #[cold]
+    pub(super) fn checkpoint(&mut self, arity: usize) -> Result<()> {
+        self.poll()?;
+        self.meter.end_slice();
+        let spent = self.meter.granted - self.meter.at_start;
+        let left = self
+            .meter
+            .inference_limit
+            .map_or(u64::MAX, |limit| limit.saturating_sub(spent));
+        if left == 0 {
+            return Err(Stop::InferenceLimit.into());
+        }
+        self.tend(arity)?;
+        // Constant collection thins out as the stacks grow, so that a test still takes linear time.
+        let live = (self.heap.top() + self.stack.top()) as u64;
+        let slice = if self.memory.collect_always {
+            1 + spent % 3 + live / 256
+        } else {
+            SLICE
+        };
+        self.meter.fuel = slice.min(left) as i64;
+        self.meter.granted += slice.min(left);
+        Ok(())
+    }
+
+    /// Stops the query if it has been interrupted, or is out of time.
+    pub fn poll(&self) -> Result<()> {
+        self.heap.effort.set(0);
+        if self.meter.interrupt.load(Relaxed) {
+            self.meter.interrupt.store(false, Relaxed);
+            let (running, _) = self.program.name(self.callee);
+            if !self
+                .meter
+                .on_interrupt
+                .as_ref()
+                .is_some_and(|hook| hook(self.text(running.name), running.arity()))
+            {
+                return Err(Stop::Interrupted.into());
+            }
+        }
+        match self.meter.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(Stop::TimeLimit.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// For a retry that is no inference, since those alone can keep a query busy for ever.
+    #[inline]
+    pub(super) fn tick(&mut self) -> Result<()> {
+        self.meter.ticks -= 1;
+        if self.meter.ticks > 0 && self.heap.effort.get() < LONG_EFFORT {
+            return Ok(());
+        }
+        self.meter.ticks = TICKS;
+        self.poll()
+    }
+
+    /// Any builtin may have taken long, so with a deadline each is followed by a look at the clock.
+    #[inline]
+    pub(super) fn after_builtin(&mut self) -> Result<()> {
+        if self.meter.deadline.is_some() || self.meter.interrupt.load(Relaxed) {
+            self.poll()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// After a unification or a comparison, which cannot throw: a long one brings the next look forward.
+    #[inline]
+    pub fn after_walk(&mut self) {
+        if self.heap.effort.get() >= LONG_EFFORT {
+            self.meter.ticks = 0;
+            self.meter.end_slice();
+        }
+    }
+}

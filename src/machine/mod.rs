@@ -1,0 +1,178 @@
+//! The machine: the state of one engine, and everything that runs a query on it.
+//!
+//! Prolog never uses the Rust stack. The [run loop](run) carries out one transfer of control at a
+//! time (a call, a return or a retry), in native code if there is some and by [interpreting](interpret)
+//! if not. Both tiers use the same heap, [stack] and registers, so either can take over from the other.
+
+mod bags;
+mod builtin;
+mod collect;
+mod define;
+mod globals;
+mod interpret;
+mod library;
+mod link;
+mod memory;
+mod meter;
+mod run;
+mod search;
+pub mod stack;
+mod state;
+mod tier;
+mod unwind;
+
+pub use builtin::{Access, Builtin, Control, Det, Next};
+pub use define::ClauseParts;
+pub use library::Library;
+pub use link::Policy;
+pub use memory::Memory;
+pub use meter::{Meter, PauseHook};
+pub use run::Outcome;
+pub use search::Purpose;
+pub use tier::{Backend, Exit, Native, Tiers};
+pub use unwind::{Backtrace, LastCall};
+
+use crate::atom::{Atom, Atoms};
+use crate::code::{MAX_ARGUMENTS, Slot};
+use crate::error::Result;
+use crate::program::Program;
+use crate::stream::Streams;
+use crate::syntax::Dialect;
+use crate::term::{Bag, Cell, Heap, Number, Stack, Stored};
+
+/// The flag `unknown`: what a call to an undefined predicate does.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Unknown {
+    #[default]
+    Error,
+    Fail,
+    Warning,
+}
+
+pub struct Machine {
+    pub heap: Heap,
+    pub stack: stack::LocalStack,
+    /// The predicate that was called last.
+    pub callee: Slot,
+    /// The arguments of the call being made. A search for a clause keeps the body after them.
+    pub arguments: [Cell; MAX_ARGUMENTS + 1],
+    /// The registers of the clause being interpreted.
+    pub registers: Stack,
+    pub meter: Meter,
+    pub memory: Memory,
+    pub tiers: Tiers,
+
+    pub atoms: Atoms,
+    pub program: Program,
+    pub dialect: Dialect,
+    pub streams: Streams,
+    pub unknown: Unknown,
+    /// Set before the first clause is added, because compiled clauses depend on it.
+    pub policy: Policy,
+    library: library::Loaded,
+    globals: globals::Globals,
+    states: state::States,
+
+    /// How the query goes on, if it can.
+    resume: Option<Next>,
+    /// The open `findall/3` calls, each with the choice point that was newest when it began.
+    bags: Vec<(Cell, Bag)>,
+    /// The ball on its way to a `catch/3`.
+    ball: Option<Stored>,
+    pub last_call: Option<LastCall>,
+    /// Where the latest ball was thrown, or the query was stopped.
+    pub backtrace: Backtrace,
+}
+
+impl Machine {
+    pub fn new(library: &'static Library, backend: Option<&'static Backend>) -> Self {
+        Self::with_program(
+            library::Loaded::new(library),
+            Tiers::new(backend),
+            Atoms::default(),
+            Program::default(),
+        )
+    }
+
+    fn with_program(
+        library: library::Loaded,
+        tiers: Tiers,
+        atoms: Atoms,
+        program: Program,
+    ) -> Self {
+        Self {
+            heap: Heap::default(),
+            stack: stack::LocalStack::default(),
+            callee: Slot::default(),
+            arguments: [Cell::NIL; MAX_ARGUMENTS + 1],
+            registers: Stack::default(),
+            meter: Meter::default(),
+            memory: Memory::default(),
+            tiers,
+            atoms,
+            program,
+            dialect: Dialect::default(),
+            streams: Streams::default(),
+            unknown: Unknown::default(),
+            policy: Policy::default(),
+            library,
+            globals: globals::Globals::default(),
+            states: state::States::default(),
+            resume: None,
+            bags: Vec::new(),
+            ball: None,
+            last_call: None,
+            backtrace: Backtrace::default(),
+        }
+    }
+
+    #[inline]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> Result<bool> {
+        Ok(self.heap.unify(left, right))
+    }
+
+    pub fn atom(&mut self, text: &str) -> Cell {
+        self.atoms.intern(text).into()
+    }
+
+    #[inline]
+    pub fn text(&self, atom: Atom) -> &str {
+        self.atoms.text(atom)
+    }
+
+    pub fn unify_atom(&mut self, term: Cell, text: &str) -> Result<bool> {
+        self.reserve(text.len())?;
+        let atom = self.atom(text);
+        self.unify(term, atom)
+    }
+
+    pub fn unify_number(&mut self, term: Cell, number: &Number) -> Result<bool> {
+        let number = self.heap.new_number(number);
+        self.unify(term, number)
+    }
+
+    pub fn unify_count(&mut self, term: Cell, count: usize) -> Result<bool> {
+        self.unify(term, Cell::count(count))
+    }
+}
+
+/// An independent machine with the same program and settings, and no query in progress.
+impl Clone for Machine {
+    fn clone(&self) -> Self {
+        let mut clone = Self::with_program(
+            self.library.clone(),
+            self.tiers.clone(),
+            self.atoms.clone(),
+            self.program.clone(),
+        );
+        clone.meter = self.meter.fork();
+        clone.memory = self.memory.fork();
+        clone.dialect = self.dialect.clone();
+        clone.streams = self.streams.fork();
+        clone.unknown = self.unknown;
+        clone.policy = self.policy.clone();
+        clone.globals = self.globals.clone();
+        clone.states = self.states.clone();
+        clone
+    }
+}

@@ -1,0 +1,299 @@
+//! The run loop, and the life of a query: start, solve, solve again, finish.
+//!
+//! The loop never calls itself. Whatever needs Prolog to run (a cleanup goal, a directive, the goal
+//! of `findall/3`) is itself written in Prolog.
+
+use super::stack::{LocalStack, choice};
+use super::unwind::Blame;
+use super::{Machine, Next, Purpose};
+use crate::atom::Functor;
+use crate::code::{Clauses, Kind, MAX_ARGUMENTS, Point, Procedure, Slot, split_first};
+use crate::compile;
+use crate::error::{Result, Stop, Throw};
+use crate::program::{Definition, Space};
+use crate::term::Cell;
+
+pub(super) static ANSWER: Point = Point::new(Kind::Answer);
+pub(super) static SPENT: Point = Point::new(Kind::Spent);
+static BOTTOM: Point = Point::new(Kind::Bottom);
+
+/// How one attempt at an answer ended.
+#[derive(Debug)]
+pub enum Outcome {
+    /// [`Machine::kept`] shows the bindings.
+    Answer,
+    NoMore,
+    /// The ball is on the heap until the query is finished. See also [`Machine::backtrace`].
+    Uncaught(Cell),
+    Stopped(Stop),
+}
+
+/// The run loop goes on with the `Ok`, and ends with the `Err`.
+pub(super) type Flow = Result<Next, Outcome>;
+
+impl Machine {
+    pub(super) const BOTTOM_LEVEL: Cell = Cell::reference(choice::HEADER);
+
+    /// Begins a query, whose terms the caller has just built on the heap. The collector moves them,
+    /// so `kept` is the way back to its variables. The query must later be [finished](Self::finish).
+    ///
+    /// In [`Space::Library`] the goal is a single call, and may be to a private predicate.
+    pub fn start(&mut self, goal: Cell, kept: Cell, space: Space) {
+        const CALL: Functor = Functor::known("call", 1);
+        self.wake_globals();
+        self.push_choice(&BOTTOM, kept, 0, 0);
+        self.meter.restart();
+        self.resume = Some(match (space, self.heap.functor(goal)) {
+            (Space::Library, Some(functor)) => {
+                self.arguments[..functor.arity()].copy_from_slice(self.heap.arguments(goal));
+                self.library_call(functor)
+            }
+            _ => {
+                self.arguments[0] = goal;
+                self.library_call(CALL)
+            }
+        });
+    }
+
+    /// Looks for the next answer.
+    pub fn solve(&mut self) -> Outcome {
+        // Left empty meanwhile, so that after a panic the query is over.
+        let Some(next) = self.resume.take() else {
+            return Outcome::NoMore;
+        };
+        let outcome = self.run(next);
+        if matches!(outcome, Outcome::Answer) {
+            self.resume = Some(Next::Backtrack);
+        }
+        outcome
+    }
+
+    pub fn kept(&self) -> Cell {
+        self.stack.get(Self::BOTTOM_LEVEL, choice::STATE)
+    }
+
+    /// Whether the latest answer left a choice point.
+    pub fn may_have_more(&self) -> bool {
+        self.resume.is_some() && self.stack.choice != Self::BOTTOM_LEVEL
+    }
+
+    /// Cuts the query and empties the stacks. Cleanup goals run, unless the query was stopped.
+    /// It is safe to call at any time, also after a panic.
+    pub fn finish(&mut self) {
+        if self.resume.take().is_some()
+            && let Some(cleanups) = self.cut(Self::BOTTOM_LEVEL)
+        {
+            self.run(cleanups);
+        }
+        self.suspend_globals();
+        self.drop_bags(Cell::default());
+        self.heap.cells.truncate(0);
+        self.heap.trail.truncate(0);
+        self.heap.boundary = Cell::default();
+        self.stack = LocalStack {
+            words: std::mem::take(&mut self.stack.words),
+            ..LocalStack::default()
+        };
+        (self.ball, self.last_call) = (None, None);
+        self.tend_between_queries();
+    }
+
+    fn run(&mut self, mut next: Next) -> Outcome {
+        loop {
+            let flow = match self.native_code_for(next) {
+                Some(code) => self.run_native(code),
+                None => self.interpret_transfer(next),
+            };
+            match flow {
+                Ok(following) => next = following,
+                Err(outcome) => return outcome,
+            }
+        }
+    }
+
+    /// Carries out one transfer of control, up to the next.
+    #[inline]
+    pub(super) fn interpret_transfer(&mut self, next: Next) -> Flow {
+        match next {
+            Next::Call(slot) => self.call(slot),
+            Next::Start(start) => match &start.get().kind {
+                Kind::Start(code) => self.start_clause(code.get()),
+                _ => unreachable!("a search chooses the start of a clause"),
+            },
+            Next::Return => self.proceed(),
+            Next::Backtrack => self.backtrack(),
+        }
+    }
+
+    fn call(&mut self, slot: Slot) -> Flow {
+        let (functor, _) = self.program.name(slot);
+        self.callee = slot;
+        let attempt = match self.program[slot].definition {
+            Definition::Clauses(_) => return self.call_clauses(slot, functor),
+            Definition::Library(own) => return self.call_clauses(own, functor),
+            Definition::Builtin(id) => self.call_builtin(id),
+            Definition::Unknown => match self.link(slot) {
+                Ok(true) => Ok(Next::Call(slot)),
+                Ok(false) => return self.call_undefined(functor),
+                Err(throw) => Err(throw),
+            },
+        };
+        attempt.or_else(|throw| self.raise(throw, Blame::Call(functor)))
+    }
+
+    fn call_undefined(&mut self, functor: Functor) -> Flow {
+        match self.undefined(functor) {
+            Ok(()) => Ok(Next::Backtrack),
+            Err(throw) => self.raise(throw, Blame::Caller(functor)),
+        }
+    }
+
+    /// One inference. This is also where the machine looks after its limits and its memory.
+    #[inline]
+    fn call_clauses(&mut self, slot: Slot, functor: Functor) -> Flow {
+        if (self.meter.fuel <= 0 || self.needs_room())
+            && let Err(throw) = self.checkpoint(functor.arity())
+        {
+            return self.raise(throw, Blame::Call(functor));
+        }
+        self.meter.fuel -= 1;
+        let Some(procedure) = self.procedure_of(slot) else {
+            return Ok(self.search(slot, Purpose::Call));
+        };
+        let candidates = procedure.candidates(self.heap.terms(), &self.arguments);
+        if let Some((first, 1..)) = split_first(candidates) {
+            procedure.note_contested(first);
+        }
+        self.try_clauses(procedure, candidates)
+    }
+
+    /// A small static predicate runs as a [`Procedure`]. The others are searched.
+    #[inline]
+    pub(super) fn procedure_of<'a>(&mut self, slot: Slot) -> Option<&'a Procedure> {
+        let predicate = &self.program[slot];
+        let Definition::Clauses(clauses) = &predicate.definition else {
+            return None;
+        };
+        if predicate.dynamic || clauses.len() > Procedure::MAX_CLAUSES {
+            return None;
+        }
+        if clauses.procedure().is_none() {
+            self.make_procedure(slot, &clauses.clone());
+        }
+        // By way of its address, since the retirement rule lets it outlive this borrow.
+        match &self.program[slot]
+            .clauses()?
+            .procedure()?
+            .entry
+            .address()
+            .get()
+            .kind
+        {
+            Kind::Entry(procedure) => Some(procedure.get()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn try_clauses(&mut self, procedure: &Procedure, candidates: Clauses) -> Flow {
+        let Some((first, rest)) = split_first(candidates) else {
+            return Ok(Next::Backtrack);
+        };
+        self.stack.cut_level = self.stack.choice;
+        if let Some((second, _)) = split_first(rest) {
+            self.push_choice(
+                &procedure.retries[second],
+                Cell::from_bits(rest),
+                procedure.arity,
+                0,
+            );
+        }
+        self.start_clause(&procedure.clauses[first])
+    }
+
+    fn proceed(&mut self) -> Flow {
+        let Kind::Return(resume) = &self.stack.continuation.get().kind else {
+            return Err(Outcome::Answer);
+        };
+        if self.needs_room()
+            && let Err(throw) = self.tend(0)
+        {
+            return self.raise(throw, Blame::Call(resume.site.caller));
+        }
+        self.interpret(resume.code.get(), resume.step)
+    }
+
+    fn backtrack(&mut self) -> Flow {
+        let newest = self.stack.choice;
+        match &self.stack.point(newest, choice::ALTERNATIVE).kind {
+            Kind::Retry(procedure, _) => {
+                let procedure = procedure.get();
+                self.restore(procedure.arity);
+                self.pop_choice();
+                self.try_clauses(procedure, self.stack.get(newest, choice::STATE).bits())
+            }
+            Kind::Branch(resume) => {
+                self.restore(0);
+                self.pop_choice();
+                match self.tick() {
+                    Ok(()) => self.interpret(resume.code.get(), resume.step),
+                    Err(throw) => {
+                        self.raise(throw, Blame::Step(&resume.code.get().steps[resume.step]))
+                    }
+                }
+            }
+            Kind::Search => self
+                .resume_search()
+                .or_else(|throw| self.raise(throw, Blame::Call(self.program.name(self.callee).0))),
+            Kind::Spent => {
+                self.pop_choice();
+                Ok(Next::Backtrack)
+            }
+            _ => {
+                self.restore(0);
+                Err(Outcome::NoMore)
+            }
+        }
+    }
+
+    /// `call/N`: the transfer to `goal` with `extra` arguments added. A cut in it is local to it.
+    #[inline]
+    pub fn call_goal(&mut self, goal: Cell, extra: &[Cell]) -> Result<Next> {
+        let named = self.callable_functor(goal)?;
+        let functor = Functor::new(named.name, named.arity() + extra.len());
+        if functor.arity() > MAX_ARGUMENTS {
+            return Err(Throw::representation_error("max_procedure_arity"));
+        }
+        for (argument, &cell) in self
+            .arguments
+            .iter_mut()
+            .zip(self.heap.arguments(goal).iter().chain(extra))
+        {
+            *argument = cell;
+        }
+        if compile::is_control(functor) {
+            return self.call_control(functor);
+        }
+        Ok(Next::Call(self.slot_to_call(functor, Space::User)))
+    }
+
+    fn call_control(&mut self, functor: Functor) -> Result<Next> {
+        const CALL_BODY: Functor = Functor::known("call_body", 2);
+        let goal = self.heap.new_compound(functor.name, &self.arguments[..2]);
+        self.arguments[0] = compile::to_body(&mut self.heap, goal)?;
+        self.arguments[1] = self.choice_level();
+        Ok(self.library_call(CALL_BODY))
+    }
+
+    /// The transfer to a builtin or a library predicate, whatever the program has redefined.
+    pub fn library_call(&mut self, functor: Functor) -> Next {
+        Next::Call(self.slot_to_call(functor, Space::Library))
+    }
+
+    #[inline]
+    fn slot_to_call(&mut self, functor: Functor, space: Space) -> Slot {
+        self.program
+            .find(functor, space)
+            .unwrap_or_else(|| self.program.slot(functor, space))
+    }
+}

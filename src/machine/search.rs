@@ -1,0 +1,203 @@
+//! Going through the clauses of a dynamic or a large predicate: for a call, `clause/2` or `retract/1`.
+
+use super::stack::choice;
+use super::{Machine, Next};
+use crate::code::{Kind, Point, Slot};
+use crate::error::Result;
+use crate::program::{Clause, Cursor};
+use crate::term::{Cell, Heap};
+
+static SEARCH: Point = Point::new(Kind::Search);
+
+/// What to do with each clause that is found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Call,
+    /// Unify its body with the term that follows the head's arguments.
+    Inspect,
+    /// Likewise, and then erase it.
+    Retract,
+}
+
+#[derive(Clone, Copy)]
+struct Search {
+    slot: Slot,
+    epoch: u32,
+    purpose: Purpose,
+    cursor: Cursor,
+}
+
+/// A search's choice point saves the arguments and the body, then the search as this many integers.
+const WORDS: usize = 3 + Cursor::WORDS;
+
+impl Search {
+    fn to_words(self) -> [Cell; WORDS] {
+        let own =
+            [self.slot.0, self.epoch, self.purpose as u32].map(|word| Cell::count(word as usize));
+        let cursor = self.cursor.to_words();
+        std::array::from_fn(|word| {
+            if word < own.len() {
+                own[word]
+            } else {
+                cursor[word - own.len()]
+            }
+        })
+    }
+
+    fn from_words([slot, epoch, purpose, cursor @ ..]: [Cell; WORDS]) -> Self {
+        Self {
+            slot: Slot(slot.position() as u32),
+            epoch: epoch.position() as u32,
+            purpose: [Purpose::Call, Purpose::Inspect, Purpose::Retract][purpose.position()],
+            cursor: Cursor::from_words(cursor),
+        }
+    }
+}
+
+impl Machine {
+    /// Begins with the head's arguments in [`Machine::arguments`]. The predicate is defined by clauses.
+    pub fn search(&mut self, slot: Slot, purpose: Purpose) -> Next {
+        if self.program[slot]
+            .clauses()
+            .is_some_and(|clauses| clauses.is_wasteful())
+        {
+            self.program.compact(slot);
+        }
+        let arity = self.program.name(slot).0.arity();
+        if purpose == Purpose::Call {
+            self.arguments[arity] = Cell::TRUE;
+        }
+        let epoch = self.program[slot].epoch();
+        let clauses = self.program.clauses_at(slot, epoch);
+        let cursor = clauses.search(
+            self.heap.terms(),
+            &self.arguments[..arity],
+            self.program.generation(),
+        );
+        self.take_clause(
+            Search {
+                slot,
+                epoch,
+                purpose,
+                cursor,
+            },
+            arity,
+            false,
+        )
+    }
+
+    pub(super) fn resume_search(&mut self) -> Result<Next> {
+        let (search, arity) = self.saved_search(self.stack.choice);
+        self.restore(arity + 1);
+        self.callee = search.slot;
+        self.tick()?;
+        Ok(self.take_clause(search, arity, true))
+    }
+
+    /// The list that the search with this choice point is in.
+    pub(super) fn searched_list(&self, choice: Cell) -> (Slot, u32) {
+        let (search, _) = self.saved_search(choice);
+        (search.slot, search.epoch)
+    }
+
+    #[inline]
+    fn saved_search(&self, choice: Cell) -> (Search, usize) {
+        let arity = self.stack.get(choice, choice::STATE).position() - WORDS - 1;
+        let words =
+            std::array::from_fn(|word| self.stack.get(choice, choice::saved(arity + 1 + word)));
+        (Search::from_words(words), arity)
+    }
+
+    /// Tries the clause at the cursor, with a choice point only if another may match.
+    #[inline]
+    fn take_clause(&mut self, mut search: Search, arity: usize, has_choice: bool) -> Next {
+        let Some(position) = search.cursor.position() else {
+            return Next::Backtrack;
+        };
+        let clauses = self.program.clauses_at(search.slot, search.epoch);
+        clauses.advance(
+            &mut search.cursor,
+            self.heap.terms(),
+            &self.arguments[..arity],
+        );
+        let newest = self.stack.choice;
+        self.stack.cut_level = if has_choice {
+            self.stack.get(newest, choice::PREVIOUS)
+        } else {
+            newest
+        };
+        if search.cursor.position().is_some() {
+            if !has_choice {
+                self.push_choice(&SEARCH, Cell::count(arity + 1 + WORDS), arity + 1, WORDS);
+            }
+            for (index, word) in search.to_words().into_iter().enumerate() {
+                self.stack
+                    .set(self.stack.choice, choice::saved(arity + 1 + index), word);
+            }
+        } else if has_choice {
+            self.pop_choice();
+        }
+
+        let clause = self
+            .program
+            .clauses_at(search.slot, search.epoch)
+            .get(position);
+        if let (Purpose::Call, Some(code)) = (search.purpose, &clause.code) {
+            return Next::Start(code.start.address());
+        }
+        let unified = unify_clause(
+            &mut self.heap,
+            clause,
+            &self.arguments[..arity],
+            self.arguments[arity],
+        );
+        if unified && search.purpose == Purpose::Retract {
+            self.program.erase(search.slot, search.epoch, position);
+        }
+        self.after_walk();
+        unified.into()
+    }
+
+    /// `retractall/1`, for a dynamic predicate.
+    pub fn erase_all(&mut self, slot: Slot, head: Cell) -> Result<()> {
+        let arguments = self.heap.arguments(head).to_vec();
+        let (epoch, top) = (self.program[slot].epoch(), self.heap.top());
+        let mut cursor = self.program.clauses_at(slot, epoch).search(
+            self.heap.terms(),
+            &arguments,
+            self.program.generation(),
+        );
+        while let Some(position) = cursor.position() {
+            let clauses = self.program.clauses_at(slot, epoch);
+            clauses.advance(&mut cursor, self.heap.terms(), &arguments);
+            let body = self.heap.new_variable();
+            if self
+                .heap
+                .tentatively(|heap| unify_clause(heap, clauses.get(position), &arguments, body))
+            {
+                self.program.erase(slot, epoch, position);
+            }
+            self.heap.cells.truncate(top);
+            self.tick()?;
+        }
+        Ok(())
+    }
+}
+
+/// Most facts hold only atoms and small integers, and those need no copy.
+#[inline]
+fn unify_clause(heap: &mut Heap, clause: &Clause, arguments: &[Cell], body: Cell) -> bool {
+    let own = clause.arguments();
+    if clause.code.is_none() && own.iter().all(|argument| argument.is_immediate()) {
+        return own
+            .iter()
+            .zip(arguments)
+            .all(|(&mine, &theirs)| heap.unify(mine, theirs))
+            && heap.unify(body, Cell::TRUE);
+    }
+    let (head, own_body) = clause.load(heap);
+    heap.places(head)
+        .zip(arguments)
+        .all(|(mine, &theirs)| heap.unify(mine, theirs))
+        && heap.unify(own_body, body)
+}

@@ -1,0 +1,223 @@
+//! The machine's side of the native tier: when to compile, and how control passes to and fro.
+//!
+//! Each [`Point`] counts its visits, and is compiled when it is hot. Native code goes on from point
+//! to point until it meets one without code, or a case that it has not been made for. Then it
+//! [exits](Exit), having brought the machine's state up to date.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::run::Flow;
+use super::stack::choice;
+use super::unwind::Blame;
+use super::{Machine, Next};
+use crate::code::{Code, Kind, Label, Point, Slot, Step};
+use crate::error::Throw;
+use crate::program::Definition;
+use crate::term::{Cell, Stack};
+
+/// When predicates are compiled to machine code. It changes no answer, error or count.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Native {
+    /// Once they have run often enough to repay it.
+    #[default]
+    Auto,
+    /// Before they first run. This is for testing: it is usually slower.
+    Always,
+    /// Never.
+    Off,
+}
+
+/// A compiler to machine code.
+pub struct Backend {
+    /// The code for a call to a predicate that has none of its own, which exits at once. `None` if
+    /// the system allows no native code.
+    pub prepare: fn() -> Option<usize>,
+    /// Gives the point new code if it can, and its warm neighbours too.
+    pub compile: fn(&Machine, &Point),
+    pub run: for<'a> fn(&mut Machine, usize, &'a ()) -> Exit<'a>,
+}
+
+/// Why native code has stopped.
+pub enum Exit<'a> {
+    /// The target has no code.
+    Transfer(Next),
+    /// The target's code has found too little fuel or room, or a call that it cannot choose a clause for.
+    Declined(Next),
+    /// The code for `origin` has met something unusual. The registers are ready for that step.
+    Continue {
+        origin: &'a Point,
+        code: &'a Code,
+        step: Label,
+    },
+    Throw(Throw, &'a Step),
+}
+
+/// A compilation costs about as much as this many visits by the interpreter.
+const HOT: u32 = 1500;
+/// Code that exits this often is compiled again, with what the interpreter has seen since.
+const MISLED: u32 = 200;
+const MAX_RECOMPILATIONS: u32 = 3;
+
+pub struct Tiers {
+    backend: Option<&'static Backend>,
+    mode: Native,
+    /// Where native code jumps to call each slot. Empty until something has been compiled.
+    pub entries: Stack,
+    /// The entry of a slot without code.
+    idle: Option<Cell>,
+    /// The executable memory that this engine and its clones hold.
+    pub bytes: Arc<AtomicUsize>,
+}
+
+impl Clone for Tiers {
+    fn clone(&self) -> Self {
+        Self {
+            entries: self.entries.to_vec().into(),
+            bytes: self.bytes.clone(),
+            ..*self
+        }
+    }
+}
+
+impl Tiers {
+    pub(super) fn new(backend: Option<&'static Backend>) -> Self {
+        Self {
+            backend,
+            mode: Native::Auto,
+            entries: Stack::default(),
+            idle: None,
+            bytes: Arc::default(),
+        }
+    }
+
+    pub fn set_mode(&mut self, mode: Native) {
+        self.mode = mode;
+    }
+
+    pub fn mode(&self) -> Native {
+        self.mode
+    }
+
+    /// Whether a neighbour of a hot point is worth compiling along with it.
+    pub fn is_warm(&self, point: &Point) -> bool {
+        point.native().is_none() && (HOT / 16..HOT).contains(&point.heat())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    /// Gives each of this many slots an entry.
+    #[inline]
+    pub(super) fn cover(&mut self, slots: usize) {
+        if let Some(idle) = self.idle {
+            self.entries.fill_to(slots, idle);
+        }
+    }
+
+    #[inline]
+    pub(super) fn forget_entry(&mut self, slot: Slot) {
+        if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0 as usize), self.idle) {
+            *entry = idle;
+        }
+    }
+}
+
+impl Machine {
+    /// Counts a visit to the transfer's target, and returns its code if it has some or is now hot.
+    #[inline]
+    pub(super) fn native_code_for(&mut self, next: Next) -> Option<usize> {
+        if self.tiers.mode == Native::Off {
+            return None;
+        }
+        let backend = self.tiers.backend?;
+        let point = match next {
+            Next::Call(slot) => match self.program[slot].definition {
+                Definition::Library(own) => &self.procedure_of(own)?.entry,
+                _ => &self.procedure_of(slot)?.entry,
+            },
+            Next::Start(start) => start.get(),
+            Next::Return => self.stack.continuation.get(),
+            Next::Backtrack => self.stack.point(self.stack.choice, choice::ALTERNATIVE),
+        };
+        let code = point.native().or_else(|| self.warm(backend, point))?;
+        if self.tiers.idle.is_none() {
+            self.prepare(backend)?;
+        }
+        if let Next::Call(slot) = next {
+            self.callee = slot;
+            self.tiers.cover(self.program.slots().len());
+            self.tiers.entries[slot.0 as usize] = Cell::from_bits(code as u64);
+        }
+        // If the system refuses the room, the interpreter will run into the error soon enough.
+        self.make_room_for_native_code().ok().map(|()| code)
+    }
+
+    #[inline]
+    fn warm(&mut self, backend: &Backend, point: &Point) -> Option<usize> {
+        let heat = point.heat();
+        // Past `HOT` it has been tried. The machine's own points have no code, and all threads share them.
+        if heat >= HOT
+            || matches!(
+                point.kind,
+                Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom
+            )
+        {
+            return None;
+        }
+        if heat + 1 < HOT && self.tiers.mode == Native::Auto {
+            point.set_heat(heat + 1);
+            return None;
+        }
+        point.set_heat(HOT);
+        self.prepare(backend)?;
+        (backend.compile)(self, point);
+        point.native()
+    }
+
+    #[cold]
+    fn prepare(&mut self, backend: &Backend) -> Option<()> {
+        self.tiers.idle = (backend.prepare)().map(|address| Cell::from_bits(address as u64));
+        self.tiers.cover(self.program.slots().len());
+        if self.tiers.idle.is_none() {
+            self.tiers.backend = None;
+        }
+        self.tiers.idle.map(|_| ())
+    }
+
+    pub(super) fn run_native(&mut self, code: usize) -> Flow {
+        let Some(backend) = self.tiers.backend else {
+            unreachable!("only a backend makes native code")
+        };
+        match (backend.run)(self, code, &()) {
+            Exit::Transfer(next) => Ok(next),
+            Exit::Declined(next) => self.interpret_transfer(next),
+            Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
+            Exit::Continue { origin, code, step } => {
+                self.note_exit(backend, origin);
+                self.interpret(code, step)
+            }
+        }
+    }
+
+    fn note_exit(&mut self, backend: &Backend, origin: &Point) {
+        let exits = origin.heat().max(HOT) - HOT + 1;
+        if exits > MAX_RECOMPILATIONS * MISLED {
+            return;
+        }
+        origin.set_heat(HOT + exits);
+        let period = if self.tiers.mode == Native::Always {
+            2
+        } else {
+            MISLED
+        };
+        if exits.is_multiple_of(period) && exits <= MAX_RECOMPILATIONS * period {
+            (backend.compile)(self, origin);
+            self.program
+                .slots()
+                .for_each(|slot| self.tiers.forget_entry(slot));
+        }
+    }
+}

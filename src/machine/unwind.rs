@@ -1,0 +1,198 @@
+//! Leaving goals early: exceptions, and the cleanup goals that they and cuts set off.
+//!
+//! `catch/3` and `setup_call_cleanup/3` are disjunctions that mark their own choice point. That of a
+//! catch holds a variable, which is bound while the goal has exited and so unbound again if it is
+//! retried. That of a cleanup, a *guard*, holds the goal. A throw cuts to the nearest of either and
+//! backtracks into it with the ball in hand.
+
+use super::run::Flow;
+use super::stack::choice;
+use super::{Machine, Next, Outcome};
+use crate::atom::Functor;
+use crate::code::{Kind, PointAddress, Site, SourceId, Step};
+use crate::error::{Result, Throw, Thrown};
+use crate::term::Cell;
+
+/// Where something went wrong.
+#[derive(Clone, Default)]
+pub struct Backtrace {
+    /// The predicate that was being called or run.
+    pub predicate: Option<Functor>,
+    /// The program's goal that led to it, then the goals that led to that one, as far as last calls
+    /// have left a trace.
+    pub sites: Vec<Site>,
+}
+
+impl Backtrace {
+    const MAX_SITES: usize = 12;
+    const MAX_FRAMES: usize = 48;
+}
+
+/// The program's latest last call, whose place no frame remembers.
+#[derive(Clone, Copy)]
+pub struct LastCall {
+    pub site: Site,
+    /// Where the clause that made it returns to.
+    pub continuation: PointAddress,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Blame<'a> {
+    Step(&'a Step),
+    /// The predicate being called.
+    Call(Functor),
+    /// Whoever called this predicate.
+    Caller(Functor),
+}
+
+impl Machine {
+    #[cold]
+    pub(super) fn raise(&mut self, throw: Throw, blame: Blame) -> Flow {
+        const TOP_LEVEL: Functor = Functor::known("top_level", 0);
+        if !matches!(*throw.0, Thrown::Again) {
+            self.trace_back(blame);
+            if throw.is_resource_error() {
+                self.collect_soon();
+            }
+            let context = match blame {
+                Blame::Step(step) => step.site.goal,
+                Blame::Call(predicate) => predicate,
+                Blame::Caller(_) => self
+                    .backtrace
+                    .sites
+                    .first()
+                    .map_or(TOP_LEVEL, |site| site.caller),
+            };
+            let ball = throw
+                .into_ball(&mut self.heap, &mut self.atoms, Some(context))
+                .map_err(Outcome::Stopped)?;
+            self.ball = Some(self.heap.store(ball));
+        }
+        let handler = self
+            .stack
+            .choices()
+            .find(|&level| level == self.stack.guard || self.is_active_catch(level));
+        self.cut_to(handler.unwrap_or(Self::BOTTOM_LEVEL));
+        self.drop_bags(self.stack.choice);
+        if handler.is_some() {
+            return Ok(Next::Backtrack);
+        }
+        self.restore(0);
+        Err(Outcome::Uncaught(
+            self.ball
+                .take()
+                .map_or(Cell::NIL, |ball| self.heap.load(&ball)),
+        ))
+    }
+
+    fn is_active_catch(&self, level: Cell) -> bool {
+        matches!(
+            self.stack.point(level, choice::ALTERNATIVE).kind,
+            Kind::Branch(_)
+        ) && self.heap.is_variable(self.stack.get(level, choice::STATE))
+    }
+
+    fn trace_back(&mut self, blame: Blame) {
+        let mut sites = std::mem::take(&mut self.backtrace.sites);
+        sites.clear();
+        let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
+        let predicate = match blame {
+            Blame::Call(predicate) | Blame::Caller(predicate) => predicate,
+            Blame::Step(step) => {
+                sites.extend(Some(step.site).filter(|site| site.source != SourceId::LIBRARY));
+                if step.framed {
+                    (continuation, frame) = self.stack.caller_of(frame);
+                }
+                step.site.caller
+            }
+        };
+        let (mut inner, mut last_call) = (predicate, self.last_call);
+        for _ in 0..Backtrace::MAX_FRAMES {
+            let still_runs = |call: &mut LastCall| {
+                call.continuation == continuation
+                    && (call.site.goal == inner || self.user_predicate(call.site.goal).is_none())
+            };
+            sites.extend(last_call.take_if(still_runs).map(|call| call.site));
+            let Kind::Return(resume) = &continuation.get().kind else {
+                break;
+            };
+            sites.extend(Some(resume.site).filter(|site| site.source != SourceId::LIBRARY));
+            if sites.len() >= Backtrace::MAX_SITES {
+                break;
+            }
+            inner = resume.site.caller;
+            (continuation, frame) = self.stack.caller_of(frame);
+        }
+        self.backtrace = Backtrace {
+            predicate: Some(predicate),
+            sites,
+        };
+    }
+
+    /// Makes the newest choice point, that of a disjunction, a catch. Returns its level.
+    pub fn enter_catch(&mut self) -> Cell {
+        let exited = self.heap.new_variable();
+        self.stack.set(self.stack.choice, choice::STATE, exited);
+        self.choice_level()
+    }
+
+    pub fn leave_catch(&mut self, level: Cell) {
+        if level == self.choice_level() {
+            self.pop_choice();
+        } else {
+            self.heap
+                .bind(self.stack.get(level, choice::STATE), Cell::TRUE);
+        }
+    }
+
+    /// Whether backtracking has brought a ball that unifies with `catcher`. One that does not is thrown on.
+    pub fn catch_ball(&mut self, catcher: Cell) -> Result<bool> {
+        let Some(stored) = &self.ball else {
+            return Ok(false);
+        };
+        let ball = self.heap.load(stored);
+        if !self.heap.unify(catcher, ball) {
+            return Err(Throw::again());
+        }
+        self.ball = None;
+        Ok(true)
+    }
+
+    /// Makes the newest choice point, that of a disjunction, a guard. Returns its level.
+    pub fn enter_guard(&mut self, cleanup: Cell) -> Cell {
+        let stack = &mut self.stack;
+        stack.set(stack.choice, choice::STATE, cleanup);
+        stack
+            .older_guards
+            .push(std::mem::replace(&mut stack.guard, stack.choice));
+        self.choice_level()
+    }
+
+    /// Forgets the newest guard, whose choice point is going or gone.
+    pub fn leave_guard(&mut self) {
+        self.stack.guard = self.stack.older_guards.pop().unwrap_or_default();
+    }
+
+    /// Removes the choice points newer than `level`. If there were guards among them, returns the
+    /// call that runs their goals.
+    #[inline]
+    pub fn cut(&mut self, level: Cell) -> Option<Next> {
+        let level = Cell::reference(level.position());
+        let cleanups =
+            (self.stack.guard.position() > level.position()).then(|| self.release_guards(level));
+        self.cut_to(level);
+        cleanups
+    }
+
+    #[cold]
+    fn release_guards(&mut self, level: Cell) -> Next {
+        const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
+        let mut goals = Vec::new();
+        while self.stack.guard.position() > level.position() {
+            goals.push(self.stack.get(self.stack.guard, choice::STATE));
+            self.leave_guard();
+        }
+        self.arguments[0] = self.heap.new_list(goals);
+        self.library_call(RUN_CLEANUPS)
+    }
+}

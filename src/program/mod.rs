@@ -1,0 +1,254 @@
+//! The database: which predicates there are, and their clauses.
+//!
+//! There are two name spaces. The program's goals look in [`Space::User`] and fall back on the
+//! library; the library's look only in [`Space::Library`]. So a program can define its own
+//! `append/3` without changing what the library does.
+
+mod clauses;
+mod index;
+mod iso;
+mod retired;
+
+use std::sync::Arc;
+
+pub use clauses::{Clause, ClauseList, Cursor, End};
+pub use iso::is_iso;
+pub use retired::InUse;
+
+use crate::atom::{Atom, Functor};
+use crate::code::{BuiltinId, Slot, SourceId};
+use crate::collections::IndexMap;
+use retired::Retired;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Space {
+    User,
+    Library,
+}
+
+#[derive(Clone, Default)]
+pub enum Definition {
+    /// Mentioned, but neither defined nor yet looked for in the library.
+    #[default]
+    Unknown,
+    Clauses(Arc<ClauseList>),
+    Builtin(BuiltinId),
+    /// A name in the user's space for a predicate in the library's.
+    Library(Slot),
+}
+
+#[derive(Clone, Default)]
+pub struct Predicate {
+    pub definition: Definition,
+    pub dynamic: bool,
+    pub discontiguous: bool,
+    pub multifile: bool,
+    /// The source that defined or declared it.
+    pub source: Option<SourceId>,
+    /// Whether some clause was compiled on the assumption that the program does not define this.
+    pub assumed_standard: bool,
+    /// How often its list of clauses has been replaced.
+    epoch: u32,
+}
+
+impl Predicate {
+    /// The clauses, if it is defined by clauses in its own name space.
+    #[inline]
+    pub fn clauses(&self) -> Option<&ClauseList> {
+        match &self.definition {
+            Definition::Clauses(clauses) => Some(clauses),
+            _ => None,
+        }
+    }
+
+    pub fn epoch(&self) -> u32 {
+        self.epoch
+    }
+}
+
+#[derive(Clone)]
+pub struct Program {
+    /// A predicate's slot is its position here. None is ever removed.
+    predicates: IndexMap<(Functor, Space), Predicate>,
+    sources: Vec<Arc<str>>,
+    retired: Retired,
+    /// How many clauses have been erased. A search ignores the erasures made after it began.
+    generation: u64,
+    bytes: usize,
+}
+
+impl Default for Program {
+    fn default() -> Self {
+        Self {
+            predicates: IndexMap::default(),
+            sources: vec!["library".into(), "asserted".into()],
+            retired: Retired::default(),
+            generation: 0,
+            bytes: 0,
+        }
+    }
+}
+
+impl Program {
+    const BYTES_PER_PREDICATE: usize = 512;
+
+    #[inline]
+    pub fn find(&self, functor: Functor, space: Space) -> Option<Slot> {
+        self.predicates
+            .get_index_of(&(functor, space))
+            .map(|index| Slot(index as u32))
+    }
+
+    /// The predicate's slot, which it is given now if it has none.
+    pub fn slot(&mut self, functor: Functor, space: Space) -> Slot {
+        let entry = self.predicates.entry((functor, space));
+        let slot = Slot(entry.index() as u32);
+        entry.or_default();
+        slot
+    }
+
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = Slot> + use<> {
+        (0..self.predicates.len() as u32).map(Slot)
+    }
+
+    #[inline]
+    pub fn name(&self, slot: Slot) -> (Functor, Space) {
+        self.predicates.keys()[slot.0 as usize]
+    }
+
+    /// The program's own predicates: those that it has given clauses, or declared.
+    pub fn user_predicates(&self) -> impl Iterator<Item = (Functor, &Predicate)> {
+        let own = self.predicates.iter().filter(|((_, space), predicate)| {
+            *space == Space::User && predicate.clauses().is_some()
+        });
+        own.map(|((functor, _), predicate)| (*functor, predicate))
+    }
+
+    /// The number for a source with this name.
+    pub fn source(&mut self, name: &str) -> SourceId {
+        let reserved = 2;
+        let known = self.sources[reserved..]
+            .iter()
+            .position(|known| **known == *name);
+        SourceId(known.map_or_else(
+            || {
+                self.sources.push(name.into());
+                self.sources.len() - 1
+            },
+            |position| position + reserved,
+        ) as u32)
+    }
+
+    pub fn source_name(&self, source: SourceId) -> &str {
+        &self.sources[source.0 as usize]
+    }
+
+    /// Gives the predicate another definition. Calls in progress go on with the old one.
+    pub fn replace(&mut self, slot: Slot, definition: Definition) {
+        let predicate = &mut self.predicates[slot.0 as usize];
+        let old = std::mem::replace(&mut predicate.definition, definition);
+        let new_bytes = predicate.clauses().map_or(0, ClauseList::bytes);
+        self.bytes += new_bytes;
+        if let Definition::Clauses(old) = old {
+            self.bytes -= old.bytes();
+            // A new list that is not empty shares its clauses with the old one.
+            let unshared = old.bytes().saturating_sub(new_bytes);
+            self.retired.add_list(slot, predicate.epoch, old, unshared);
+            predicate.epoch = predicate.epoch.wrapping_add(1);
+        }
+    }
+
+    /// Adds a clause to a predicate that is defined by clauses.
+    pub fn add(&mut self, slot: Slot, clause: Clause, end: End) {
+        let Definition::Clauses(clauses) = &mut self.predicates[slot.0 as usize].definition else {
+            return;
+        };
+        let clauses = Arc::make_mut(clauses);
+        if let Some(outdated) = clauses.take_procedure() {
+            self.retired.add_procedure(outdated);
+        }
+        self.bytes += clause.bytes();
+        clauses.add(clause, end);
+    }
+
+    /// Erases the clause of a dynamic predicate that a search found at `position`, unless it is gone already.
+    pub fn erase(&mut self, slot: Slot, epoch: u32, mut position: usize) {
+        if self[slot].epoch != epoch {
+            let found = self[slot]
+                .clauses()
+                .and_then(|now| now.find_again(self.clauses_at(slot, epoch), position));
+            let Some(moved) = found else { return };
+            position = moved;
+        }
+        let Definition::Clauses(clauses) = &mut self.predicates[slot.0 as usize].definition else {
+            return;
+        };
+        self.generation += 1;
+        Arc::make_mut(clauses).erase(position, self.generation);
+        if clauses.is_wasteful() {
+            self.compact(slot);
+        }
+    }
+
+    /// Swaps the predicate's list for one without its erased clauses.
+    pub fn compact(&mut self, slot: Slot) {
+        if let Some(compacted) = self[slot]
+            .clauses()
+            .map(|clauses| clauses.filter_map(|clause| Some(clause.clone())))
+        {
+            self.replace(slot, Definition::Clauses(Arc::new(compacted)));
+        }
+    }
+
+    /// The list that a search began in.
+    #[inline]
+    pub fn clauses_at(&self, slot: Slot, epoch: u32) -> &ClauseList {
+        match self[slot].clauses() {
+            Some(clauses) if self[slot].epoch == epoch => clauses,
+            _ => self.retired.list(slot, epoch),
+        }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.retired.bytes() + self.predicates.len() * Self::BYTES_PER_PREDICATE
+    }
+
+    /// How much [`Self::drop_retired`] might free.
+    pub fn retired_bytes(&self) -> usize {
+        self.retired.bytes()
+    }
+
+    /// Drops the replaced lists and code, except for what the stacks still point into.
+    pub fn drop_retired(&mut self, in_use: InUse) {
+        self.retired.keep_only(in_use);
+    }
+
+    pub fn each_atom(&self, mut visit: impl FnMut(Atom)) {
+        for ((functor, _), predicate) in &self.predicates {
+            visit(functor.name);
+            predicate
+                .clauses()
+                .inspect(|clauses| clauses.atoms().for_each(&mut visit));
+        }
+        self.retired.each_atom(visit);
+    }
+}
+
+impl std::ops::Index<Slot> for Program {
+    type Output = Predicate;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Predicate {
+        &self.predicates[slot.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<Slot> for Program {
+    fn index_mut(&mut self, slot: Slot) -> &mut Predicate {
+        &mut self.predicates[slot.0 as usize]
+    }
+}
