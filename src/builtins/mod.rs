@@ -3,13 +3,28 @@
 //!
 //! A builtin is one row in its family's table and one function beside it.
 
+mod arithmetic;
+mod atoms;
+mod characters;
+mod compare;
 mod control;
 mod database;
+mod expect;
+mod flags;
 mod globals;
 mod library;
+mod slices;
+mod solutions;
+mod sort;
+mod strings;
+mod system;
+mod terms;
+mod text;
+mod types;
 
 use crate::machine::Builtin;
 
+pub use flags::Arguments;
 pub use library::SOURCES;
 
 pub const FAMILIES: &[&[Builtin]] = &[
@@ -17,4 +32,16 @@ pub const FAMILIES: &[&[Builtin]] = &[
     control::TABLE,
     database::TABLE,
     globals::TABLE,
+    arithmetic::TABLE,
+    atoms::TABLE,
+    characters::TABLE,
+    compare::TABLE,
+    flags::TABLE,
+    slices::TABLE,
+    solutions::TABLE,
+    sort::TABLE,
+    strings::TABLE,
+    system::TABLE,
+    terms::TABLE,
+    types::TABLE,
 ];

@@ -113,7 +113,7 @@ impl Machine {
 
     /// For a retry that is no inference, since those alone can keep a query busy for ever.
     #[inline]
-    pub(super) fn tick(&mut self) -> Result<()> {
+    pub fn tick(&mut self) -> Result<()> {
         self.meter.ticks -= 1;
         if self.meter.ticks > 0 && self.heap.effort.get() < LONG_EFFORT {
             return Ok(());

@@ -1,0 +1,53 @@
+//! Evaluation (ISO 8.6), comparison of values (ISO 8.7), and arithmetic that runs backwards.
+
+use std::cmp::Ordering;
+
+use crate::arith::{self, add, evaluate, subtract};
+use crate::error::{Result, Throw};
+use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::term::{Cell, Number};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("is", Pure, &Det(is)),
+    Builtin::public("=:=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_eq()))),
+    Builtin::public("=\\=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ne()))),
+    Builtin::public("<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_lt()))),
+    Builtin::public(">", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_gt()))),
+    Builtin::public("=<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_le()))),
+    Builtin::public(">=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ge()))),
+    Builtin::public("succ", Pure, &Det(succ)),
+    Builtin::public("plus", Pure, &Det(plus)),
+];
+
+/// `?Value is +Expression`. ISO 8.6.1.
+fn is(m: &mut Machine, [result, expression]: [Cell; 2]) -> Result<bool> {
+    let value = evaluate(&m.heap, &m.atoms, expression)?;
+    m.unify_number(result, &value)
+}
+
+fn order(m: &Machine, [left, right]: [Cell; 2]) -> Result<Ordering> {
+    let left = evaluate(&m.heap, &m.atoms, left)?;
+    Ok(arith::compare(&left, &evaluate(&m.heap, &m.atoms, right)?))
+}
+
+/// `succ(?Natural, ?Next)`.
+fn succ(m: &mut Machine, [natural, next]: [Cell; 2]) -> Result<bool> {
+    const ONE: Number = Number::Integer(1);
+    let given = m.optional(natural, Machine::expect_natural)?;
+    match (given, m.optional(next, Machine::expect_natural)?) {
+        (Some(_), _) => m.unify_number(next, &add(m.expect_number(natural)?, ONE)?),
+        (None, Some(0)) => Ok(false),
+        (None, _) => m.unify_number(natural, &subtract(m.expect_number(next)?, ONE)?),
+    }
+}
+
+/// `plus(?Left, ?Right, ?Sum)`.
+fn plus(m: &mut Machine, [left, right, sum]: [Cell; 3]) -> Result<bool> {
+    let value = |term| m.optional(term, Machine::expect_number);
+    match (value(left)?, value(right)?, value(sum)?) {
+        (Some(left), Some(right), _) => m.unify_number(sum, &add(left, right)?),
+        (Some(left), None, Some(sum)) => m.unify_number(right, &subtract(sum, left)?),
+        (None, Some(right), Some(sum)) => m.unify_number(left, &subtract(sum, right)?),
+        _ => Err(Throw::instantiation_error()),
+    }
+}

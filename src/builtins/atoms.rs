@@ -1,0 +1,173 @@
+//! Atoms and numbers as text (ISO 8.16). Lengths count characters, not bytes.
+
+use super::text::Unit::{self, Character, Code};
+use crate::error::{Result, Throw};
+use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::syntax;
+use crate::term::{Cell, ListEnd, Number};
+
+#[rustfmt::skip]
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("atom_length", Pure, &Det(atom_length)),
+    Builtin::public("atom_chars", Pure, &Det(|m, terms| spell_atom(m, terms, Character))),
+    Builtin::public("atom_codes", Pure, &Det(|m, terms| spell_atom(m, terms, Code))),
+    Builtin::public("char_code", Pure, &Det(char_code)),
+    Builtin::public("number_chars", Pure, &Det(|m, terms| spell_number(m, terms, Character))),
+    Builtin::public("number_codes", Pure, &Det(|m, terms| spell_number(m, terms, Code))),
+    Builtin::public("name", Pure, &Det(name)),
+    Builtin::public("atom_number", Pure, &Det(atom_number)),
+    Builtin::public("upcase_atom", Pure, &Det(|m, terms| recase(m, terms, str::to_uppercase))),
+    Builtin::public("downcase_atom", Pure, &Det(|m, terms| recase(m, terms, str::to_lowercase))),
+    Builtin::public("atomic_list_concat", Pure, &Det(concatenate_list)),
+    Builtin::public("atomic_list_concat", Pure, &Det(join_or_split)),
+    Builtin::internal("concatenate_atoms", Pure, &Det(concatenate_atoms)),
+];
+
+/// `atom_length(+Atom, ?Length)`. ISO 8.16.1.
+fn atom_length(m: &mut Machine, [atom, length]: [Cell; 2]) -> Result<bool> {
+    let atom = m.expect_atom(atom)?;
+    m.optional(length, Machine::expect_natural)?;
+    m.unify_count(length, m.atoms.length(atom))
+}
+
+/// `atom_concat/3` when it has at most one answer. ISO 8.16.2.
+fn concatenate_atoms(m: &mut Machine, [start, end, whole]: [Cell; 3]) -> Result<bool> {
+    let text = |term| {
+        m.optional(term, |m, term| {
+            Ok(m.atoms.shared_text(m.expect_atom(term)?))
+        })
+    };
+    let (unknown, rest) = match (text(start)?, text(end)?, text(whole)?) {
+        (Some(start), Some(end), _) => {
+            m.reserve(2 * (start.len() + end.len()))?;
+            (whole, Some([start, end].concat()))
+        }
+        (Some(start), None, Some(whole)) => (end, whole.strip_prefix(&*start).map(String::from)),
+        (None, Some(end), Some(whole)) => (start, whole.strip_suffix(&*end).map(String::from)),
+        _ => return Err(Throw::instantiation_error()),
+    };
+    rest.map_or(Ok(false), |rest| m.unify_long_atom(unknown, &rest))
+}
+
+/// `atom_chars(?Atom, ?List)` and `atom_codes/2`. ISO 8.16.4 and 8.16.5.
+fn spell_atom(m: &mut Machine, [atom, list]: [Cell; 2], unit: Unit) -> Result<bool> {
+    match (m.optional(atom, Machine::expect_atom)?, unit.read(m, list)?) {
+        (Some(atom), _) => unit.unify(m, list, &m.atoms.shared_text(atom)),
+        (None, Some(text)) => m.unify_long_atom(atom, &text),
+        (None, None) => Err(Throw::instantiation_error()),
+    }
+}
+
+/// `char_code(?Character, ?Code)`. ISO 8.16.6.
+fn char_code(m: &mut Machine, [character, code]: [Cell; 2]) -> Result<bool> {
+    let given = m.optional(character, Machine::expect_character)?;
+    match (given, m.optional(code, Machine::expect_code)?) {
+        (Some(given), _) => m.unify_count(code, given as usize),
+        (None, Some(code)) => m.unify_atom(character, code.encode_utf8(&mut [0; 4])),
+        (None, None) => Err(Throw::instantiation_error()),
+    }
+}
+
+/// `number_chars(?Number, ?List)` and `number_codes/2`. ISO 8.16.7 and 8.16.8.
+fn spell_number(m: &mut Machine, [number, list]: [Cell; 2], unit: Unit) -> Result<bool> {
+    match (
+        m.optional(number, Machine::expect_number)?,
+        unit.read(m, list)?,
+    ) {
+        (_, Some(text)) => match syntax::read_number(&text) {
+            Some(value) => m.unify_number(number, &value),
+            None => Err(Throw::syntax_error("illegal_number")),
+        },
+        (Some(number), None) => unit.unify(m, list, &syntax::number_text(&number)),
+        (None, None) => Err(Throw::instantiation_error()),
+    }
+}
+
+/// `name(?Atomic, ?Codes)`: text that reads as a number gives one.
+fn name(m: &mut Machine, [atomic, codes]: [Cell; 2]) -> Result<bool> {
+    if atomic.is_compound() {
+        return Err(Throw::type_error("atomic", atomic));
+    }
+    if let Some(atom) = atomic.as_atom() {
+        return Code.unify(m, codes, &m.atoms.shared_text(atom));
+    }
+    if let Some(text) = m.known_text(atomic)? {
+        return Code.unify(m, codes, &text);
+    }
+    let text = m.expect_text(codes)?;
+    match bare_number(&text) {
+        Some(number) => m.unify_number(atomic, &number),
+        None => m.unify_long_atom(atomic, &text),
+    }
+}
+
+/// The number, if the text is nothing else: no layout, but perhaps a sign.
+pub(super) fn bare_number(text: &str) -> Option<Number> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !digits.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    syntax::read_number(text.strip_prefix('+').unwrap_or(text))
+}
+
+/// `atom_number(?Atom, ?Number)`: fails if the atom is not a number.
+fn atom_number(m: &mut Machine, [atom, number]: [Cell; 2]) -> Result<bool> {
+    match m.known_text(atom)? {
+        Some(text) => bare_number(&text).map_or(Ok(false), |value| m.unify_number(number, &value)),
+        None => m.unify_long_atom(atom, &syntax::number_text(&m.expect_number(number)?)),
+    }
+}
+
+/// `upcase_atom(+Text, -Atom)` and `downcase_atom/2`.
+fn recase(m: &mut Machine, [text, atom]: [Cell; 2], convert: fn(&str) -> String) -> Result<bool> {
+    m.unify_long_atom(atom, &convert(&m.expect_text(text)?))
+}
+
+/// `atomic_list_concat(+Parts, ?Atom)`.
+fn concatenate_list(m: &mut Machine, [parts, whole]: [Cell; 2]) -> Result<bool> {
+    let text = join(m, parts, "")?.ok_or_else(Throw::instantiation_error)?;
+    unify_joined(m, whole, &text)
+}
+
+/// `atomic_list_concat(?Parts, +Separator, ?Atom)`.
+fn join_or_split(m: &mut Machine, [parts, separator, whole]: [Cell; 3]) -> Result<bool> {
+    let separator = m.expect_text(separator)?;
+    if let Some(text) = join(m, parts, &separator)? {
+        return unify_joined(m, whole, &text);
+    }
+    if separator.is_empty() {
+        return Err(Throw::instantiation_error());
+    }
+    let mut atoms = Vec::new();
+    for part in m.expect_text(whole)?.split(&separator) {
+        m.reserve_cells(2 * atoms.len())?;
+        atoms.push(m.atom(part));
+    }
+    m.unify_list(parts, atoms)
+}
+
+/// Gives nothing if a variable leaves the text open.
+fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> {
+    let parts = match m.heap.list_elements(list) {
+        (parts, ListEnd::Nil) => parts,
+        (_, ListEnd::Variable(_)) => return Ok(None),
+        (_, ListEnd::Other) => return Err(Throw::type_error("list", list)),
+    };
+    let mut text = String::new();
+    for (index, &part) in parts.iter().enumerate() {
+        let Some(part) = m.known_text(part)? else {
+            return Ok(None);
+        };
+        text.extend([if index == 0 { "" } else { separator }, &part]);
+        m.reserve(2 * text.len())?;
+        m.tick()?;
+    }
+    Ok(Some(text))
+}
+
+fn unify_joined(m: &mut Machine, whole: Cell, text: &str) -> Result<bool> {
+    match (whole.as_atom(), m.known_text(whole)?) {
+        (None, Some(given)) => Ok(given == text),
+        _ => m.unify_long_atom(whole, text),
+    }
+}

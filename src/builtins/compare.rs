@@ -1,0 +1,92 @@
+//! Unification (ISO 8.2) and comparison of terms (ISO 8.4).
+
+use std::cmp::Ordering;
+
+use foldhash::HashSet;
+
+use crate::atom::Atom;
+use crate::error::{Result, Throw};
+use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::term::{Cell, Heap};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("=", Pure, &Det(unify)),
+    Builtin::public("\\=", Pure, &Det(not_unifiable)),
+    Builtin::public(
+        "unify_with_occurs_check",
+        Pure,
+        &Det(unify_with_occurs_check),
+    ),
+    Builtin::public("subsumes_term", Pure, &Det(subsumes_term)),
+    Builtin::public("==", Pure, &Det(identical::<true>)),
+    Builtin::public("\\==", Pure, &Det(identical::<false>)),
+    Builtin::public("=@=", Pure, &Det(variant::<true>)),
+    Builtin::public("\\=@=", Pure, &Det(variant::<false>)),
+    Builtin::public("@<", Pure, &Det(|m, terms| Ok(order(m, terms).is_lt()))),
+    Builtin::public("@>", Pure, &Det(|m, terms| Ok(order(m, terms).is_gt()))),
+    Builtin::public("@=<", Pure, &Det(|m, terms| Ok(order(m, terms).is_le()))),
+    Builtin::public("@>=", Pure, &Det(|m, terms| Ok(order(m, terms).is_ge()))),
+    Builtin::public("compare", Pure, &Det(compare)),
+];
+
+/// `?Left = ?Right`. ISO 8.2.1.
+fn unify(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    m.unify(left, right)
+}
+
+/// `@Left \= @Right`. ISO 8.2.3.
+fn not_unifiable(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    Ok(!m.heap.tentatively(|heap| heap.unify(left, right)))
+}
+
+/// `unify_with_occurs_check(?Left, ?Right)`. ISO 8.2.2.
+fn unify_with_occurs_check(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    Ok(m.heap.unify_with_occurs_check(left, right))
+}
+
+/// `subsumes_term(@General, @Specific)`. ISO 8.2.4.
+fn subsumes_term(m: &mut Machine, [general, specific]: [Cell; 2]) -> Result<bool> {
+    Ok(subsumes(&mut m.heap, general, specific))
+}
+
+/// Whether the two unify and leave the variables of `specific` unbound and distinct.
+fn subsumes(heap: &mut Heap, general: Cell, specific: Cell) -> bool {
+    let variables = heap.variables(specific);
+    heap.tentatively(|heap| {
+        let mut seen = HashSet::default();
+        heap.unify(general, specific)
+            && (variables.iter().map(|&variable| heap.deref(variable)))
+                .all(|value| value.is_variable() && seen.insert(value))
+    })
+}
+
+/// `@Left == @Right` and its negation. ISO 8.4.1.
+fn identical<const WANTED: bool>(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    Ok(m.heap.identical(left, right) == WANTED)
+}
+
+/// `@Left =@= @Right` and its negation. ISO 7.1.6.1 defines variants.
+fn variant<const WANTED: bool>(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    // The copy shares no variable with the other side.
+    let right = m.heap.copy(right);
+    let alike = subsumes(&mut m.heap, left, right) && subsumes(&mut m.heap, right, left);
+    Ok(alike == WANTED)
+}
+
+fn order(m: &Machine, [left, right]: [Cell; 2]) -> Ordering {
+    m.heap.compare(&m.atoms, left, right)
+}
+
+/// `compare(?Order, @Left, @Right)`. ISO 8.4.2.
+fn compare(m: &mut Machine, [result, left, right]: [Cell; 3]) -> Result<bool> {
+    let given = m.optional(result, Machine::expect_atom)?;
+    if !matches!(given, None | Some(Atom::LESS | Atom::EQUAL | Atom::GREATER)) {
+        return Err(Throw::domain_error("order", result));
+    }
+    let symbol = match order(m, [left, right]) {
+        Ordering::Less => Atom::LESS,
+        Ordering::Equal => Atom::EQUAL,
+        Ordering::Greater => Atom::GREATER,
+    };
+    m.unify(result, symbol.into())
+}

@@ -1,0 +1,25 @@
+% The ISO predicates on atoms that can have several answers.
+
+%! atom_concat(?Start, ?End, ?Whole)
+% Whole is Start followed by End; given only Whole, it is split in every way.
+atom_concat(Start, End, Whole) :-
+    (   var(Start), var(End)
+    ->  require(atom, Whole),
+        sub_atom(Whole, 0, Length, _, Start),
+        sub_atom(Whole, Length, _, 0, End)
+    ;   concatenate_atoms(Start, End, Whole)
+    ).
+
+%! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)
+% Part is the Length characters of Atom that have Before others before them and After after them.
+sub_atom(Atom, Before, Length, After, Part) :-
+    first_slice(Atom, Before, Length, After, Part, Cursor),
+    slices(Atom, Before, Length, After, Part, Cursor).
+
+slices(Atom, Before, Length, After, Part, Cursor) :-
+    (   next_slice(Atom, Before, Length, After, Part, Cursor, Next)
+    ->  (   take_slice(Atom, Before, Length, After, Part, Cursor)
+        ;   slices(Atom, Before, Length, After, Part, Next)
+        )
+    ;   take_slice(Atom, Before, Length, After, Part, Cursor)
+    ).

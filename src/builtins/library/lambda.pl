@@ -1,0 +1,71 @@
+% Lambda expressions: Parameters>>Goal, or Free/Parameters>>Goal.
+%
+% The expression is copied for each call, so its variables start unbound every time, except those in
+% Free and those that are already bound.
+
+%! >>(+Parameters, :Goal)
+% Calls a copy of Goal, as in maplist([X, Y]>>(Y is X * X), Xs, Ys); write Free/[X] to share Free.
+Parameters >> Goal :-
+    call_lambda(Parameters, Goal, []).
+
+%! >>(+Parameters, :Goal, ?A)
+% Calls a lambda expression with one argument.
+>>(Parameters, Goal, A) :-
+    call_lambda(Parameters, Goal, [A]).
+
+%! >>(+Parameters, :Goal, ?A, ?B)
+% Calls a lambda expression with two arguments.
+>>(Parameters, Goal, A, B) :-
+    call_lambda(Parameters, Goal, [A, B]).
+
+%! >>(+Parameters, :Goal, ?A, ?B, ?C)
+% Calls a lambda expression with three arguments.
+>>(Parameters, Goal, A, B, C) :-
+    call_lambda(Parameters, Goal, [A, B, C]).
+
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D)
+% Calls a lambda expression with four arguments.
+>>(Parameters, Goal, A, B, C, D) :-
+    call_lambda(Parameters, Goal, [A, B, C, D]).
+
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E)
+% Calls a lambda expression with five arguments.
+>>(Parameters, Goal, A, B, C, D, E) :-
+    call_lambda(Parameters, Goal, [A, B, C, D, E]).
+
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F)
+% Calls a lambda expression with six arguments.
+>>(Parameters, Goal, A, B, C, D, E, F) :-
+    call_lambda(Parameters, Goal, [A, B, C, D, E, F]).
+
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G)
+% Calls a lambda expression with seven arguments.
+>>(Parameters, Goal, A, B, C, D, E, F, G) :-
+    call_lambda(Parameters, Goal, [A, B, C, D, E, F, G]).
+
+call_lambda(Parameters, Goal, Arguments) :-
+    require(nonvar, Parameters),
+    (   Parameters = Free/List
+    ->  copy_term(Free/List-Goal, Free/Copies-Body)
+    ;   copy_term(Parameters-Goal, Copies-Body)
+    ),
+    require(list, Copies),
+    bind_parameters(Copies, Arguments, Extra),
+    (   Extra == []
+    ->  call(Body)
+    ;   apply(Body, Extra)
+    ).
+
+bind_parameters([], Extra, Extra).
+bind_parameters([Parameter|Parameters], Arguments, Extra) :-
+    (   Arguments = [Argument|Rest]
+    ->  Parameter = Argument,
+        bind_parameters(Parameters, Rest, Extra)
+    ;   domain_error(lambda_parameters, [Parameter|Parameters])
+    ).
+
+%! apply(:Goal, +Arguments)
+% Calls Goal with Arguments added to its own.
+apply(Goal, Arguments) :-
+    Call =.. [call, Goal|Arguments],
+    call(Call).

@@ -1,0 +1,27 @@
+% Flags and clocks.
+
+%! current_prolog_flag(?Flag, ?Value)
+% Flag has Value.
+current_prolog_flag(Flag, Value) :-
+    prolog_flags(Flag, Pairs),
+    member(Flag-Value, Pairs).
+
+%! argument_list(-Arguments)
+% GNU Prolog's name for the value of the flag argv.
+argument_list(Arguments) :-
+    current_prolog_flag(argv, Arguments).
+
+%! cpu_time(-Milliseconds)
+% The processor time used so far.
+cpu_time(Milliseconds) :-
+    Milliseconds is truncate(cputime * 1000).
+
+%! user_time(-Milliseconds)
+% The same as cpu_time/1.
+user_time(Milliseconds) :-
+    cpu_time(Milliseconds).
+
+%! real_time(-Milliseconds)
+% The time that has passed since the first look at this clock.
+real_time(Milliseconds) :-
+    statistics(real_time, [Milliseconds, _]).

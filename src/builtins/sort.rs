@@ -1,0 +1,211 @@
+//! Sorting in the standard order (ISO 8.4.3 and 8.4.4). Every sort is stable.
+//!
+//! Comparing terms means chasing pointers, so each key is first summed up in one word, its *rank*,
+//! and the ranks are sorted as plain numbers. Only keys of equal rank are then compared as terms.
+
+use std::cmp::Ordering;
+
+use crate::atom::Atom;
+use crate::error::{Result, Throw};
+use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::term::{Cell, Number, View};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("sort", Pure, &Det(|m, lists| sort_list(m, lists, true))),
+    Builtin::public("msort", Pure, &Det(|m, lists| sort_list(m, lists, false))),
+    Builtin::public("keysort", Pure, &Det(keysort)),
+    Builtin::public("sort", Pure, &Det(sort_on_key)),
+];
+
+/// How far a rank looks into first arguments.
+const RANK_DEPTH: usize = 4;
+
+/// Up to this many terms are compared without ranking them.
+const FEW: usize = 6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    rank: u64,
+    pub(super) key: Cell,
+    pub(super) item: Cell,
+}
+
+impl Entry {
+    pub(super) fn new(key: Cell, item: Cell) -> Self {
+        Self { rank: 0, key, item }
+    }
+}
+
+/// `sort(+List, ?Sorted)` and `msort/2`.
+fn sort_list(m: &mut Machine, [list, sorted]: [Cell; 2], unique: bool) -> Result<bool> {
+    let entries = entries(m, list, |_, item| Ok(item))?;
+    m.expect_partial_list(sorted)?;
+    unify_sorted(m, entries, sorted, unique, false)
+}
+
+/// `keysort(+Pairs, ?Sorted)`.
+fn keysort(m: &mut Machine, [pairs, sorted]: [Cell; 2]) -> Result<bool> {
+    let entries = entries(m, pairs, |m, pair| Ok(m.expect_pair(pair)?[0]))?;
+    m.expect_partial_list(sorted)?;
+    for pair in m.heap.list_elements(sorted).0 {
+        m.optional(pair, Machine::expect_pair)?;
+    }
+    unify_sorted(m, entries, sorted, false, false)
+}
+
+/// `sort(+Position, +Order, +List, ?Sorted)`.
+fn sort_on_key(m: &mut Machine, [position, order, list, sorted]: [Cell; 4]) -> Result<bool> {
+    let index = m.expect_natural(position)?.checked_sub(1);
+    let (unique, descending) = match m.text(m.expect_atom(order)?) {
+        "@<" | "<" => (true, false),
+        "@=<" | "=<" => (false, false),
+        "@>" | ">" => (true, true),
+        "@>=" | ">=" => (false, true),
+        _ => return Err(Throw::domain_error("order", order)),
+    };
+    let entries = entries(m, list, |m, item| match index {
+        None => Ok(item),
+        Some(_) if !item.is_compound() => Err(m.wrong_type("compound", item)),
+        Some(index) => (m.heap.arguments(item).get(index).copied())
+            .ok_or_else(|| Throw::existence_error("argument", item)),
+    })?;
+    m.expect_partial_list(sorted)?;
+    unify_sorted(m, entries, sorted, unique, descending)
+}
+
+pub(super) fn entries(
+    m: &mut Machine,
+    list: Cell,
+    key: impl Fn(&Machine, Cell) -> Result<Cell>,
+) -> Result<Vec<Entry>> {
+    let items = m.expect_list(list)?;
+    // The entries, and half as many again for merging them.
+    m.reserve(items.len() * size_of::<Entry>() * 3 / 2)?;
+    let mut entries = Vec::with_capacity(items.len());
+    for item in items {
+        entries.push(Entry::new(m.heap.deref(key(m, item)?), item));
+    }
+    Ok(entries)
+}
+
+fn unify_sorted(
+    m: &mut Machine,
+    mut entries: Vec<Entry>,
+    sorted: Cell,
+    unique: bool,
+    descending: bool,
+) -> Result<bool> {
+    // Reversing before and after leaves equal keys in their first order.
+    if descending {
+        entries.reverse();
+    }
+    sort(m, &mut entries)?;
+    if descending {
+        entries.reverse();
+    }
+    if unique {
+        let mut kept = entries.len().min(1);
+        for index in 1..entries.len() {
+            if !same_key(m, entries[kept - 1], entries[index])? {
+                entries[kept] = entries[index];
+                kept += 1;
+            }
+        }
+        entries.truncate(kept);
+    }
+    let list = m.new_list(entries.iter().map(|entry| entry.item))?;
+    m.unify(sorted, list)
+}
+
+/// For entries that have been sorted together.
+#[inline]
+pub(super) fn same_key(m: &mut Machine, left: Entry, right: Entry) -> Result<bool> {
+    Ok(left.rank == right.rank && compare(m, left, right)?.is_eq())
+}
+
+pub(super) fn sort(m: &mut Machine, entries: &mut [Entry]) -> Result<()> {
+    if entries.len() > FEW {
+        let depth = common_depth(m, entries);
+        for entry in entries.iter_mut() {
+            entry.rank = rank(m, first_argument(m, entry.key, depth));
+        }
+        entries.sort_by_key(|entry| entry.rank);
+    }
+    let mut spare = Vec::new();
+    (entries.chunk_by_mut(|left, right| left.rank == right.rank))
+        .try_for_each(|ties| merge_sort(m, ties, &mut spare))
+}
+
+/// Keys that all have the same functor, as pairs do, are in the order of their first arguments. This
+/// is how many times that holds.
+fn common_depth(m: &Machine, entries: &[Entry]) -> usize {
+    let functor = |entry: &Entry, depth| m.heap.functor(first_argument(m, entry.key, depth));
+    let is_common = |&depth: &usize| {
+        let first = functor(&entries[0], depth);
+        first.is_some_and(|first| first.arity() > 0)
+            && entries.iter().all(|entry| functor(entry, depth) == first)
+    };
+    (0..RANK_DEPTH).take_while(is_common).count()
+}
+
+#[inline]
+fn first_argument(m: &Machine, term: Cell, depth: usize) -> Cell {
+    (0..depth).fold(term, |term, _| m.heap.arguments(term)[0])
+}
+
+/// A word that never contradicts the standard order: the kind of term, then 61 bits of its value.
+#[inline]
+fn rank(m: &Machine, term: Cell) -> u64 {
+    const SIGN: u64 = 1 << 63;
+    let leading_bytes = |atom: Atom| {
+        let mut bytes = m.text(atom).bytes();
+        u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)))
+    };
+    let integer =
+        |value: i64| (value.clamp(Cell::MIN_INTEGER, Cell::MAX_INTEGER) << 3) as u64 ^ SIGN;
+    let (kind, value) = match m.heap.view(term) {
+        View::Variable(variable) => (0, variable.bits()),
+        View::Number(Number::Float(value)) if value.is_sign_negative() => (1, !value.to_bits()),
+        View::Number(Number::Float(value)) => (1, value.to_bits() ^ SIGN),
+        View::Number(Number::Integer(value)) => (2, integer(value)),
+        View::Number(Number::Big(value)) => (2, if value < 0.into() { 0 } else { u64::MAX }),
+        View::Atom(atom) => (3, leading_bytes(atom)),
+        View::Compound(_) => (4, 0),
+    };
+    kind << 61 | value >> 3
+}
+
+#[inline]
+fn compare(m: &mut Machine, left: Entry, right: Entry) -> Result<Ordering> {
+    if left.key == right.key {
+        return Ok(Ordering::Equal);
+    }
+    m.tick()?;
+    Ok(m.heap.compare(&m.atoms, left.key, right.key))
+}
+
+/// The standard library's sort cannot be interrupted, and may panic on cyclic terms, whose order is
+/// not transitive. This one recurses only on the logarithm of the length.
+fn merge_sort(m: &mut Machine, entries: &mut [Entry], spare: &mut Vec<Entry>) -> Result<()> {
+    if entries.len() < 2 {
+        return Ok(());
+    }
+    let middle = entries.len() / 2;
+    merge_sort(m, &mut entries[..middle], spare)?;
+    merge_sort(m, &mut entries[middle..], spare)?;
+    if compare(m, entries[middle - 1], entries[middle])?.is_le() {
+        return Ok(());
+    }
+    spare.clear();
+    spare.extend_from_slice(&entries[..middle]);
+    let (mut right, mut merged) = (middle, 0);
+    for &left in spare.iter() {
+        while right < entries.len() && compare(m, left, entries[right])?.is_gt() {
+            entries[merged] = entries[right];
+            (right, merged) = (right + 1, merged + 1);
+        }
+        entries[merged] = left;
+        merged += 1;
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! The world around a program: halting, clocks, the environment, and sources of new values.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use crate::arith::sources::{calendar_time, processor_time, set_seed};
+use crate::error::{Result, Stop, Throw};
+use crate::machine::Access::{Outside, Pure};
+use crate::machine::{Builtin, Det, Machine};
+use crate::term::{Cell, Number};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))),
+    Builtin::public("halt", Outside, &Det(halt)),
+    Builtin::public("getenv", Outside, &Det(getenv)),
+    Builtin::public("sleep", Outside, &Det(sleep)),
+    Builtin::public("get_time", Pure, &Det(get_time)),
+    Builtin::public("statistics", Pure, &Det(statistics)),
+    // The generator belongs to the thread, which other engines may share.
+    Builtin::public("set_random", Outside, &Det(set_random)),
+    Builtin::internal("next_serial_number", Pure, &Det(next_serial_number)),
+];
+
+/// `halt(+Status)`. ISO 8.17.4.
+fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<bool> {
+    let status = m
+        .expect_integer(status)?
+        .clamp(i32::MIN.into(), i32::MAX.into());
+    Err(Stop::Halt(status as i32).into())
+}
+
+/// `getenv(+Name, ?Value)`.
+fn getenv(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
+    match std::env::var_os(m.expect_text(name)?) {
+        Some(text) => m.unify_atom(value, &text.to_string_lossy()),
+        None => Ok(false),
+    }
+}
+
+/// `sleep(+Seconds)`: wakes often, to notice an interrupt or the time limit.
+fn sleep(m: &mut Machine, [seconds]: [Cell; 1]) -> Result<bool> {
+    const NAP: Duration = Duration::from_millis(10);
+    let seconds = match m.expect_number(seconds)? {
+        Number::Float(seconds) => seconds,
+        _ => m.expect_integer(seconds)? as f64,
+    };
+    let wanted = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+    let start = Instant::now();
+    while let Some(left) = wanted.checked_sub(start.elapsed()) {
+        std::thread::sleep(left.min(NAP));
+        m.poll()?;
+    }
+    Ok(true)
+}
+
+/// `get_time(-Seconds)`.
+fn get_time(m: &mut Machine, [seconds]: [Cell; 1]) -> Result<bool> {
+    m.unify_number(seconds, &Number::Float(calendar_time().as_secs_f64()))
+}
+
+/// What `statistics/2` last said about each clock.
+#[derive(Clone)]
+struct Clocks {
+    start: Instant,
+    processor: Duration,
+    wall: Duration,
+}
+
+impl Default for Clocks {
+    fn default() -> Self {
+        Self {
+            start: Instant::now(),
+            processor: Duration::ZERO,
+            wall: Duration::ZERO,
+        }
+    }
+}
+
+/// `statistics(+Key, -Value)`.
+fn statistics(m: &mut Machine, [key, value]: [Cell; 2]) -> Result<bool> {
+    let lap = |last: &mut Duration, now: Duration| {
+        let [before, now] =
+            [std::mem::replace(last, now), now].map(|time| time.as_millis() as usize);
+        [now, now.saturating_sub(before)]
+    };
+    let space = |cells: usize| [cells * size_of::<Cell>(), m.memory_left()];
+    let pair = match m.text(m.expect_atom(key)?) {
+        "cputime" | "process_cputime" => {
+            return m.unify_number(value, &Number::Float(processor_time().as_secs_f64()));
+        }
+        "inferences" => return m.unify_count(value, m.meter.inferences() as usize),
+        "atoms" => return m.unify_count(value, m.atoms.count()),
+        "runtime" | "cpu_time" | "user_time" => {
+            lap(&mut m.state::<Clocks>().processor, processor_time())
+        }
+        "walltime" | "real_time" => {
+            let clocks = m.state::<Clocks>();
+            lap(&mut clocks.wall, clocks.start.elapsed())
+        }
+        "memory" => [m.memory_used(), m.memory_left()],
+        "global_stack" => space(m.heap.top()),
+        "local_stack" => space(m.stack.top()),
+        "trail_stack" => space(m.heap.trail.len()),
+        _ => return Err(Throw::domain_error("statistics_key", key)),
+    };
+    m.unify_list(value, pair.map(Cell::count).into())
+}
+
+/// `set_random(+Option)`.
+fn set_random(m: &mut Machine, [option]: [Cell; 1]) -> Result<bool> {
+    m.expect_callable(option)?;
+    let [seed] = (m.heap.unpack(option, m.atoms.intern("seed")))
+        .ok_or_else(|| Throw::domain_error("random_option", option))?;
+    set_seed(match m.heap.atom(seed) {
+        Some(word) if m.text(word) == "random" => RandomState::new().hash_one(()),
+        _ => m.expect_integer(seed)? as u64,
+    });
+    Ok(true)
+}
+
+/// The last number that `gensym/2` gave each base.
+#[derive(Clone, Default)]
+struct SerialNumbers {
+    last: BTreeMap<String, usize>,
+    bytes: usize,
+}
+
+/// `next_serial_number(+Base, -Number)`.
+fn next_serial_number(m: &mut Machine, [base, number]: [Cell; 2]) -> Result<bool> {
+    let base = m.expect_text(base)?;
+    let numbers = m.state::<SerialNumbers>();
+    if !numbers.last.contains_key(&base) {
+        let bytes = numbers.bytes + base.len() + 2 * size_of::<(String, usize)>();
+        m.reserve(bytes)?;
+        m.state::<SerialNumbers>().bytes = bytes;
+    }
+    let last = m.state::<SerialNumbers>().last.entry(base).or_default();
+    *last += 1;
+    let next = *last;
+    m.unify_count(number, next)
+}

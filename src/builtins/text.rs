@@ -1,0 +1,92 @@
+//! Text in its several forms: atoms, numbers, lists of characters and lists of codes.
+
+use crate::error::{Result, Throw};
+use crate::machine::Machine;
+use crate::syntax;
+use crate::term::{Cell, ListEnd, View};
+
+/// How a character is written as a term.
+#[derive(Clone, Copy)]
+pub(super) enum Unit {
+    Character,
+    Code,
+}
+
+impl Unit {
+    #[inline]
+    pub(super) fn term(self, m: &mut Machine, character: char) -> Cell {
+        match self {
+            Self::Character => m.atom(character.encode_utf8(&mut [0; 4])),
+            Self::Code => Cell::count(character as usize),
+        }
+    }
+
+    pub(super) fn list(self, m: &mut Machine, text: &str) -> Result<Cell> {
+        m.reserve_cells(2 * text.len())?;
+        m.heap.spend(text.len());
+        let characters = text.chars();
+        Ok(match self {
+            Self::Code => m
+                .heap
+                .new_list(characters.map(|code| Cell::count(code as usize))),
+            Self::Character => {
+                let atoms = characters.map(|each| m.atoms.intern(each.encode_utf8(&mut [0; 4])));
+                m.heap.new_list(atoms.map(Cell::from))
+            }
+        })
+    }
+
+    pub(super) fn unify(self, m: &mut Machine, term: Cell, text: &str) -> Result<bool> {
+        let list = self.list(m, text)?;
+        m.unify(term, list)
+    }
+
+    /// The text of a list, unless a variable leaves it open. What is there must be right either way.
+    pub(super) fn read(self, m: &Machine, list: Cell) -> Result<Option<String>> {
+        let (length, end) = m.heap.measure_list(list);
+        if end == ListEnd::Other {
+            return Err(Throw::type_error("list", list));
+        }
+        let (mut text, mut complete) = (String::with_capacity(length), end == ListEnd::Nil);
+        let mut rest = list;
+        while let Some((element, tail)) = m.heap.split_list(rest) {
+            match self {
+                _ if m.heap.is_variable(element) => complete = false,
+                Self::Character => text.push(m.expect_character(element)?),
+                Self::Code => text.push(m.expect_code(element)?),
+            }
+            rest = tail;
+        }
+        Ok(complete.then_some(text))
+    }
+}
+
+impl Machine {
+    /// Any text, unless a variable leaves it open. `[]` is `""`, and so is empty.
+    pub(super) fn known_text(&self, term: Cell) -> Result<Option<String>> {
+        match (self.heap.view(term), self.heap.split_list(term)) {
+            (View::Variable(_), _) => Ok(None),
+            (View::Atom(atom), _) if Cell::from(atom) == Cell::NIL => Ok(Some(String::new())),
+            (View::Atom(atom), _) => Ok(Some(self.text(atom).to_owned())),
+            (View::Number(number), _) => Ok(Some(syntax::number_text(&number))),
+            (_, Some((first, _))) if self.heap.atom(first).is_some() => {
+                Unit::Character.read(self, term)
+            }
+            (_, Some(_)) => Unit::Code.read(self, term),
+            (_, None) => Err(Throw::type_error("text", term)),
+        }
+    }
+
+    /// An atom, a number, a list of characters or a list of codes, as text.
+    pub fn expect_text(&self, term: Cell) -> Result<String> {
+        self.known_text(term)?
+            .ok_or_else(Throw::instantiation_error)
+    }
+
+    /// Unifies with the atom for a text that may be long.
+    pub(super) fn unify_long_atom(&mut self, term: Cell, text: &str) -> Result<bool> {
+        self.reserve(text.len())?;
+        self.heap.spend(text.len() / size_of::<Cell>());
+        self.unify_atom(term, text)
+    }
+}
