@@ -18,7 +18,7 @@ pub(super) fn nearest(number: &Number) -> f64 {
 }
 
 #[inline]
-pub(super) fn to_float(number: &Number) -> Result<f64> {
+pub fn to_float(number: &Number) -> Result<f64> {
     check(nearest(number))
 }
 

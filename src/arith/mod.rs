@@ -12,6 +12,7 @@ mod mixed;
 pub mod sources;
 
 pub use evaluate::evaluate;
+pub use float::to_float;
 pub use functions::{Function, function};
 pub use integer::MAX_BITS;
 pub use mixed::{add, compare, subtract};

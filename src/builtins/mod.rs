@@ -5,22 +5,31 @@
 
 mod arithmetic;
 mod atoms;
+mod capture;
 mod characters;
 mod compare;
 mod control;
 mod database;
 mod expect;
 mod flags;
+mod format;
 mod globals;
+mod grammar;
 mod library;
+mod operators;
+mod options;
+mod read;
 mod slices;
 mod solutions;
 mod sort;
+mod streams;
 mod strings;
 mod system;
 mod terms;
 mod text;
+mod transfer;
 mod types;
+mod write;
 
 use crate::machine::Builtin;
 
@@ -32,6 +41,14 @@ pub const FAMILIES: &[&[Builtin]] = &[
     control::TABLE,
     database::TABLE,
     globals::TABLE,
+    capture::TABLE,
+    format::TABLE,
+    grammar::TABLE,
+    operators::TABLE,
+    read::TABLE,
+    streams::TABLE,
+    transfer::TABLE,
+    write::TABLE,
     arithmetic::TABLE,
     atoms::TABLE,
     characters::TABLE,

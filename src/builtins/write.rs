@@ -1,0 +1,142 @@
+//! Writing terms (ISO 8.14.2).
+//!
+//! A term becomes text before any of it is sent, so an error leaves no half-written term behind.
+
+use super::options::Setting;
+use super::streams::{Content, split_stream};
+use crate::atom::Atom;
+use crate::error::{Result, Throw};
+use crate::machine::{Access, Builtin, Det, Machine};
+use crate::syntax::{MAX_PRIORITY, WriteOptions, Writer};
+use crate::term::{Cell, ListEnd};
+
+pub(super) const TABLE: &[Builtin] = &[
+    Builtin::public("write", Access::Pure, &Det(write::<1>)),
+    Builtin::public("write", Access::Pure, &Det(write::<2>)),
+    Builtin::public("writeln", Access::Pure, &Det(writeln::<1>)),
+    Builtin::public("writeln", Access::Pure, &Det(writeln::<2>)),
+    Builtin::public("writeq", Access::Pure, &Det(writeq::<1>)),
+    Builtin::public("writeq", Access::Pure, &Det(writeq::<2>)),
+    Builtin::public("print", Access::Pure, &Det(writeq::<1>)),
+    Builtin::public("print", Access::Pure, &Det(writeq::<2>)),
+    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<1>)),
+    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<2>)),
+    Builtin::public("write_term", Access::Pure, &Det(write_term::<2>)),
+    Builtin::public("write_term", Access::Pure, &Det(write_term::<3>)),
+    Builtin::public("portray_clause", Access::Pure, &Det(portray_clause::<1>)),
+    Builtin::public("portray_clause", Access::Pure, &Det(portray_clause::<2>)),
+];
+
+/// A text of this length can be written however full the memory is, to report just that.
+const SHORT_TEXT: usize = 16 * 1024;
+
+impl Machine {
+    /// The term as text, unless that would pass the memory limit.
+    pub(super) fn term_text(&self, term: Cell, mut options: WriteOptions) -> Result<String> {
+        options.max_bytes = self.max_output_bytes();
+        Writer::new(&self.heap, &self.atoms, &self.dialect).text(term, &options)
+    }
+
+    /// The longest text that can be built, leaving room for it to grow and to be copied.
+    pub(super) fn max_output_bytes(&self) -> usize {
+        (self.memory_left() / 3).max(SHORT_TEXT)
+    }
+
+    pub(super) fn expect_write_options(&self, list: Cell) -> Result<WriteOptions> {
+        let mut options = WriteOptions::default();
+        for option in self.expect_options(list, "write_option")? {
+            match self.text(option.name) {
+                "quoted" => options.quoted = option.boolean(self)?,
+                "ignore_ops" => options.ignore_ops = option.boolean(self)?,
+                "numbervars" => options.numbervars = option.boolean(self)?,
+                "spacing" => {
+                    options.spacing =
+                        option.choice(self, &[("standard", false), ("next_argument", true)])?
+                }
+                "max_depth" => {
+                    options.max_depth = Some(option.natural()?)
+                        .filter(|&depth| depth > 0)
+                        .unwrap_or(usize::MAX)
+                }
+                "priority" => {
+                    let priority = u16::try_from(option.natural()?)
+                        .ok()
+                        .filter(|&it| it <= MAX_PRIORITY);
+                    options.priority = priority.ok_or_else(|| option.invalid())?;
+                }
+                "variable_names" => name_variables(self, &option, &mut options)?,
+                _ => return Err(option.invalid()),
+            }
+        }
+        Ok(options)
+    }
+}
+
+/// The option `variable_names([Name = Variable, ...])`. A variable takes the first of its names.
+fn name_variables(m: &Machine, option: &Setting, options: &mut WriteOptions) -> Result<()> {
+    let (pairs, end) = m.heap.list_elements(option.value);
+    options.variable_names.clear();
+    for pair in pairs {
+        let parts = m
+            .heap
+            .unpack(pair, Atom::EQUAL)
+            .ok_or_else(|| option.fault_in(pair))?;
+        let [name, variable] = parts.map(|part| m.heap.deref(part));
+        let name = name.as_atom().ok_or_else(|| option.fault_in(name))?;
+        options
+            .variable_names
+            .entry(variable)
+            .or_insert_with(|| m.text(name).into());
+    }
+    match end {
+        ListEnd::Nil => Ok(()),
+        ListEnd::Variable(_) => Err(Throw::instantiation_error()),
+        ListEnd::Other => Err(option.invalid()),
+    }
+}
+
+/// `write(+Stream, @Term)`.
+fn write<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    send(m, split_stream(arguments), WriteOptions::plain(), "")
+}
+
+/// `writeln(+Stream, @Term)`.
+fn writeln<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    send(m, split_stream(arguments), WriteOptions::plain(), "\n")
+}
+
+/// `writeq(+Stream, @Term)`.
+fn writeq<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    send(m, split_stream(arguments), WriteOptions::quoted(), "")
+}
+
+/// `write_canonical(+Stream, @Term)`.
+fn write_canonical<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    send(m, split_stream(arguments), WriteOptions::canonical(), "")
+}
+
+/// `write_term(+Stream, @Term, +Options)`.
+fn write_term<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    let (stream, [term, options]) = split_stream(arguments);
+    let options = m.expect_write_options(options)?;
+    send(m, (stream, [term]), options, "")
+}
+
+fn send(
+    m: &mut Machine,
+    (stream, [term]): (Option<Cell>, [Cell; 1]),
+    options: WriteOptions,
+    ending: &str,
+) -> Result<bool> {
+    let id = m.expect_output(stream, Content::Text)?;
+    let text = m.term_text(term, options)?;
+    m.put(id, text + ending)
+}
+
+/// `portray_clause(+Stream, @Clause)`: lays the clause out as a program has it.
+fn portray_clause<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
+    let (stream, [clause]) = split_stream(arguments);
+    let id = m.expect_output(stream, Content::Text)?;
+    let text = Writer::new(&m.heap, &m.atoms, &m.dialect).clause(clause, m.max_output_bytes())?;
+    m.put(id, text)
+}
