@@ -37,14 +37,21 @@ enum Waiting {
 struct Evaluator<'a> {
     heap: &'a Heap,
     atoms: &'a Atoms,
+    poll: &'a dyn Fn() -> Result<()>,
 }
 
+/// `poll` is called between steps on big integers, each of which may be slow, and can end the work.
 #[inline]
-pub fn evaluate(heap: &Heap, atoms: &Atoms, term: Cell) -> Result<Number> {
+pub fn evaluate(
+    heap: &Heap,
+    atoms: &Atoms,
+    term: Cell,
+    poll: &dyn Fn() -> Result<()>,
+) -> Result<Number> {
     if let Some(value) = heap.deref(term).as_small() {
         return Ok(Number::Integer(value));
     }
-    let evaluator = Evaluator { heap, atoms };
+    let evaluator = Evaluator { heap, atoms, poll };
     let mut allowance = SMALL;
     match evaluator.small(term, &mut allowance)? {
         Some(value) => Ok(value),
@@ -56,7 +63,7 @@ impl Evaluator<'_> {
     #[inline]
     fn node(self, term: Cell) -> Result<Node> {
         let functor = match self.heap.view(term) {
-            View::Number(number) => return Ok(Node::Value(number)),
+            View::Number(number) => return self.checkpoint(number).map(Node::Value),
             View::Variable(_) => return Err(Throw::instantiation_error()),
             View::Atom(name) => Cell::atom(name).to_functor(),
             View::Compound(functor) => functor,
@@ -79,7 +86,7 @@ impl Evaluator<'_> {
     /// The value, unless it takes more operations than `allowance`.
     fn small(self, term: Cell, allowance: &mut usize) -> Result<Option<Number>> {
         let value = match self.node(term)? {
-            Node::Value(value) => value,
+            Node::Value(value) => return Ok(Some(value)),
             _ if *allowance == 0 => return Ok(None),
             Node::Unary(unary, operand) => {
                 *allowance -= 1;
@@ -99,8 +106,15 @@ impl Evaluator<'_> {
                 binary(left, right)?
             }
         };
-        self.heap.spend(words(&value));
-        Ok(Some(value))
+        self.checkpoint(value).map(Some)
+    }
+
+    #[inline]
+    fn checkpoint(self, value: Number) -> Result<Number> {
+        if let Number::Big(_) = value {
+            (self.poll)()?;
+        }
+        Ok(value)
     }
 
     fn large(self, mut term: Cell) -> Result<Number> {
@@ -113,7 +127,7 @@ impl Evaluator<'_> {
             let mut value = loop {
                 term = self.heap.deref(term);
                 if let Some(value) = known.get(&term) {
-                    break value.clone();
+                    break self.checkpoint(value.clone())?;
                 }
                 // Brent's method: a cycle leads back to the term whose depth is a power of two.
                 if (path.len().checked_ilog2()).is_some_and(|log| path[(1 << log) - 1].0 == term) {
@@ -143,7 +157,8 @@ impl Evaluator<'_> {
                         binary(left, value)?
                     }
                 };
-                self.heap.spend(1 + words(&value));
+                value = self.checkpoint(value)?;
+                self.heap.spend(1);
                 operations += 1;
                 if operations > self.heap.top() {
                     hold(&mut held, &value)?;

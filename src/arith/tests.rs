@@ -5,13 +5,14 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::atom::Atoms;
+use crate::error::Stop;
 use crate::term::{Cell, Heap, Number};
 
 fn call(name: &str, arguments: &[&Number]) -> Option<Number> {
     let (mut heap, mut atoms) = (Heap::default(), Atoms::default());
     let arguments: Vec<Cell> = arguments.iter().map(|n| heap.new_number(n)).collect();
     let term = heap.new_compound(atoms.intern(name), &arguments);
-    evaluate(&heap, &atoms, term).ok()
+    evaluate(&heap, &atoms, term, &|| Ok(())).ok()
 }
 
 fn wide(value: i128) -> Number {
@@ -73,7 +74,10 @@ fn shared_subterms_are_not_evaluated_exponentially_often() {
     let sum = (0..100).fold(Cell::count(1), |sum, _| {
         heap.new_compound(plus, &[sum, sum])
     });
-    assert_eq!(evaluate(&heap, &atoms, sum).ok(), Some(wide(1 << 100)));
+    assert_eq!(
+        evaluate(&heap, &atoms, sum, &|| Ok(())).ok(),
+        Some(wide(1 << 100))
+    );
 }
 
 #[test]
@@ -86,6 +90,13 @@ fn a_cycle_of_any_length_is_an_error() {
             heap.new_compound(plus, &[Cell::count(1), sum])
         });
         heap.bind(hole, sum);
-        assert!(evaluate(&heap, &atoms, sum).is_err());
+        assert!(evaluate(&heap, &atoms, sum, &|| Ok(())).is_err());
     }
+}
+
+#[test]
+fn work_on_big_integers_can_be_stopped() {
+    let (mut heap, mut atoms) = (Heap::default(), Atoms::default());
+    let power = heap.new_compound(atoms.intern("^"), &[Cell::count(7), Cell::count(100)]);
+    assert!(evaluate(&heap, &atoms, power, &|| Err(Stop::Interrupted.into())).is_err());
 }

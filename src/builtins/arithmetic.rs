@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::arith::{self, add, evaluate, subtract};
+use crate::arith::{self, add, subtract};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Number};
@@ -21,13 +21,13 @@ pub(super) const TABLE: &[Builtin] = &[
 
 /// `?Value is +Expression`. ISO 8.6.1.
 fn is(m: &mut Machine, [result, expression]: [Cell; 2]) -> Result<bool> {
-    let value = evaluate(&m.heap, &m.atoms, expression)?;
+    let value = m.value_of(expression)?;
     m.unify_number(result, &value)
 }
 
 fn order(m: &Machine, [left, right]: [Cell; 2]) -> Result<Ordering> {
-    let left = evaluate(&m.heap, &m.atoms, left)?;
-    Ok(arith::compare(&left, &evaluate(&m.heap, &m.atoms, right)?))
+    let left = m.value_of(left)?;
+    Ok(arith::compare(&left, &m.value_of(right)?))
 }
 
 /// `succ(?Natural, ?Next)`.

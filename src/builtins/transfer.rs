@@ -5,7 +5,6 @@
 
 use super::streams::{Content, split_stream};
 use super::text::Unit;
-use crate::arith;
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
@@ -149,7 +148,7 @@ fn put_byte<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<boo
 /// `tab(+Stream, +Count)`: writes spaces. `Count` is evaluated.
 fn tab<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, [count]) = split_stream(arguments);
-    let count = match arith::evaluate(&m.heap, &m.atoms, count)? {
+    let count = match m.value_of(count)? {
         Number::Integer(count) => count.try_into().unwrap_or(0),
         Number::Big(_) => return Err(Throw::out_of_memory()),
         float => return Err(Throw::type_error("integer", float)),

@@ -264,6 +264,12 @@ impl Machine {
                 Seen::OTHER
             }
         });
-        arith::evaluate(&self.heap, &self.atoms, term)
+        self.value_of(term)
+    }
+
+    /// Evaluates a term as an expression.
+    #[inline]
+    pub fn value_of(&self, term: Cell) -> Result<Number> {
+        arith::evaluate(&self.heap, &self.atoms, term, &|| self.poll())
     }
 }

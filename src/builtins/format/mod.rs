@@ -10,7 +10,6 @@ use std::vec;
 
 use super::capture::TermSink;
 use super::streams::Content;
-use crate::arith;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::syntax::WriteOptions;
@@ -149,7 +148,7 @@ impl Formatter<'_> {
                 ))
             }
             'f' | 'e' | 'g' => {
-                let number = arith::evaluate(&m.heap, &m.atoms, self.argument(letter)?)?;
+                let number = m.value_of(self.argument(letter)?)?;
                 let precision = count.unwrap_or(DEFAULT_PRECISION);
                 match letter {
                     'f' => Ok(numbers::fixed(&number, precision)),
