@@ -10,6 +10,7 @@ use std::vec;
 
 use super::capture::TermSink;
 use super::streams::Content;
+use crate::arith;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::syntax::WriteOptions;
