@@ -16,6 +16,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("getenv", Outside, &Det(getenv)),
     Builtin::public("sleep", Outside, &Det(sleep)),
     Builtin::public("get_time", Pure, &Det(get_time)),
+    Builtin::public("garbage_collect", Pure, &Det(garbage_collect)),
     Builtin::public("statistics", Pure, &Det(statistics)),
     // The generator belongs to the thread, which other engines may share.
     Builtin::public("set_random", Outside, &Det(set_random)),
@@ -57,6 +58,11 @@ fn sleep(m: &mut Machine, [seconds]: [Cell; 1]) -> Result<bool> {
 /// `get_time(-Seconds)`.
 fn get_time(m: &mut Machine, [seconds]: [Cell; 1]) -> Result<bool> {
     m.unify_number(seconds, &Number::Float(calendar_time().as_secs_f64()))
+}
+
+fn garbage_collect(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    m.collect_soon();
+    Ok(true)
 }
 
 /// What `statistics/2` last said about each clock.

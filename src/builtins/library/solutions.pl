@@ -16,9 +16,9 @@ setof(Template, Quantified, Set) :-
     sort(Bag, Set).
 
 % The witness is the list of the goal's free variables.
-bag_for([], Template, Goal, [First|Others]) :-
+bag_for([], Template, Goal, Bag) :-
     findall(Template, Goal, Bag),
-    Bag = [First|Others].
+    Bag \== [].
 bag_for([Variable|Variables], Template, Goal, Bag) :-
     Witness = [Variable|Variables],
     findall(Witness-Template, Goal, Pairs),

@@ -25,3 +25,12 @@ user_time(Milliseconds) :-
 % The time that has passed since the first look at this clock.
 real_time(Milliseconds) :-
     statistics(real_time, [Milliseconds, _]).
+
+%! statistics
+% Writes the time and memory used so far to user_error.
+statistics :-
+    Seconds is cputime,
+    statistics(inferences, Inferences),
+    statistics(memory, [Used, Free]),
+    format(user_error, '~3f seconds, ~D inferences~n~D bytes in use, ~D free~n',
+           [Seconds, Inferences, Used, Free]).
