@@ -27,3 +27,6 @@ mod program;
 mod machine;
 
 mod builtins;
+
+#[cfg(test)]
+mod reference;
