@@ -12,7 +12,7 @@ use crate::term::Number::{self, Big, Float, Integer};
 pub const MAX_BITS: usize = 1 << 23;
 
 /// The most bits in the smaller operand of `gcd`, whose time grows with the square of that.
-const MAX_GCD_BITS: usize = 1 << 21;
+const MAX_GCD_BITS: usize = 3 << 19;
 
 pub(super) fn widen(number: Number) -> Result<IBig> {
     match number {

@@ -118,7 +118,12 @@ impl Machine {
         self.unify(term, list)
     }
 
+    /// Like [`Self::reserve`]. A few cells need no check: the next inference makes one.
+    #[inline]
     pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
+        if cells <= 64 {
+            return Ok(());
+        }
         self.reserve(cells.saturating_mul(size_of::<Cell>()))
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(key: Cell, item: Cell) -> Self {
+    fn new(key: Cell, item: Cell) -> Self {
         Self { rank: 0, key, item }
     }
 }
@@ -79,8 +79,8 @@ pub(super) fn entries(
     key: impl Fn(&Machine, Cell) -> Result<Cell>,
 ) -> Result<Vec<Entry>> {
     let items = m.expect_list(list)?;
-    // The entries, and half as many again for merging them.
-    m.reserve(items.len() * size_of::<Entry>() * 3 / 2)?;
+    // The entries, and as many again for sorting them.
+    m.reserve_cells(2 * items.len() * size_of::<Entry>() / size_of::<Cell>())?;
     let mut entries = Vec::with_capacity(items.len());
     for item in items {
         entries.push(Entry::new(m.heap.deref(key(m, item)?), item));
@@ -129,11 +129,35 @@ pub(super) fn sort(m: &mut Machine, entries: &mut [Entry]) -> Result<()> {
         for entry in entries.iter_mut() {
             entry.rank = rank(m, first_argument(m, entry.key, depth));
         }
-        entries.sort_by_key(|entry| entry.rank);
+        sort_by_rank(entries);
     }
     let mut spare = Vec::new();
     (entries.chunk_by_mut(|left, right| left.rank == right.rank))
         .try_for_each(|ties| merge_sort(m, ties, &mut spare))
+}
+
+/// Ranks that lie close together, as small integers often do, are sorted by counting them.
+fn sort_by_rank(entries: &mut [Entry]) {
+    let ranks = entries.iter().map(|entry| entry.rank);
+    let (least, greatest) = ranks.fold((u64::MAX, 0), |(least, greatest), rank| {
+        (least.min(rank), greatest.max(rank))
+    });
+    if greatest - least > entries.len() as u64 {
+        return entries.sort_by_key(|entry| entry.rank);
+    }
+    let bucket = |entry: &Entry| (entry.rank - least) as usize;
+    let mut starts = vec![0; (greatest - least) as usize + 1];
+    entries.iter().for_each(|entry| starts[bucket(entry)] += 1);
+    let mut total = 0;
+    for start in &mut starts {
+        total += std::mem::replace(start, total);
+    }
+    let unsorted = entries.to_vec();
+    for entry in &unsorted {
+        let next = &mut starts[bucket(entry)];
+        entries[*next] = *entry;
+        *next += 1;
+    }
 }
 
 /// Keys that all have the same functor, as pairs do, are in the order of their first arguments. This

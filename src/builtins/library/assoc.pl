@@ -22,8 +22,9 @@ get_assoc(Key, Assoc, Value) :-
 require_assoc(Term) :-
     (   is_assoc(Term)
     ->  true
-    ;   require(nonvar, Term),
-        type_error(assoc, Term)
+    ;   var(Term)
+    ->  instantiation_error(Term)
+    ;   type_error(assoc, Term)
     ).
 
 look_up(t(Here, Found, _, Left, Right), Key, Value) :-

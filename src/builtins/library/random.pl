@@ -27,17 +27,18 @@ random_between(Low, High, Integer) :-
 %! random_member(-Element, +List)
 % Element is a random element of List.
 random_member(Element, List) :-
+    require(list, List),
     random_index(List, Index),
     nth1(Index, List, Element).
 
 %! random_select(-Element, +List, -Rest)
 % Element is a random element of List, and Rest is the others.
 random_select(Element, List, Rest) :-
+    require(list, List),
     random_index(List, Index),
     nth1(Index, List, Element, Rest).
 
 random_index(List, Index) :-
-    require(list, List),
     length(List, Length),
     random_between(1, Length, Index).
 
