@@ -26,6 +26,9 @@ mod program;
 
 mod machine;
 
+#[cfg(feature = "native")]
+mod native;
+
 mod builtins;
 
 #[cfg(test)]

@@ -1,9 +1,6 @@
 //! Arithmetic whose shape is known from the source, so that it is never built as a term.
 
-use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::Relaxed;
-
-use super::Register;
+use super::{Register, Seen};
 use crate::atom::Atom;
 use crate::error::Result;
 use crate::term::Number;
@@ -53,29 +50,5 @@ impl Expression {
         self.operands()
             .iter()
             .for_each(|operand| operand.each_register(visit));
-    }
-}
-
-/// The kinds of value that the interpreter has found for an expression. Native code bets on them.
-#[derive(Default)]
-pub struct Seen(AtomicU8);
-
-impl Seen {
-    pub const INTEGER: u8 = 1;
-    pub const FLOAT: u8 = 2;
-    /// A big integer, or a term that had to be evaluated.
-    pub const OTHER: u8 = 4;
-
-    #[inline]
-    pub fn note(&self, kind: u8) {
-        // Reading first keeps threads that share the code from fighting over its cache line.
-        if self.kinds() & kind == 0 {
-            self.0.fetch_or(kind, Relaxed);
-        }
-    }
-
-    #[inline]
-    pub fn kinds(&self) -> u8 {
-        self.0.load(Relaxed)
     }
 }

@@ -117,6 +117,21 @@ pub enum Use {
 }
 
 impl Pattern {
+    /// The most heap that building it can take, if its registers hold cells.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Again(_) | Self::Constant(_) => 0,
+            Self::First(_) => 1,
+            Self::Float(_) => 2,
+            Self::Compound(_, arguments) => {
+                1 + arguments
+                    .iter()
+                    .map(|argument| 1 + argument.cells())
+                    .sum::<usize>()
+            }
+        }
+    }
+
     fn each_register(&self, visit: &mut impl FnMut(Register, Use)) {
         match self {
             Self::First(register) => visit(*register, Use::Write),

@@ -9,14 +9,16 @@ mod instruction;
 #[allow(unsafe_code)]
 mod point;
 mod procedure;
+mod seen;
 mod test;
 
 use std::sync::Arc;
 
-pub use expression::{Expression, Operation, Seen};
+pub use expression::{Expression, Operation};
 pub use instruction::{Instruction, Label, Pattern, Register, Step, Use};
 pub use point::{Kind, Owner, Pages, Point, PointAddress, Resume};
 pub use procedure::{Clauses, Column, Guard, Operand, Procedure, is_single, members, split_first};
+pub use seen::Seen;
 pub use test::{Comparison, TypeTest};
 
 use crate::atom::Functor;
@@ -75,6 +77,7 @@ pub struct Code {
     pub start: Point,
     /// Where calls return to, and where branches are retried.
     pub points: Box<[Point]>,
+    pub seen: Seen,
     pub pages: Pages,
 }
 

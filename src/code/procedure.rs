@@ -4,11 +4,10 @@
 //! is false for the call's integers. A choice point is left only while there is another candidate.
 //! Users can see choice points, so both tiers follow this one rule.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Code, Comparison, Kind, Owner, Pages, Point, Slot};
+use super::{Code, Comparison, Kind, Owner, Pages, Point, Seen, Slot};
 use crate::collections::IndexMap;
 use crate::term::{Cell, Terms};
 
@@ -27,8 +26,6 @@ pub struct Procedure {
     pub entry: Point,
     /// One for each clause.
     pub retries: Box<[Point]>,
-    /// The clauses that the interpreter has seen being a call's first candidate, but not its last.
-    contested: AtomicU64,
     pub pages: Pages,
 }
 
@@ -39,6 +36,7 @@ pub struct Column {
     pub open: Clauses,
     /// The candidates for each key, the open ones included.
     pub by_key: IndexMap<Cell, Clauses>,
+    pub seen: Seen,
 }
 
 /// A clause's first goal, when that compares integers that a call shows without any unification.
@@ -78,7 +76,6 @@ impl Procedure {
                 .map(|clause| Point::new(Kind::Retry(Owner::new(this), clause)))
                 .collect(),
             clauses,
-            contested: AtomicU64::new(0),
             pages: Pages::default(),
         })
     }
@@ -94,30 +91,28 @@ impl Procedure {
             if is_single(candidates) {
                 return candidates;
             }
-            if let Some(key) = terms.key(arguments[column.argument]) {
+            let key = terms.key(arguments[column.argument]);
+            column.seen.note(if key.is_some() {
+                Seen::BOUND
+            } else {
+                Seen::UNBOUND
+            });
+            if let Some(key) = key {
                 candidates &= column.by_key.get(&key).copied().unwrap_or(column.open);
             }
         }
         for clause in members(candidates & self.guarded) {
-            if self.clauses[clause]
-                .guard
-                .is_some_and(|guard| guard.is_false(terms, arguments))
-            {
-                candidates &= !(1 << clause);
+            let code = &self.clauses[clause];
+            match code.guard.and_then(|guard| guard.holds(terms, arguments)) {
+                Some(true) => {}
+                Some(false) => candidates &= !(1 << clause),
+                None => code.seen.note(Seen::UNDECIDED),
             }
         }
-        candidates
-    }
-
-    #[inline]
-    pub fn note_contested(&self, clause: usize) {
-        if !self.is_contested(clause) {
-            self.contested.fetch_or(1 << clause, Relaxed);
+        if let Some((first, 1..)) = split_first(candidates) {
+            self.clauses[first].seen.note(Seen::CONTESTED);
         }
-    }
-
-    pub fn is_contested(&self, clause: usize) -> bool {
-        self.contested.load(Relaxed) & 1 << clause != 0
+        candidates
     }
 }
 
@@ -134,16 +129,27 @@ impl Column {
             argument,
             open,
             by_key,
+            seen: Seen::default(),
         })
     }
 }
 
 impl Guard {
-    fn is_false(&self, terms: Terms, arguments: &[Cell]) -> bool {
-        match self.operands.map(|operand| operand.value(terms, arguments)) {
-            [Some(left), Some(right)] => !self.comparison.accepts(left.cmp(&right)),
-            _ => false,
-        }
+    /// `None` unless both operands are small integers.
+    fn holds(&self, terms: Terms, arguments: &[Cell]) -> Option<bool> {
+        let [left, right] = self.operands.map(|operand| operand.value(terms, arguments));
+        Some(self.comparison.accepts(left?.cmp(&right?)))
+    }
+
+    /// Whether the guard holds if these operands are in this order. `None` if it has other operands.
+    pub fn holds_given(&self, [left, right]: [Operand; 2], order: Ordering) -> Option<bool> {
+        let order = if self.operands == [left, right] {
+            order
+        } else {
+            order.reverse()
+        };
+        (self.operands == [left, right] || self.operands == [right, left])
+            .then(|| self.comparison.accepts(order))
     }
 }
 

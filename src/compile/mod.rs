@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use body::{is_control, to_body};
 
 use crate::atom::{Atom, Atoms, Functor};
-use crate::code::{BuiltinId, Code, Kind, Owner, Pages, Point, Site, Slot, SourceId};
+use crate::code::{BuiltinId, Code, Kind, Owner, Pages, Point, Seen, Site, Slot, SourceId};
 use crate::syntax::Position;
 use crate::term::{Cell, Heap, Stored};
 
@@ -92,6 +92,7 @@ pub fn compile(
             .map(|point| point.owned_by(this))
             .collect(),
         steps: framed.steps.into(),
+        seen: Seen::default(),
         pages: Pages::default(),
     })
 }

@@ -33,6 +33,7 @@ impl Machine {
     /// Runs from step `label` until control leaves the clause.
     pub(super) fn interpret(&mut self, code: &Code, mut label: Label) -> Flow {
         self.registers.fill_to(code.last_reads.len(), Cell::NIL);
+        code.seen.note(Seen::RUN);
         loop {
             let step = &code.steps[label];
             label += 1;
@@ -243,6 +244,7 @@ impl Machine {
             } => function(self.evaluate(&operands[0])?, self.evaluate(&operands[1])?)?,
         };
         expression.seen.note(match value {
+            Number::Integer(value) if Cell::small(value).is_none() => Seen::WIDE,
             Number::Integer(_) => Seen::INTEGER,
             Number::Float(_) => Seen::FLOAT,
             Number::Big(_) => {

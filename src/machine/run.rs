@@ -161,9 +161,6 @@ impl Machine {
             return Ok(self.search(slot, Purpose::Call));
         };
         let candidates = procedure.candidates(self.heap.terms(), &self.arguments);
-        if let Some((first, 1..)) = split_first(candidates) {
-            procedure.note_contested(first);
-        }
         self.try_clauses(procedure, candidates)
     }
 

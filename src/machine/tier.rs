@@ -11,8 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::run::Flow;
 use super::stack::choice;
 use super::unwind::Blame;
-use super::{Machine, Next};
-use crate::code::{Code, Kind, Label, Point, Slot, Step};
+use super::{Machine, Memory, Next};
+use crate::code::{Code, Kind, Label, Point, PointAddress, Slot, Step};
 use crate::error::Throw;
 use crate::program::Definition;
 use crate::term::{Cell, Stack};
@@ -43,8 +43,12 @@ pub struct Backend {
 pub enum Exit<'a> {
     /// The target has no code.
     Transfer(Next),
-    /// The target's code has found too little fuel or room, or a call that it cannot choose a clause for.
+    /// The target's code has found too little fuel or room.
     Declined(Next),
+    /// The code for the entry `origin` has not been made for a call like this one.
+    Surprised {
+        origin: &'a Point,
+    },
     /// The code for `origin` has met something unusual. The registers are ready for that step.
     Continue {
         origin: &'a Point,
@@ -58,7 +62,7 @@ pub enum Exit<'a> {
 const HOT: u32 = 1500;
 /// Code that exits this often is compiled again, with what the interpreter has seen since.
 const MISLED: u32 = 200;
-const MAX_RECOMPILATIONS: u32 = 3;
+const MAX_RECOMPILATIONS: u32 = 6;
 
 pub struct Tiers {
     backend: Option<&'static Backend>,
@@ -69,6 +73,24 @@ pub struct Tiers {
     idle: Option<Cell>,
     /// The executable memory that this engine and its clones hold.
     pub bytes: Arc<AtomicUsize>,
+    pub mailbox: Mailbox,
+}
+
+/// What native code and its helpers leave behind, to be picked up when it exits.
+#[derive(Default)]
+pub struct Mailbox {
+    /// What a helper threw, or its panic.
+    pub thrown: Option<std::thread::Result<Throw>>,
+    /// The address of a last call's site, or zero.
+    pub last_site: usize,
+    pub last_continuation: Cell,
+}
+
+impl Mailbox {
+    pub fn take_last_call(&mut self) -> Option<(usize, PointAddress)> {
+        let site = std::mem::take(&mut self.last_site);
+        (site != 0).then(|| (site, PointAddress::from_word(self.last_continuation)))
+    }
 }
 
 impl Clone for Tiers {
@@ -76,6 +98,7 @@ impl Clone for Tiers {
         Self {
             entries: self.entries.to_vec().into(),
             bytes: self.bytes.clone(),
+            mailbox: Mailbox::default(),
             ..*self
         }
     }
@@ -89,6 +112,7 @@ impl Tiers {
             entries: Stack::default(),
             idle: None,
             bytes: Arc::default(),
+            mailbox: Mailbox::default(),
         }
     }
 
@@ -103,6 +127,16 @@ impl Tiers {
     /// Whether a neighbour of a hot point is worth compiling along with it.
     pub fn is_warm(&self, point: &Point) -> bool {
         point.native().is_none() && (HOT / 16..HOT).contains(&point.heat())
+    }
+
+    /// Whether the point's code may leave out what has not been seen to happen.
+    pub fn speculates(&self, point: &Point) -> bool {
+        self.mode == Native::Auto && point.heat() < HOT + MAX_RECOMPILATIONS / 2 * MISLED
+    }
+
+    /// From now on the point's heat counts its side exits.
+    pub fn note_compiled(&self, point: &Point) {
+        point.set_heat(point.heat().max(HOT));
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -151,6 +185,9 @@ impl Machine {
             self.tiers.cover(self.program.slots().len());
             self.tiers.entries[slot.0 as usize] = Cell::from_bits(code as u64);
         }
+        self.stack
+            .words
+            .fill_to(self.stack.top() + Memory::SLACK, Cell::NIL);
         // If the system refuses the room, the interpreter will run into the error soon enough.
         self.make_room_for_native_code().ok().map(|()| code)
     }
@@ -194,6 +231,10 @@ impl Machine {
         match (backend.run)(self, code, &()) {
             Exit::Transfer(next) => Ok(next),
             Exit::Declined(next) => self.interpret_transfer(next),
+            Exit::Surprised { origin } => {
+                self.note_exit(backend, origin);
+                self.interpret_transfer(Next::Call(self.callee))
+            }
             Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
             Exit::Continue { origin, code, step } => {
                 self.note_exit(backend, origin);

@@ -54,6 +54,7 @@ impl Stack {
     }
 
     /// Pushes `cell` until there are at least `length` cells.
+    #[inline]
     pub fn fill_to(&mut self, length: usize, cell: Cell) {
         if self.len() < length {
             self.as_vector(|vector| vector.resize(length, cell));

@@ -1,0 +1,46 @@
+//! What the interpreter has seen happen at some place, for native code to bet on.
+
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A set of events that only grows.
+#[derive(Default)]
+pub struct Seen(AtomicU8);
+
+impl Seen {
+    /// For an expression: the kinds of value that it has had.
+    pub const INTEGER: u8 = 1;
+    pub const FLOAT: u8 = 2;
+    /// A big integer, or a term that had to be evaluated.
+    pub const OTHER: u8 = 4;
+    /// An intermediate result that fits a word but not a cell.
+    pub const WIDE: u8 = 8;
+
+    /// For an argument that could tell clauses apart.
+    pub const BOUND: u8 = 1;
+    pub const UNBOUND: u8 = 2;
+
+    /// For a clause: that it has been started; that it has been a call's first candidate but not its
+    /// last; that its guard has had an operand that was no small integer.
+    pub const RUN: u8 = 1;
+    pub const CONTESTED: u8 = 2;
+    pub const UNDECIDED: u8 = 4;
+
+    #[inline]
+    pub fn note(&self, event: u8) {
+        // Reading first keeps threads that share the code from fighting over its cache line.
+        if !self.has(event) {
+            self.0.fetch_or(event, Relaxed);
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, event: u8) -> bool {
+        self.all() & event != 0
+    }
+
+    #[inline]
+    pub fn all(&self) -> u8 {
+        self.0.load(Relaxed)
+    }
+}

@@ -1,0 +1,501 @@
+//! A clause's steps, from one of its points up to wherever control leaves it.
+
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::emitter::{Field, REGISTER_ARGUMENTS, WORD};
+use super::function::{Generator, MAX_ARITY};
+use super::records::Rollback;
+use super::runtime::{self, Reason, verdict};
+use super::state::{Path, State, Term};
+use crate::code::{
+    BuiltinId, Code, Instruction, Label, Pattern, Register, Seen, Slot, SourceId, Step,
+};
+use crate::machine::Memory;
+use crate::machine::stack::{choice, frame};
+use crate::program::Definition;
+use crate::term::{Cell, Tag};
+
+/// A function stops growing here, and leaves the rest to the interpreter.
+const MAX_INSTRUCTIONS: usize = 3000;
+/// A clause this short is compiled even if it has never run.
+const SHORT: usize = 4;
+
+/// The progress through one clause.
+pub struct Walk<'a> {
+    code: &'a Code,
+    label: Label,
+    /// The state when the current step began, and its side exit if it has needed one.
+    before: State,
+    exit: Option<Block>,
+    /// The paths that have jumped or failed to labels still ahead.
+    ahead: BTreeMap<Label, Vec<Path>>,
+    marks: BTreeMap<Register, Rollback>,
+    /// What `EntryLevel` finds.
+    entry_level: Term,
+    /// A comparison that is known to hold, because it has been made early.
+    proven: Option<Label>,
+    /// The continuation, between `Deallocate` and the step that uses it.
+    continuation: Option<Value>,
+    /// Side exits from a lazy clause share the block that pushes its choice point.
+    lazy_exit: Option<Block>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn step(&self) -> &'a Step {
+        &self.code.steps[self.label]
+    }
+
+    pub fn is_unused(&self, register: Register) -> bool {
+        self.code.last_reads[register].is_none()
+    }
+
+    /// The first step from here on that is no `Match`.
+    fn end_of_matches(&self) -> Label {
+        let is_match = |step: &&Step| {
+            matches!(
+                step.instruction,
+                Instruction::Match { .. } | Instruction::EntryLevel(_)
+            )
+        };
+        self.label
+            + self.code.steps[self.label..]
+                .iter()
+                .take_while(is_match)
+                .count()
+    }
+}
+
+impl<'a> Generator<'a, '_> {
+    /// `is_proven` says that the clause's guard is known to hold.
+    pub fn clause(&mut self, code: &'a Code, start: Label, entry_level: Term, is_proven: bool) {
+        let mut walk = Walk {
+            code,
+            label: start,
+            before: self.state.clone(),
+            exit: None,
+            ahead: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            entry_level,
+            proven: None,
+            continuation: None,
+            lazy_exit: None,
+        };
+        if is_proven {
+            walk.proven = code
+                .steps
+                .iter()
+                .position(|step| matches!(step.instruction, Instruction::Compare { .. }));
+        }
+        let is_cold =
+            start == 0 && code.steps.len() > SHORT && !self.expects(&code.seen, Seen::RUN);
+        let mut falls_through = true;
+        for label in start..code.steps.len() {
+            let mut paths = walk.ahead.remove(&label).unwrap_or_default();
+            paths.extend(falls_through.then(|| self.suspend()));
+            if let Instruction::Undo(mark) = code.steps[label].instruction {
+                paths.extend(
+                    walk.marks
+                        .remove(&mark)
+                        .into_iter()
+                        .flat_map(|rollback| self.roll_back(rollback)),
+                );
+            }
+            if paths.is_empty() {
+                continue;
+            }
+            for path in &mut paths {
+                path.state
+                    .registers
+                    .retain(|&register, _| code.last_reads[register] >= Some(label));
+            }
+            self.join(paths);
+            (walk.label, walk.before, walk.exit) = (label, self.state.clone(), None);
+            falls_through = if is_cold || !self.has_room_for(&walk) {
+                self.leave_to_interpreter(&mut walk)
+            } else {
+                self.step(&mut walk)
+            };
+        }
+    }
+
+    fn has_room_for(&self, walk: &Walk) -> bool {
+        // Each register may hold a float that has yet to be boxed.
+        let boxes = 2 * self.state.registers.len();
+        let (heap, stack) = match &walk.step().instruction {
+            Instruction::Match { pattern, .. } | Instruction::Build { pattern, .. } => {
+                (pattern.cells(), 0)
+            }
+            Instruction::Builtin { arguments, .. } | Instruction::Call { arguments, .. } => {
+                (arguments.iter().map(Pattern::cells).sum(), 0)
+            }
+            Instruction::Allocate => (0, frame::HEADER + walk.code.frame_size),
+            _ => (0, 0),
+        };
+        walk.continuation.is_some() && heap == 0
+            || self.emit.size() < MAX_INSTRUCTIONS
+                && self.state.heap_used + heap + boxes < Memory::SLACK - 8
+                && self.state.stack_used + stack + 3 * (choice::HEADER + MAX_ARITY) < Memory::SLACK
+    }
+
+    fn leave_to_interpreter(&mut self, walk: &mut Walk) -> bool {
+        let exit = self.side_exit(walk);
+        self.emit.jump(exit, &[]);
+        walk.continuation = None;
+        false
+    }
+
+    /// Says whether control can go on to the next step.
+    fn step(&mut self, walk: &mut Walk<'a>) -> bool {
+        let step = walk.step();
+        match step.instruction {
+            Instruction::Match {
+                source,
+                ref pattern,
+            } => {
+                self.compare_early(walk);
+                let next = walk.label + 1 + usize::from(walk.proven == Some(walk.label + 1));
+                let is_final = !self.state.is_marked
+                    && matches!(walk.code.steps[next].instruction, Instruction::Cut { level, .. } if self.state.registers.get(&level) == Some(&Term::NewestChoice));
+                self.match_pattern(walk, self.register(source), pattern, is_final);
+            }
+            Instruction::Build {
+                target,
+                ref pattern,
+            } => {
+                let term = self.build(pattern);
+                self.set_register(target, term);
+            }
+            Instruction::Compare { .. } if walk.proven == Some(walk.label) => {}
+            Instruction::Compare {
+                comparison,
+                ref operands,
+            } if self.can_compare(operands) => self.compare(walk, comparison, operands),
+            Instruction::Evaluate {
+                target,
+                ref expression,
+            } if self.can_evaluate(expression) => {
+                let term = self.evaluate(walk, expression);
+                self.set_register(target, term);
+            }
+            Instruction::Instantiate { .. }
+            | Instruction::Evaluate { .. }
+            | Instruction::Compare { .. } => self.perform(walk),
+            Instruction::Builtin {
+                builtin,
+                functor,
+                ref arguments,
+            } => {
+                if !self.intrinsic(walk, builtin, functor, arguments) {
+                    self.call_builtin(walk, builtin, arguments);
+                }
+            }
+            Instruction::Fail => {
+                let failure = self.failure(walk);
+                self.emit.jump(failure, &[]);
+            }
+            Instruction::Jump(label) => walk.ahead.entry(label).or_default().push(self.suspend()),
+
+            Instruction::Mark(register) => {
+                self.state.is_marked = true;
+                let rollback = self.rollback_here();
+                let mark = self.emit.add(rollback.trail_top, Tag::Integer as i64);
+                self.set_register(register, Term::Integer(mark));
+                walk.marks.insert(register, rollback);
+            }
+            // Rolling back is what led here.
+            Instruction::Undo(_) => {}
+            Instruction::Unmark => self.state.is_marked = false,
+
+            Instruction::EntryLevel(register) => self.set_register(register, walk.entry_level),
+            Instruction::Level(register) => {
+                self.settle();
+                self.set_register(register, Term::NewestChoice);
+            }
+            Instruction::Try { alternative } => {
+                let (alternative, state) = (
+                    self.emit.address(&walk.code.points[alternative]),
+                    self.emit.cell(Cell::NIL),
+                );
+                let (heap_top, trail_top) = (self.heap_top(), self.emit.get(Field::TRAIL_TOP));
+                self.push_choice(alternative, state, heap_top, trail_top, &[]);
+            }
+            Instruction::Cut { level, resume } => {
+                self.cut(walk, self.register(level), resume.is_some())
+            }
+
+            Instruction::Allocate => {
+                self.settle();
+                self.push_frame(walk.code.frame_size);
+            }
+            Instruction::Save { register, slot } => {
+                let (cell, record) = (
+                    self.cell_of(self.register(register)),
+                    self.on_stack(self.state.frame),
+                );
+                self.emit.set_field(record, frame::slot(slot), cell);
+            }
+            Instruction::Load { register, .. } if self.state.registers.contains_key(&register) => {}
+            Instruction::Load { register, slot } => {
+                let record = self.on_stack(self.state.frame);
+                let cell = self.emit.get_field(record, frame::slot(slot));
+                self.set_register(register, Term::Any(cell));
+            }
+            Instruction::Deallocate => walk.continuation = Some(self.pop_frame()),
+            Instruction::Call {
+                callee,
+                ref arguments,
+                resume,
+            } => {
+                self.call(walk, callee, arguments, resume);
+                return false;
+            }
+            Instruction::Return => {
+                self.settle();
+                let continuation = walk
+                    .continuation
+                    .take()
+                    .unwrap_or_else(|| self.emit.get(Field::CONTINUATION));
+                self.return_to(continuation);
+            }
+        }
+        step.instruction.continues()
+    }
+
+    /// Makes a lazy clause's first comparison as soon as its integers are there. If it fails, there
+    /// is then nothing to undo; if it holds, the last binding before a cut need not be undoable.
+    fn compare_early(&mut self, walk: &mut Walk<'a>) {
+        let label = walk.end_of_matches();
+        let step = &walk.code.steps[label];
+        let Instruction::Compare {
+            comparison,
+            operands,
+        } = &step.instruction
+        else {
+            return;
+        };
+        let is_ready = step
+            .instruction
+            .inputs_and_outputs()
+            .0
+            .iter()
+            .all(|input| self.state.registers.contains_key(input));
+        // A later match may be what binds an operand. Then the code keeps exiting, and is made again without this.
+        let is_allowed = self.state.is_lazy
+            && !self.state.is_marked
+            && walk.proven.is_none()
+            && self.origin.native().is_none();
+        if is_allowed && is_ready && step.on_failure.is_none() && self.can_compare(operands) {
+            self.compare(walk, *comparison, operands);
+            walk.proven = Some(label);
+        }
+    }
+
+    fn cut(&mut self, walk: &mut Walk, level: Term, may_release_guards: bool) {
+        if level == Term::NewestChoice {
+            self.state.is_lazy = false;
+            return;
+        }
+        let level = self.cell_of(level);
+        let level = self.emit.add(level, -(Tag::Integer as i64));
+        if may_release_guards {
+            let (guard, exit) = (self.emit.get(Field::GUARD), self.side_exit(walk));
+            let has_guards = self
+                .emit
+                .ins()
+                .icmp(IntCC::UnsignedGreaterThan, guard, level);
+            self.emit.leave_if(has_guards, exit);
+        }
+        self.cut_to(level);
+    }
+
+    fn call(
+        &mut self,
+        walk: &mut Walk,
+        callee: Slot,
+        arguments: &[Pattern],
+        resume: Option<usize>,
+    ) {
+        self.settle();
+        let cells = self.build_cells(arguments);
+        let continuation = resume
+            .map(|resume| self.emit.address(&walk.code.points[resume]))
+            .or(walk.continuation.take());
+        continuation.inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
+        let heap_top = self.heap_top();
+        if let Some((_, header)) = self.own_loop.filter(|(own, _)| *own == callee) {
+            let state = [heap_top, self.state.heap_base, self.state.frame];
+            return self.emit.jump(header, &[&state[..], &cells].concat());
+        }
+
+        // An error in one of the program's own predicates has a place of its own to report.
+        let site = &walk.step().site;
+        if resume.is_none()
+            && site.source != SourceId::LIBRARY
+            && !matches!(self.m.program[callee].definition, Definition::Clauses(_))
+        {
+            let (site, continuation) =
+                (self.emit.address(site), self.emit.get(Field::CONTINUATION));
+            self.emit.set(Field::LAST_SITE, site);
+            self.emit.set(Field::LAST_CONTINUATION, continuation);
+        }
+        let (in_registers, in_memory) = cells.split_at(cells.len().min(REGISTER_ARGUMENTS));
+        (REGISTER_ARGUMENTS..)
+            .zip(in_memory)
+            .for_each(|(index, &cell)| self.emit.set(Field::argument(index), cell));
+        self.emit.set_callee(callee.0);
+        let entries = self.emit.get(Field::ENTRIES);
+        let code = self.emit.load(entries, i64::from(callee.0) * WORD);
+        self.emit.tail_call(
+            code,
+            &[&[heap_top, self.state.frame], in_registers].concat(),
+        );
+    }
+
+    fn build_cells(&mut self, patterns: &[Pattern]) -> Vec<Value> {
+        let cell = |pattern| {
+            let term = self.build(pattern);
+            self.cell_of(term)
+        };
+        patterns.iter().map(cell).collect()
+    }
+
+    pub fn call_builtin(&mut self, walk: &mut Walk, builtin: BuiltinId, arguments: &[Pattern]) {
+        for (index, cell) in self.build_cells(arguments).into_iter().enumerate() {
+            self.emit.set(Field::argument(index), cell);
+        }
+        let builtin = self.emit.constant(builtin.0.into());
+        self.call_fallible(walk, runtime::call_builtin as *const (), builtin);
+    }
+
+    /// Has the interpreter carry out the step, and goes on.
+    fn perform(&mut self, walk: &mut Walk) {
+        let (inputs, outputs) = walk.step().instruction.inputs_and_outputs();
+        self.store_registers(inputs);
+        let step = self.emit.address(walk.step());
+        self.call_fallible(walk, runtime::perform as *const (), step);
+        let registers = self.emit.get(Field::REGISTERS);
+        for register in outputs
+            .into_iter()
+            .filter(|&register| !walk.is_unused(register))
+        {
+            let cell = self.emit.load(registers, register as i64 * WORD);
+            self.set_register(register, Term::Any(cell));
+        }
+    }
+
+    /// Calls a helper that may fail, throw, or move the heap.
+    fn call_fallible(&mut self, walk: &mut Walk, helper: *const (), subject: Value) {
+        // The builtins that change choice points come after a `Try`, so never in a lazy clause.
+        if !self.state.is_lazy {
+            self.pin_levels();
+        }
+        let trail_all = self.emit.constant(self.state.trails_everything().into());
+        let outcome = self.call_helper(helper, &[trail_all, subject]);
+        self.note_trailing();
+        self.uses_heap = true;
+        (self.state.heap_top, self.state.heap_base) = (
+            self.emit.get(Field::HEAP_TOP),
+            self.emit.get(Field::HEAP_BASE),
+        );
+        (self.state.claimed, self.state.heap_used, self.state.choice) = (0, 0, None);
+
+        let status = self.new_side_exit(Reason::Step {
+            clause: walk.code.start.address(),
+            step: walk.label,
+            marked: false,
+        });
+        let (thrown, failure) = (self.declining(&[], status), self.failure(walk));
+        self.emit.leave_unless(outcome, failure);
+        let has_thrown = self
+            .emit
+            .compare(IntCC::Equal, outcome, verdict::THROWN as i64);
+        self.emit.leave_if(has_thrown, thrown);
+    }
+
+    fn store_registers(&mut self, wanted: impl IntoIterator<Item = Register>) {
+        let registers = self.emit.get(Field::REGISTERS);
+        for register in wanted {
+            let cell = self.cell_of(self.register(register));
+            self.emit.store(cell, registers, register as i64 * WORD);
+        }
+    }
+
+    /// The block to go to if the current step fails in the current state.
+    pub fn failure(&mut self, walk: &mut Walk) -> Block {
+        let rollback = match walk.step().on_failure {
+            Some(label) => match walk.code.steps[label].instruction {
+                Instruction::Undo(mark) => walk.marks.get_mut(&mark),
+                _ => {
+                    let path = self.fork();
+                    return walk.ahead.entry(label).or_default().push_mut(path).block;
+                }
+            },
+            None => self
+                .lazy
+                .as_mut()
+                .filter(|_| self.state.is_lazy)
+                .map(|lazy| &mut lazy.rollback),
+        };
+        match rollback {
+            Some(rollback) => rollback.target(&self.state, || self.emit.warm_block()),
+            None => self.backtrack(),
+        }
+    }
+
+    /// The block that has the interpreter take over from the beginning of the current step, which
+    /// must not have bound anything yet.
+    pub fn side_exit(&mut self, walk: &mut Walk) -> Block {
+        if let Some(exit) = walk.exit {
+            return exit;
+        }
+        let (here, exit) = (self.suspend(), self.emit.cold_block());
+        self.resume(Path {
+            block: exit,
+            state: walk.before.clone(),
+        });
+        if walk.label == 0 {
+            let level = self.cell_of(walk.entry_level);
+            let level = self.emit.add(level, -(Tag::Integer as i64));
+            self.emit.set(Field::CUT_LEVEL, level);
+        }
+        walk.continuation
+            .inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
+        self.store_registers(walk.before.registers.keys().copied());
+        let reason = Reason::Step {
+            clause: walk.code.start.address(),
+            step: walk.label,
+            marked: self.state.is_marked,
+        };
+        let status = self.new_side_exit(reason);
+        let (status, heap_top) = (self.emit.constant(status as i64), self.heap_top());
+        if self.state.is_lazy {
+            let (from, shared) = (self.emit.current(), self.lazy_exit(walk));
+            self.emit.enter(from);
+            self.emit.jump(shared, &[heap_top, status]);
+        } else {
+            self.emit.exit(heap_top, self.state.frame, status);
+        }
+        self.resume(here);
+        *walk.exit.insert(exit)
+    }
+
+    fn lazy_exit(&mut self, walk: &mut Walk) -> Block {
+        *walk.lazy_exit.get_or_insert_with(|| {
+            let block = self.emit.cold_block();
+            let [heap_top, status] = [(); 2].map(|()| self.emit.parameter(block, I64));
+            self.emit.enter(block);
+            self.state.registers.clear();
+            (self.state.stack_base, self.state.choice) = (None, None);
+            // Every stretch of code leaves room for this one choice point, so it needs no check.
+            let uses_stack = self.uses_stack;
+            self.settle();
+            self.uses_stack = uses_stack;
+            self.emit.exit(heap_top, self.state.frame, status);
+            block
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! The native tier: Cranelift compiles hot [points](Point) to machine code.
+//!
+//! Each point becomes one function in the `tail` convention, which runs up to the next call, return
+//! or failure and jumps on. The heap's top, the frame and the first four arguments travel in
+//! registers, and the machine sits in the pinned one. The code bets on what the interpreter has
+//! seen; where it loses, it takes a *side exit* and the interpreter finishes the clause.
+
+mod arithmetic;
+mod clause;
+mod emitter;
+mod function;
+mod intrinsic;
+mod pages;
+mod records;
+#[allow(unsafe_code)]
+mod runtime;
+mod select;
+mod state;
+mod stubs;
+mod unify;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use crate::code::{Code, Kind, Pages, Point};
+use crate::machine::{Backend, Machine};
+use pages::Assembly;
+use stubs::Stubs;
+
+pub static BACKEND: Backend = Backend {
+    prepare: || Some(Stubs::get()?.call_exit),
+    compile,
+    run: runtime::run,
+};
+
+/// Compiling cannot be interrupted, so a batch stops growing at about 10 ms' worth of instructions.
+const BATCH_SIZE: usize = 4000;
+
+/// Compiles the point, and its warm neighbours into the same pages. On any failure they simply stay interpreted.
+fn compile(m: &Machine, hot: &Point) {
+    let Some(stubs) = Stubs::get() else { return };
+    let attempt = AssertUnwindSafe(|| {
+        let mut assembly = Assembly::default();
+        let mut compiled = Vec::new();
+        for point in std::iter::once(hot).chain(
+            neighbours(hot)
+                .into_iter()
+                .filter(|point| m.tiers.is_warm(point)),
+        ) {
+            if assembly.instructions >= BATCH_SIZE {
+                break;
+            }
+            compiled.extend(
+                function::compile(m, stubs, point, &mut assembly).map(|offset| (point, offset)),
+            );
+        }
+        let executable = Arc::new(assembly.into_executable(m.tiers.bytes.clone())?);
+        for (point, offset) in compiled {
+            pages_of(point)?.keep(executable.clone());
+            point.set_native(executable.address() + offset);
+            m.tiers.note_compiled(point);
+        }
+        Some(())
+    });
+    let outcome = catch_unwind(attempt);
+    debug_assert!(outcome.is_ok(), "the native compiler panicked");
+}
+
+/// The other points of the same procedure or clause.
+fn neighbours(point: &Point) -> Vec<&Point> {
+    fn of_clause(code: &Code) -> impl Iterator<Item = &Point> {
+        code.points.iter().chain([&code.start])
+    }
+    match &point.kind {
+        Kind::Entry(procedure) | Kind::Retry(procedure, _) => {
+            let procedure = procedure.get();
+            let own = [&procedure.entry].into_iter().chain(&procedure.retries);
+            own.chain(procedure.clauses.iter().flat_map(|code| of_clause(code)))
+                .collect()
+        }
+        Kind::Start(code) => of_clause(code.get()).collect(),
+        Kind::Return(resume) | Kind::Branch(resume) => of_clause(resume.code.get()).collect(),
+        Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom => Vec::new(),
+    }
+}
+
+fn pages_of(point: &Point) -> Option<&Pages> {
+    match &point.kind {
+        Kind::Entry(procedure) | Kind::Retry(procedure, _) => Some(&procedure.get().pages),
+        Kind::Start(code) => Some(&code.get().pages),
+        Kind::Return(resume) | Kind::Branch(resume) => Some(&resume.code.get().pages),
+        Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom => None,
+    }
+}

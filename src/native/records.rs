@@ -1,0 +1,211 @@
+//! Frames and choice points, and doing without the latter.
+//!
+//! A clause that has other candidates after it starts *lazily*: its arguments stay in registers,
+//! every binding is trailed, and failure undoes the trail and jumps straight to the next clause.
+//! The choice point is pushed only when control leaves the clause, and never if it cuts first.
+
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::emitter::{Field, WORD};
+use super::function::Generator;
+use super::state::{Path, State, Term};
+use crate::code::{Clauses, Point, Procedure};
+use crate::machine::stack::{choice, frame};
+
+/// A moment that failure can go back to without a choice point.
+pub struct Rollback {
+    state: State,
+    pub trail_top: Value,
+    /// Where to fail to if nothing has been trailed since, and if something may have been.
+    clean: Option<Block>,
+    dirty: Option<Block>,
+    heap_may_move: bool,
+}
+
+/// The choice point that the current clause has put off.
+pub struct Lazy<'a> {
+    pub procedure: &'a Procedure,
+    pub rollback: Rollback,
+    /// The candidates after this clause, and each value that they can have.
+    pub rest: Value,
+    pub possible_rests: Vec<Clauses>,
+}
+
+impl Rollback {
+    /// The block to go to on failure in the state `now`.
+    pub fn target(&mut self, now: &State, new_block: impl FnOnce() -> Block) -> Block {
+        let has_moved = now.heap_base != self.state.heap_base;
+        self.heap_may_move |= has_moved;
+        let is_clean = now.trail_version == self.state.trail_version && !has_moved;
+        *if is_clean {
+            &mut self.clean
+        } else {
+            &mut self.dirty
+        }
+        .get_or_insert_with(new_block)
+    }
+}
+
+impl Generator<'_, '_> {
+    pub fn rollback_here(&mut self) -> Rollback {
+        let trail_top = self.emit.get(Field::TRAIL_TOP);
+        Rollback {
+            state: self.state.clone(),
+            trail_top,
+            clean: None,
+            dirty: None,
+            heap_may_move: false,
+        }
+    }
+
+    /// The paths on which something has failed and everything is as it was.
+    pub fn roll_back(&mut self, rollback: Rollback) -> Vec<Path> {
+        let mut paths: Vec<Path> = rollback
+            .clean
+            .map(|block| Path {
+                block,
+                state: rollback.state.clone(),
+            })
+            .into_iter()
+            .collect();
+        if let Some(block) = rollback.dirty {
+            self.resume(Path {
+                block,
+                state: rollback.state,
+            });
+            if rollback.heap_may_move {
+                self.state.heap_base = self.emit.get(Field::HEAP_BASE);
+            }
+            self.emit.undo_to(self.state.heap_base, rollback.trail_top);
+            paths.push(self.suspend());
+        }
+        paths
+    }
+
+    /// Pushes the choice point that has been put off, if there is one.
+    pub fn settle(&mut self) {
+        let (true, Some(lazy)) = (std::mem::take(&mut self.state.is_lazy), &self.lazy) else {
+            return;
+        };
+        let (procedure, rest, rests) = (lazy.procedure, lazy.rest, lazy.possible_rests.clone());
+        let (before, trail_top) = (lazy.rollback.state.clone(), lazy.rollback.trail_top);
+        self.pin_levels();
+        let skipped = rests.contains(&0).then(|| self.fork());
+        skipped
+            .as_ref()
+            .inspect(|skipped| self.emit.leave_unless(rest, skipped.block));
+
+        let (alternative, rest) =
+            match rests.iter().filter(|&&rest| rest != 0).collect::<Vec<_>>()[..] {
+                [&only] => (
+                    self.emit
+                        .address(&procedure.retries[only.trailing_zeros() as usize]),
+                    self.emit.constant(only as i64),
+                ),
+                _ => (self.retry_point(procedure, rest), rest),
+            };
+        let arguments: Vec<Value> = (0..procedure.arity)
+            .map(|index| self.cell_of(before.registers[&index]))
+            .collect();
+        let heap_top = self.emit.add(before.heap_top, before.claimed);
+        let record = self.push_choice(alternative, rest, heap_top, trail_top, &arguments);
+        let continuation = self.emit.get(Field::CONTINUATION);
+        self.emit
+            .set_field(record, choice::CONTINUATION, continuation);
+        if let Some(skipped) = skipped {
+            let pushed = self.suspend();
+            self.join(vec![pushed, skipped]);
+        }
+    }
+
+    /// The retry point of the first of some clauses.
+    pub fn retry_point(&mut self, procedure: &Procedure, clauses: Value) -> Value {
+        let first = self.emit.ins().ctz(clauses);
+        let offset = self.emit.ins().imul_imm_s(first, size_of::<Point>() as i64);
+        let retries = self.emit.address(procedure.retries.as_ptr());
+        self.emit.ins().iadd(retries, offset)
+    }
+
+    /// Returns the new choice point's address. A branch's needs no continuation, since it has a frame.
+    pub fn push_choice(
+        &mut self,
+        alternative: Value,
+        state: Value,
+        heap_top: Value,
+        trail_top: Value,
+        saved: &[Value],
+    ) -> Value {
+        self.pin_levels();
+        let previous = self.choice();
+        let newest = self.claim_stack(choice::HEADER + saved.len());
+        let record = self.on_stack(newest);
+        let header = [
+            (choice::PREVIOUS, previous),
+            (choice::ALTERNATIVE, alternative),
+            (choice::HEAP, heap_top),
+            (choice::TRAIL, trail_top),
+            (choice::FRAME, self.state.frame),
+            (choice::STATE, state),
+        ];
+        for (field, value) in header
+            .into_iter()
+            .chain((0..).map(choice::saved).zip(saved.iter().copied()))
+        {
+            self.emit.set_field(record, field, value);
+        }
+        self.emit.set(Field::CHOICE, newest);
+        self.emit.set(Field::BOUNDARY, heap_top);
+        self.state.choice = Some(newest);
+        record
+    }
+
+    pub fn cut_to(&mut self, level: Value) {
+        self.pin_levels();
+        let record = self.on_stack(level);
+        let boundary = self.emit.get_field(record, choice::HEAP);
+        self.emit.set(Field::CHOICE, level);
+        self.emit.set(Field::BOUNDARY, boundary);
+        self.state.choice = Some(level);
+    }
+
+    /// Looks up the newest choice point for the registers that mean it, because it is about to change.
+    pub fn pin_levels(&mut self) {
+        if self
+            .state
+            .registers
+            .values()
+            .any(|term| *term == Term::NewestChoice)
+        {
+            let level = self.cell_of(Term::NewestChoice);
+            self.learn(Term::NewestChoice, Term::Integer(level));
+        }
+    }
+
+    pub fn push_frame(&mut self, slots: usize) {
+        let new = self.claim_stack(frame::HEADER + slots);
+        let (record, continuation) = (self.on_stack(new), self.emit.get(Field::CONTINUATION));
+        self.emit.set_field(record, frame::PARENT, self.state.frame);
+        self.emit
+            .set_field(record, frame::CONTINUATION, continuation);
+        self.state.frame = new;
+    }
+
+    /// Returns the continuation, which the caller must pass on or store.
+    pub fn pop_frame(&mut self) -> Value {
+        let record = self.on_stack(self.state.frame);
+        self.state.frame = self.emit.get_field(record, frame::PARENT);
+        self.emit.get_field(record, frame::CONTINUATION)
+    }
+
+    pub fn stack_top(&mut self) -> Value {
+        let newest = self.choice();
+        self.emit.ins().umax(self.state.frame, newest)
+    }
+
+    fn claim_stack(&mut self, words: usize) -> Value {
+        self.uses_stack = true;
+        self.state.stack_used += words;
+        let top = self.stack_top();
+        self.emit.add(top, words as i64 * WORD)
+    }
+}

@@ -1,0 +1,432 @@
+//! Choosing clauses: [`Procedure::candidates`] as a tree of tests, and the clauses at its leaves.
+//!
+//! At each leaf the set of candidates is a constant. Every clause is emitted once, in order, after
+//! all the leaves and failed clauses that lead to it. Branches of the tree that the interpreter has
+//! never taken are left out, and go back to it.
+
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::emitter::Field;
+use super::function::Generator;
+use super::records::Lazy;
+use super::runtime::Reason;
+use super::state::{Path, Term};
+use crate::code::{
+    Clauses, Column, Operand, Procedure, Register, Seen, is_single, members, split_first,
+};
+use crate::term::{Cell, Tag, Terms};
+
+/// While paths join, this holds the candidates after the clause, to be merged like any term.
+const REST: Register = Register::MAX;
+const MAX_LEAVES: usize = 200;
+
+/// One way into a clause.
+struct Arrival {
+    path: Path,
+    rest: Clauses,
+    /// Whether the clause's guard has been found true.
+    is_proven: bool,
+}
+
+/// How far down the tree a path is.
+#[derive(Clone, Copy)]
+struct Progress {
+    candidates: Clauses,
+    /// The columns before this one have been dealt with.
+    column: usize,
+    has_switched: bool,
+    /// The clauses whose guards have been dealt with, and those of them that are true.
+    examined: Clauses,
+    proven: Clauses,
+}
+
+struct Selection<'a> {
+    procedure: &'a Procedure,
+    arrivals: Vec<Vec<Arrival>>,
+    leaves: usize,
+    /// Where to go with a call that has no leaf.
+    surprise: Option<Block>,
+    entry: Path,
+    arguments: Vec<Value>,
+}
+
+impl<'a> Generator<'a, '_> {
+    pub fn select(&mut self, procedure: &'a Procedure, arguments: &[Value]) {
+        let arrivals = procedure.clauses.iter().map(|_| Vec::new()).collect();
+        let mut selection = Selection {
+            procedure,
+            arrivals,
+            leaves: 0,
+            surprise: None,
+            entry: self.suspend(),
+            arguments: arguments.to_vec(),
+        };
+        self.decide(
+            &mut selection,
+            Progress {
+                candidates: procedure.all(),
+                column: 0,
+                has_switched: false,
+                examined: 0,
+                proven: 0,
+            },
+        );
+        for clause in 0..procedure.clauses.len() {
+            self.candidate(&mut selection, clause);
+        }
+    }
+
+    fn decide(&mut self, selection: &mut Selection<'a>, mut progress: Progress) {
+        let (procedure, candidates) = (selection.procedure, progress.candidates);
+        if is_single(candidates) {
+            return self.leaf(selection, progress);
+        }
+        // If only the last candidate could leave a choice point, more tests would only save time.
+        let all_but_last = candidates & !(1 << candidates.ilog2());
+        let is_optional = members(all_but_last).all(|clause| procedure.clauses[clause].commits);
+        let is_worthwhile = !progress.has_switched || candidates.count_ones() > 3;
+        while let Some(column) = procedure.columns.get(progress.column) {
+            progress.column += 1;
+            let splits = column
+                .by_key
+                .values()
+                .chain([&column.open])
+                .any(|&some| ![0, candidates].contains(&(some & candidates)));
+            let is_wanted =
+                !is_optional || (is_worthwhile && self.expects(&column.seen, Seen::BOUND));
+            if splits && is_wanted {
+                return self.switch_on(selection, column, progress, is_optional);
+            }
+        }
+        match split_first(candidates & procedure.guarded & !progress.examined) {
+            Some((clause, _)) if !is_optional => self.test_guard(selection, clause, progress),
+            _ => self.leaf(selection, progress),
+        }
+    }
+
+    /// Whether to make code for an event.
+    pub fn expects(&self, seen: &Seen, event: u8) -> bool {
+        seen.has(event) || !self.m.tiers.speculates(self.origin)
+    }
+
+    fn switch_on(
+        &mut self,
+        selection: &mut Selection<'a>,
+        column: &Column,
+        progress: Progress,
+        is_optional: bool,
+    ) {
+        if selection.leaves >= MAX_LEAVES {
+            return self.give_up(selection);
+        }
+        let (cell, unbound) = self.split(self.register(column.argument));
+        if self.expects(&column.seen, Seen::BOUND) {
+            self.switch_on_key(
+                selection,
+                column,
+                cell,
+                Progress {
+                    has_switched: true,
+                    ..progress
+                },
+            );
+        } else {
+            self.give_up(selection);
+        }
+        if let Some(unbound) = unbound {
+            self.resume(unbound);
+            if is_optional || self.expects(&column.seen, Seen::UNBOUND) {
+                self.decide(selection, progress)
+            } else {
+                self.give_up(selection)
+            }
+        }
+    }
+
+    fn switch_on_key(
+        &mut self,
+        selection: &mut Selection<'a>,
+        column: &Column,
+        cell: Value,
+        progress: Progress,
+    ) {
+        let open = column.open & progress.candidates;
+        let mut cases: Vec<(Cell, Clauses, Path)> = Vec::new();
+        for (&key, &clauses) in &column.by_key {
+            if clauses & progress.candidates != open {
+                cases.push((key, clauses & progress.candidates, self.fork()));
+            }
+        }
+        cases.sort_by_key(|case| case.0.bits());
+        let other = self.fork();
+        let keys_where = |wanted: fn(Cell) -> bool| -> Vec<(Cell, Block)> {
+            cases
+                .iter()
+                .filter(|case| wanted(case.0))
+                .map(|case| (case.0, case.2.block))
+                .collect()
+        };
+        let (constants, functors) = (
+            keys_where(is_constant),
+            keys_where(|key| is_compound(key) && key != Terms::LIST_KEY),
+        );
+        for (key, block) in keys_where(|key| key == Terms::LIST_KEY || !key.is_immediate()) {
+            let is_other = self.emit.lacks_tag(
+                cell,
+                if key == Terms::LIST_KEY {
+                    Tag::List
+                } else {
+                    key.tag()
+                },
+            );
+            self.emit.leave_unless(is_other, block);
+        }
+        if !functors.is_empty() {
+            let (is_other, not_structure) =
+                (self.emit.lacks_tag(cell, Tag::Structure), self.emit.block());
+            self.emit.leave_if(is_other, not_structure);
+            let functor = self.functor_of(cell);
+            self.emit.switch(functor, &functors, other.block);
+            self.emit.enter(not_structure);
+        }
+        if constants.is_empty() {
+            self.emit.jump(other.block, &[])
+        } else {
+            self.emit.switch(cell, &constants, other.block)
+        }
+
+        for (key, candidates, path) in cases {
+            self.resume(path);
+            if key.is_immediate() {
+                self.learn(
+                    self.register(column.argument),
+                    if is_compound(key) {
+                        Term::Compound(cell, key)
+                    } else {
+                        Term::Constant(key)
+                    },
+                );
+            }
+            self.decide(
+                selection,
+                Progress {
+                    candidates,
+                    ..progress
+                },
+            );
+        }
+        self.resume(other);
+        self.decide(
+            selection,
+            Progress {
+                candidates: open,
+                ..progress
+            },
+        );
+    }
+
+    /// One comparison settles every guard with the same operands, in either order.
+    fn test_guard(&mut self, selection: &mut Selection<'a>, clause: usize, progress: Progress) {
+        let procedure = selection.procedure;
+        let (Some(guard), true) = (
+            procedure.clauses[clause].guard,
+            selection.leaves < MAX_LEAVES,
+        ) else {
+            return self.give_up(selection);
+        };
+        let those_that = |order, wanted: fn(Option<bool>) -> bool| -> Clauses {
+            let verdict = |other: usize| {
+                procedure.clauses[other]
+                    .guard?
+                    .holds_given(guard.operands, order)
+            };
+            members(progress.candidates)
+                .filter(|&other| wanted(verdict(other)))
+                .map(|other| 1 << other)
+                .sum()
+        };
+        let settled = those_that(Equal, |verdict| verdict.is_some());
+        let [less, equal, greater] =
+            [Less, Equal, Greater].map(|order| those_that(order, |verdict| verdict == Some(true)));
+        let progress = Progress {
+            examined: progress.examined | settled,
+            ..progress
+        };
+
+        let undecided = self.fork();
+        let [left, right] = guard
+            .operands
+            .map(|operand| self.guard_operand(operand, undecided.block));
+        let mut branches = Vec::new();
+        let tests = match () {
+            () if equal == greater => vec![(IntCC::SignedLessThan, less)],
+            () if less == greater => vec![(IntCC::Equal, equal)],
+            () if less == equal => vec![(IntCC::SignedLessThanOrEqual, less)],
+            () => vec![(IntCC::SignedLessThan, less), (IntCC::Equal, equal)],
+        };
+        for (condition, proven) in tests {
+            let (holds, path) = (self.emit.ins().icmp(condition, left, right), self.fork());
+            self.emit.leave_if(holds, path.block);
+            branches.push((path, proven));
+        }
+        branches.push((self.suspend(), greater));
+        for (path, proven) in branches {
+            self.resume(path);
+            self.decide(
+                selection,
+                Progress {
+                    candidates: progress.candidates & (proven | !settled),
+                    proven: progress.proven | proven,
+                    ..progress
+                },
+            );
+        }
+        self.resume(undecided);
+        if self.expects(&procedure.clauses[clause].seen, Seen::UNDECIDED) {
+            self.decide(selection, progress)
+        } else {
+            self.give_up(selection)
+        }
+    }
+
+    /// An integer's cell.
+    fn guard_operand(&mut self, operand: Operand, otherwise: Block) -> Value {
+        let term = match operand {
+            Operand::Integer(cell) => Term::Constant(cell),
+            Operand::Argument(argument) => self.register(argument),
+            Operand::Inside {
+                argument,
+                key,
+                index,
+            } => {
+                let outer = self.expect_key(self.register(argument), key, otherwise);
+                Term::Any(self.argument_of(outer, key, index))
+            }
+        };
+        self.expect_integer(term, otherwise)
+    }
+
+    fn leaf(&mut self, selection: &mut Selection<'a>, progress: Progress) {
+        selection.leaves += 1;
+        let clauses = &selection.procedure.clauses;
+        match split_first(progress.candidates) {
+            Some((first, 1..))
+                if !clauses[first].commits
+                    && !self.expects(&clauses[first].seen, Seen::CONTESTED) =>
+            {
+                self.give_up(selection);
+            }
+            _ => self.arrive(selection, progress.candidates, progress.proven),
+        }
+    }
+
+    fn arrive(&mut self, selection: &mut Selection<'a>, candidates: Clauses, proven: Clauses) {
+        match split_first(candidates) {
+            Some((first, rest)) => selection.arrivals[first].push(Arrival {
+                path: self.suspend(),
+                rest,
+                is_proven: proven & 1 << first != 0,
+            }),
+            None => {
+                let backtrack = self.backtrack();
+                self.emit.jump(backtrack, &[]);
+            }
+        }
+    }
+
+    /// Leaves the whole call to the interpreter, which will count the inference itself.
+    fn give_up(&mut self, selection: &mut Selection<'a>) {
+        let here = self.emit.current();
+        let surprise = *selection.surprise.get_or_insert_with(|| {
+            let block = self.emit.cold_block();
+            self.resume(Path {
+                block,
+                state: selection.entry.state.clone(),
+            });
+            let fuel = self.emit.get(Field::FUEL);
+            let fuel = self.emit.add(fuel, 1);
+            self.emit.set(Field::FUEL, fuel);
+            let status = self.new_side_exit(Reason::Call);
+            let decline = self.declining(&selection.arguments, status);
+            self.emit.jump(decline, &[]);
+            block
+        });
+        self.emit.enter(here);
+        self.emit.jump(surprise, &[]);
+    }
+
+    fn candidate(&mut self, selection: &mut Selection<'a>, clause: usize) {
+        let (procedure, arrivals) = (
+            selection.procedure,
+            std::mem::take(&mut selection.arrivals[clause]),
+        );
+        let is_proven = arrivals.iter().all(|arrival| arrival.is_proven);
+        let mut possible_rests: Vec<Clauses> =
+            arrivals.iter().map(|arrival| arrival.rest).collect();
+        possible_rests.sort_unstable();
+        possible_rests.dedup();
+        let with_rest = |mut arrival: Arrival| {
+            arrival
+                .path
+                .state
+                .registers
+                .insert(REST, Term::Constant(Cell::from_bits(arrival.rest)));
+            arrival.path
+        };
+        if arrivals.is_empty() {
+            return;
+        }
+        self.join(arrivals.into_iter().map(with_rest).collect());
+        let rest = self
+            .state
+            .registers
+            .remove(&REST)
+            .unwrap_or(Term::NewestChoice);
+        if possible_rests == [0] {
+            return self.clause(&procedure.clauses[clause], 0, Term::NewestChoice, is_proven);
+        }
+
+        let (rest, rollback) = (self.cell_of(rest), self.rollback_here());
+        self.lazy = Some(Lazy {
+            procedure,
+            rollback,
+            rest,
+            possible_rests,
+        });
+        self.state.is_lazy = true;
+        self.clause(&procedure.clauses[clause], 0, Term::NewestChoice, is_proven);
+        let Some(Lazy {
+            rollback,
+            possible_rests,
+            ..
+        }) = self.lazy.take()
+        else {
+            return;
+        };
+        let failures = self.roll_back(rollback);
+        let (false, Some((&last, others))) = (failures.is_empty(), possible_rests.split_last())
+        else {
+            return;
+        };
+        self.join(failures);
+        for &candidates in others {
+            let (is_these, not_these) =
+                (self.emit.is(rest, Cell::from_bits(candidates)), self.fork());
+            self.emit.leave_unless(is_these, not_these.block);
+            self.arrive(selection, candidates, 0);
+            self.resume(not_these);
+        }
+        self.arrive(selection, last, 0);
+    }
+}
+
+fn is_compound(key: Cell) -> bool {
+    key.tag() == Tag::Atom && key.to_functor().arity() > 0
+}
+
+fn is_constant(key: Cell) -> bool {
+    key.is_immediate() && !is_compound(key)
+}

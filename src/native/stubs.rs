@@ -1,0 +1,139 @@
+//! What all generated code shares: the target's description, the way in, and the usual ways out.
+//!
+//! They are made when something first gets hot, so a short run never touches Cranelift.
+
+use std::panic::catch_unwind;
+use std::sync::{Arc, OnceLock};
+
+use cranelift_codegen::ir::{Function, InstBuilder, UserFuncName, Value};
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+
+use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
+use super::pages::{Assembly, Executable};
+use super::runtime::status;
+use crate::machine::stack::choice;
+
+pub struct Stubs {
+    pub isa: OwnedTargetIsa,
+    /// Called from Rust with the machine and some point's code.
+    pub enter: usize,
+    /// These stand in for the code of a point that has none.
+    pub call_exit: usize,
+    pub return_exit: usize,
+    pub backtrack_exit: usize,
+    _pages: Executable,
+}
+
+/// The heap's top and the frame come first.
+pub const ENTRY_PARAMETERS: usize = 2 + REGISTER_ARGUMENTS;
+
+impl Stubs {
+    /// `None` if this processor or this system allows no native code.
+    #[inline]
+    pub fn get() -> Option<&'static Self> {
+        static STUBS: OnceLock<Option<Stubs>> = OnceLock::new();
+        STUBS
+            .get_or_init(|| catch_unwind(Self::new).ok().flatten())
+            .as_ref()
+    }
+
+    fn new() -> Option<Self> {
+        // Of the processors with a pinned register, this one needs no flush of its instruction cache.
+        if !cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) {
+            return None;
+        }
+        let mut flags = settings::builder();
+        flags.set("enable_pinned_reg", "true").ok()?;
+        flags.set("preserve_frame_pointers", "true").ok()?;
+        flags.set("unwind_info", "false").ok()?;
+        flags
+            .set(
+                "enable_verifier",
+                if cfg!(debug_assertions) {
+                    "true"
+                } else {
+                    "false"
+                },
+            )
+            .ok()?;
+        let isa = cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()?;
+
+        let mut assembly = Assembly::default();
+        let mut add = |name: &str, convention, parameters, emit: fn(&mut Emitter, &[Value])| {
+            let mut function = Function::with_name_signature(
+                UserFuncName::default(),
+                signature(convention, parameters),
+            );
+            let (mut emitter, parameters) = Emitter::new(&mut function);
+            emit(&mut emitter, &parameters);
+            assembly.add(&*isa, function, || name.into())
+        };
+        let offsets = [
+            add("enter", isa.default_call_conv(), 2, enter)?,
+            add("call exit", CallConv::Tail, ENTRY_PARAMETERS, call_exit)?,
+            add("return exit", CallConv::Tail, 3, return_exit)?,
+            add("backtrack exit", CallConv::Tail, 0, backtrack_exit)?,
+        ];
+        let pages = assembly.into_executable(Arc::default())?;
+        let [enter, call_exit, return_exit, backtrack_exit] =
+            offsets.map(|offset| pages.address() + offset);
+        Some(Self {
+            isa,
+            enter,
+            call_exit,
+            return_exit,
+            backtrack_exit,
+            _pages: pages,
+        })
+    }
+}
+
+fn enter(emit: &mut Emitter, parameters: &[Value]) {
+    // Rust expects the register back as it was, and Cranelift leaves a pinned one to us.
+    let callers = emit.ins().get_pinned_reg(cranelift_codegen::ir::types::I64);
+    emit.ins().set_pinned_reg(parameters[0]);
+    let fields = [Field::HEAP_TOP, Field::FRAME]
+        .into_iter()
+        .chain((0..REGISTER_ARGUMENTS).map(Field::argument));
+    let arguments: Vec<Value> = fields.map(|field| emit.get(field)).collect();
+    let status = emit.call(CallConv::Tail, parameters[1], &arguments);
+    emit.ins().set_pinned_reg(callers);
+    emit.ins().return_(&[status]);
+}
+
+fn call_exit(emit: &mut Emitter, parameters: &[Value]) {
+    parameters[2..]
+        .iter()
+        .enumerate()
+        .for_each(|(index, &argument)| emit.set(Field::argument(index), argument));
+    let status = emit.constant(status::CALL as i64);
+    emit.exit(parameters[0], parameters[1], status);
+}
+
+fn return_exit(emit: &mut Emitter, parameters: &[Value]) {
+    emit.set(Field::CONTINUATION, parameters[2]);
+    let status = emit.constant(status::RETURN as i64);
+    emit.exit(parameters[0], parameters[1], status);
+}
+
+/// A failure passes nothing on, so this finds a heap top that is right in the choice point.
+fn backtrack_exit(emit: &mut Emitter, _: &[Value]) {
+    let (stack, newest, heap_base) = (
+        emit.get(Field::STACK_BASE),
+        emit.get(Field::CHOICE),
+        emit.get(Field::HEAP_BASE),
+    );
+    let record = emit.ins().iadd(stack, newest);
+    let trail_top = emit.get_field(record, choice::TRAIL);
+    emit.undo_to(heap_base, trail_top);
+    let (heap_top, frame) = (
+        emit.get_field(record, choice::HEAP),
+        emit.get_field(record, choice::FRAME),
+    );
+    let status = emit.constant(status::BACKTRACK as i64);
+    emit.exit(heap_top, frame, status);
+}
