@@ -86,6 +86,7 @@ impl Machine {
             self.run(cleanups);
         }
         self.suspend_globals();
+        self.streams.abandon_captures();
         self.drop_bags(Cell::default());
         self.heap.cells.truncate(0);
         self.heap.trail.truncate(0);

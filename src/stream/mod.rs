@@ -244,6 +244,15 @@ impl Streams {
         id
     }
 
+    /// Closes what [`Self::open_capture`] opened, as a query that was stopped has not.
+    pub fn abandon_captures(&mut self) {
+        self.outputs
+            .retain(|id, output| id.is_standard() || !output.is_captured());
+        if !self.outputs.contains_key(&self.current_output) {
+            self.current_output = StreamId::OUTPUT;
+        }
+    }
+
     /// The stream is closed even if its last output cannot be written. A standard one stays open.
     pub fn close(&mut self, id: StreamId) -> Result<()> {
         if id.is_standard() {

@@ -98,6 +98,15 @@ fn input_goes_on_after_the_end_that_a_terminal_reports() {
 }
 
 #[test]
+fn an_abandoned_capture_does_not_keep_the_output() {
+    let mut streams = Streams::default();
+    streams.current_output = streams.open_capture();
+    streams.abandon_captures();
+    assert_eq!(streams.current_output, StreamId::OUTPUT);
+    assert!(streams.ids().into_iter().all(StreamId::is_standard));
+}
+
+#[test]
 fn only_a_closed_standard_output_stops_the_query() {
     let closed = || Sink::host(io::pipe().unwrap().1);
     let mut streams = Streams::new(Source::Refused, closed(), closed());
