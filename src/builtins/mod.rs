@@ -24,6 +24,8 @@ mod solutions;
 mod sort;
 mod streams;
 mod strings;
+#[cfg(test)]
+mod syntax_manual;
 mod system;
 mod terms;
 mod text;

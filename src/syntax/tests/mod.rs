@@ -1,6 +1,5 @@
 //! The reader and the writer, tested against each other and on people's mistakes.
 
-mod manual;
 mod mistakes;
 mod random;
 

@@ -11,16 +11,17 @@ use crate::term::{Cell, Number};
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "a", "e", "b1", "x", "f", "", "A", "a b", "é", "→", "-", "+", "*", "/", "^", "\\", "\\+", "=", ":-", ";", "!",
-    ".", "/*", "mod", "dynamic", "xor", "$VAR", "'", ",", "|", "[]", "{}",
+    "a", "e", "b1", "x", "f", "", "A", "a b", "é", "→", "-", "+", "*", "/", "^", "\\", "\\+", "=",
+    ":-", ";", "!", ".", "/*", "mod", "dynamic", "xor", "$VAR", "'", ",", "|", "[]", "{}",
 ];
 /// `op/3` refuses the last few names.
 const DECLARABLE: usize = NAMES.len() - 4;
 
 #[rustfmt::skip]
 const FRAGMENTS: &[&str] = &[
-    "a", "X", "_", "0", "1", "1.5", "e", "x", "0'", "'", "\"", "`", "\\", "\\x", "\\u", "(", ")", "[", "]", "{", "}", ",", "|", ".",
-    ". ", ".\n", "\n", " ", "\t", "%", "/*", "*/", "//", "#", ":-", ":", "-", "=", "<=", "!", ";", "?", "é", "’", "≤", "not", "f(", "dynamic",
+    "a", "X", "_", "0", "1", "1.5", "e", "x", "0'", "'", "\"", "`", "\\", "\\x", "\\u", "(", ")",
+    "[", "]", "{", "}", ",", "|", ".", ". ", ".\n", "\n", " ", "\t", "%", "/*", "*/", "//", "#",
+    ":-", ":", "-", "=", "<=", "!", ";", "?", "é", "’", "≤", "not", "f(", "dynamic",
 ];
 
 #[derive(Clone, Debug)]
@@ -112,12 +113,18 @@ proptest! {
         declare(&mut bench, &operators);
         let variables = [(); 3].map(|()| bench.heap.new_variable());
         let term = build(&mut bench, &variables, &tree);
-        let options = WriteOptions { quoted: true, spacing: style == 1, ignore_ops: style == 2, ..WriteOptions::default() };
+        let options = WriteOptions {
+            quoted: true,
+            spacing: style == 1,
+            ignore_ops: style == 2,
+            ..WriteOptions::default()
+        };
         let text = bench.writer().text(term, &options).unwrap() + " .";
         prop_assert_eq!(clause_length(&text, &bench.dialect), Some(text.len()), "{}", text);
-        let read = bench.read(&text).map_err(|error| TestCaseError::fail(format!("{text}: {error}")))?;
+        let read = bench.read(&text).expect(&text);
         for variable in &read.variables {
-            bench.heap.bind(variable.cell, Cell::reference(variable.name[1..].parse().unwrap()));
+            let original = Cell::reference(variable.name[1..].parse().unwrap());
+            bench.heap.bind(variable.cell, original);
         }
         prop_assert!(bench.heap.identical(term, read.term), "{}", text);
     }
