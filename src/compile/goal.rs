@@ -4,7 +4,7 @@
 //! library defines them, so that the goals inside them are compiled too.
 
 use super::body::has_variable_goal;
-use super::{Linker, Target};
+use super::{Linker, Supervision, Target};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::code::{Comparison, Site, TypeTest};
 use crate::term::{Cell, Heap};
@@ -39,6 +39,7 @@ pub enum Action {
     Call(Target),
 }
 
+const CALL: Functor = Functor::known("call", 1);
 const CHOICE_LEVEL: Functor = Functor::known("choice_level", 1);
 const ENTER_CATCH: Functor = Functor::known("enter_catch", 1);
 const TRUE: Goal = Goal::And(Vec::new());
@@ -210,10 +211,8 @@ impl<'a> Reader<'a> {
             const CALL_BODY: Functor = Functor::known("call_body", 2);
             let body = super::to_body(self.heap, body).unwrap_or(body);
             let level = self.heap.new_variable();
-            Goal::and([
-                Goal::CutLevel(level),
-                self.helper(CALL_BODY, &[body, level], self.clause),
-            ])
+            let call = self.helper(CALL_BODY, &[body, level], self.clause);
+            Goal::and([Goal::CutLevel(level), self.supervised(call, CALL)])
         })
     }
 
@@ -250,10 +249,15 @@ impl<'a> Reader<'a> {
                     position: self.linker.locate(place, functor),
                     ..self.clause
                 };
-                match self.expand(&arguments, site)? {
+                if self.linker.supervision(self.atoms, functor) == Supervision::Vet {
+                    let call = self.helper(CALL, &[place], site);
+                    return Ok(self.supervised(call, functor));
+                }
+                let goal = match self.expand(&arguments, site)? {
                     Some(expansion) => expansion,
                     None => self.simple(arguments, site),
-                }
+                };
+                self.supervised(goal, functor)
             }
         })
     }
@@ -398,13 +402,22 @@ impl<'a> Reader<'a> {
     }
 
     fn call(&mut self, place: Cell) -> Goal {
-        const CALL: Functor = Functor::known("call", 1);
         let site = Site {
             goal: CALL,
             position: self.linker.locate(place, CALL),
             ..self.clause
         };
-        self.helper(CALL, &[place], site)
+        let call = self.helper(CALL, &[place], site);
+        self.supervised(call, CALL)
+    }
+
+    /// The goal, with something after it if it must not be a last call.
+    fn supervised(&mut self, goal: Goal, functor: Functor) -> Goal {
+        const SUCCEED: Functor = Functor::known("true", 0);
+        match self.linker.supervision(self.atoms, functor) {
+            Supervision::None => goal,
+            _ => Goal::and([goal, self.helper(SUCCEED, &[], self.clause)]),
+        }
     }
 
     fn simple(&mut self, arguments: Vec<Cell>, mut site: Site) -> Goal {

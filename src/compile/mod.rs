@@ -31,12 +31,24 @@ pub enum Target {
     Predicate(Slot),
 }
 
+/// What an assignment's rules need of a goal.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Supervision {
+    None,
+    /// It is never a last call, so that whatever it calls in turn can be traced to this clause.
+    KeepFrame,
+    /// Likewise, and it goes by way of `call/1`, which may refuse it.
+    Vet,
+}
+
 /// What the compiler needs to know about the program that the clause is joining.
 pub trait Linker {
     fn resolve(&mut self, atoms: &Atoms, goal: Functor) -> Target;
 
     /// Whether the goal has its standard meaning here, so that the compiler may expand it.
     fn is_standard(&mut self, atoms: &Atoms, goal: Functor) -> bool;
+
+    fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision;
 
     /// A part of the library that expansions are made of.
     fn helper(&mut self, atoms: &Atoms, helper: Functor) -> Target;

@@ -71,6 +71,11 @@ impl Machine {
     /// `asserta/1` and `assertz/1`.
     pub fn assert(&mut self, term: Cell, end: End) -> Result<()> {
         let parts = self.split_clause(term)?;
+        if self.policy.rules.is_some()
+            && let Some((_, body)) = parts.body
+        {
+            self.vet_asserted(body)?;
+        }
         let slot = self.declare_dynamic(parts.functor)?;
         self.reserve(0)?;
         self.insert_clause(slot, &parts, &Positions::default(), SourceId::ASSERTED, end);
@@ -140,6 +145,14 @@ impl Machine {
             predicate.multifile,
         ) = (false, false, false);
         predicate.source = None;
+        let (functor, _) = self.program.name(slot);
+        if self.policy.rules.is_some()
+            && self
+                .library()
+                .provides(self.text(functor.name), functor.arity())
+        {
+            self.recompile_callers_of(functor);
+        }
     }
 
     /// Removes the clauses that `unwanted` picks. The predicate stays defined.
@@ -218,6 +231,7 @@ impl Machine {
             library: self.library.all,
             policy: &self.policy,
             space,
+            is_asserted: clause.origin == SourceId::ASSERTED,
             locate,
         };
         let code = compile::compile(&mut self.heap, &self.atoms, &mut link, clause);

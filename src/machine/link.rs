@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Access, Library, Machine, Unknown};
+use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atoms, Functor};
 use crate::code::{BuiltinId, Slot};
-use crate::compile::{Linker, Target};
+use crate::compile::{Linker, Supervision, Target};
 use crate::error::{Result, Throw};
 use crate::program::{Definition, Program, Space};
 use crate::stream::StreamId;
@@ -24,6 +24,8 @@ pub struct Policy {
     pub sandbox: bool,
     /// All that the program itself may call, besides the control constructs.
     pub allowed: Option<Arc<HashSet<(String, usize)>>>,
+    /// Unlike `allowed`, these bind only the clauses and directives of the program.
+    pub rules: Option<Arc<Rules>>,
 }
 
 impl Policy {
@@ -49,6 +51,7 @@ pub(super) struct Link<'a> {
     pub library: &'static Library,
     pub policy: &'a Policy,
     pub space: Space,
+    pub is_asserted: bool,
     pub locate: &'a mut dyn FnMut(Cell, Functor) -> Position,
 }
 
@@ -87,6 +90,28 @@ impl Linker for Link<'_> {
                 .allows(atoms.text(goal.name), goal.arity(), self.space);
         predicate.assumed_standard |= is_standard;
         is_standard
+    }
+
+    fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision {
+        let rules = self.policy.rules.as_ref();
+        let Some(rules) = rules.filter(|_| self.space == Space::User) else {
+            return Supervision::None;
+        };
+        let (name, arity) = (atoms.text(goal.name), goal.arity());
+        let slot = self.program.slot(goal, Space::User);
+        if self.program[slot].clauses().is_some() || !self.library.provides(name, arity) {
+            return Supervision::None;
+        }
+        self.program[slot].assumed_standard = true;
+        // Only the loader can tell a unification that was written from one that a grammar rule
+        // stands for, or see the control constructs inside a goal that is expanded.
+        let is_inline = self.inline_builtin(atoms, goal, Space::User).is_some();
+        let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !self.is_asserted;
+        match (is_allowed, is_inline) {
+            (true, true) => Supervision::None,
+            (true, false) if !self.is_asserted => Supervision::KeepFrame,
+            _ => Supervision::Vet,
+        }
     }
 
     fn helper(&mut self, atoms: &Atoms, helper: Functor) -> Target {

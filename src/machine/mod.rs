@@ -14,6 +14,7 @@ mod library;
 mod link;
 mod memory;
 mod meter;
+mod rules;
 mod run;
 mod search;
 pub mod stack;
@@ -27,6 +28,7 @@ pub use library::Library;
 pub use link::Policy;
 pub use memory::Memory;
 pub use meter::{Meter, PauseHook};
+pub use rules::{Breach, Rules, is_declaration};
 pub use run::Outcome;
 pub use search::Purpose;
 pub use tier::{Backend, Exit, Native, Tiers};
@@ -82,6 +84,8 @@ pub struct Machine {
     pub last_call: Option<LastCall>,
     /// Where the latest ball was thrown, or the query was stopped.
     pub backtrace: Backtrace,
+    /// The calls that the rules have refused, until the host takes them.
+    pub breaches: Vec<Breach>,
 }
 
 impl Machine {
@@ -123,6 +127,7 @@ impl Machine {
             ball: None,
             last_call: None,
             backtrace: Backtrace::default(),
+            breaches: Vec::new(),
         }
     }
 

@@ -269,6 +269,9 @@ impl Machine {
         {
             *argument = cell;
         }
+        if self.policy.rules.is_some() {
+            self.vet_call(functor)?;
+        }
         if compile::is_control(functor) {
             return self.call_control(functor);
         }

@@ -92,7 +92,7 @@ impl Machine {
         ) && self.heap.is_variable(self.stack.get(level, choice::STATE))
     }
 
-    fn trace_back(&mut self, blame: Blame) {
+    pub(super) fn trace_back(&mut self, blame: Blame) {
         let mut sites = std::mem::take(&mut self.backtrace.sites);
         sites.clear();
         let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);

@@ -5,6 +5,9 @@
 % been cut, or given its last solution.
 setup_call_cleanup(Setup, Goal, Cleanup) :-
     once(Setup),
+    call_with_cleanup(Goal, Cleanup).
+
+call_with_cleanup(Goal, Cleanup) :-
     check_callable(Cleanup),
     (   enter_guard(Cleanup, Guard),
         call(Goal),
@@ -22,7 +25,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 %! call_cleanup(:Goal, :Cleanup)
 % As setup_call_cleanup/3, with nothing to set up.
 call_cleanup(Goal, Cleanup) :-
-    setup_call_cleanup(true, Goal, Cleanup).
+    call_with_cleanup(Goal, Cleanup).
 
 % run_cleanups(+Goals): a cut has removed the guards of Goals, newest first.
 % All of them run, even if one throws.

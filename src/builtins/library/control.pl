@@ -16,9 +16,10 @@ call_body((First, Second), Level) :- !,
 call_body((Either ; Or), Level) :- !,
     call_disjunction(Either, Or, Level).
 call_body((Condition -> Then), Level) :- !,
-    call_disjunction((Condition -> Then), fail, Level).
+    ( call_condition(Condition) -> call_body(Then, Level) ).
 call_body((Condition *-> Then), Level) :- !,
-    call_disjunction((Condition *-> Then), fail, Level).
+    call_condition(Condition),
+    call_body(Then, Level).
 call_body(!, Level) :- !,
     cut_to(Level).
 call_body(Goal, _) :-

@@ -1,0 +1,160 @@
+//! An assignment's rules, enforced while the program runs.
+//!
+//! There is one place where a goal is refused: `call/N`. The compiler sends it each goal that the
+//! rules do not list, and the library hands it every goal that it is passed. The rules bind the
+//! program but not the query, and the frames tell the two apart: under rules, a clause keeps its
+//! frame while the library works for it.
+
+use foldhash::HashSet;
+
+use super::unwind::Blame;
+use super::{Backtrace, Library, Machine};
+use crate::atom::{Atom, Functor};
+use crate::code::{Kind, Site, SourceId};
+use crate::compile::is_control;
+use crate::error::{Result, Throw};
+use crate::term::Cell;
+
+/// The builtin and library predicates that a program may call, control constructs included.
+#[derive(Default)]
+pub struct Rules {
+    /// What messages call the list.
+    pub name: String,
+    pub allowed: HashSet<(String, usize)>,
+}
+
+impl Rules {
+    pub fn lists(&self, name: &str, arity: usize) -> bool {
+        self.allowed.contains(&(name.into(), arity))
+    }
+
+    /// Whether a program that has no predicate of this name may not call it.
+    pub fn forbid(&self, library: &Library, name: &str, arity: usize) -> bool {
+        library.provides(name, arity) && !self.lists(name, arity)
+    }
+}
+
+/// Whether a directive with this goal tells the loader about the program, and so needs no entry.
+pub fn is_declaration(name: &str, arity: usize) -> bool {
+    match name {
+        "dynamic" | "discontiguous" | "multifile" | "meta_predicate" | "public" | "mode"
+        | "include" | "ensure_loaded" | "encoding" | "end_tests" => arity == 1,
+        "initialization" | "use_module" | "begin_tests" => matches!(arity, 1 | 2),
+        "module" | "set_prolog_flag" | "char_conversion" => arity == 2,
+        "op" => arity == 3,
+        _ => false,
+    }
+}
+
+/// A call that was refused. It is kept for the host, since the program may catch the error.
+#[derive(Clone)]
+pub struct Breach {
+    pub goal: Functor,
+    pub backtrace: Backtrace,
+}
+
+/// For whom a goal is being called.
+enum Caller {
+    Query,
+    Directive,
+    Clause(Site),
+}
+
+impl Machine {
+    const MAX_BREACHES: usize = 32;
+
+    pub fn is_forbidden(&self, goal: Functor) -> bool {
+        self.policy.rules.as_ref().is_some_and(|rules| {
+            self.user_predicate(goal).is_none()
+                && rules.forbid(self.library(), self.text(goal.name), goal.arity())
+        })
+    }
+
+    /// Vets the call that `call/N` has put together in [`Self::arguments`].
+    #[cold]
+    pub(super) fn vet_call(&mut self, goal: Functor) -> Result<()> {
+        const UNIFY: Functor = Functor::known("=", 2);
+        const PHRASE: Atom = Atom::known("phrase");
+        let forbidden = match self.is_forbidden(goal) {
+            false if is_control(goal) => self.forbidden_control(&self.arguments[..2]),
+            is_forbidden => is_forbidden.then_some(goal),
+        };
+        let Some(goal) = forbidden else {
+            return Ok(());
+        };
+        match self.caller() {
+            Caller::Query => Ok(()),
+            Caller::Directive if is_declaration(self.text(goal.name), goal.arity()) => Ok(()),
+            // This is how a grammar body matches its terminals.
+            Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),
+            _ => Err(self.refuse(goal)),
+        }
+    }
+
+    /// Vets the control constructs of a body that is being asserted. Its goals wait for their call.
+    #[cold]
+    pub(super) fn vet_asserted(&mut self, body: Cell) -> Result<()> {
+        match self.forbidden_control(&[body]) {
+            Some(goal) => Err(self.refuse(goal)),
+            None => Ok(()),
+        }
+    }
+
+    /// The first forbidden one of the constructs that are obeyed without being called.
+    fn forbidden_control(&self, bodies: &[Cell]) -> Option<Functor> {
+        let mut pending = bodies.to_vec();
+        let mut seen = HashSet::default();
+        while let Some(body) = pending.pop() {
+            let Some(goal) = self.heap.functor(body) else {
+                continue;
+            };
+            let is_construct = is_control(goal)
+                || goal.arity() == 0
+                    && matches!(goal.name, Atom::CUT | Atom::TRUE | Atom::FAIL | Atom::FALSE);
+            if is_construct && self.is_forbidden(goal) {
+                return Some(goal);
+            }
+            if is_construct && seen.insert(self.heap.deref(body)) {
+                pending.extend(self.heap.arguments(body));
+            }
+        }
+        None
+    }
+
+    fn caller(&self) -> Caller {
+        const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
+        const RUN_DIRECTIVE: Atom = Atom::known("run_directive");
+        // A cleanup goal outlives the clause that set it up. If the program could have, it is blamed.
+        let may_clean_up = |rules: &std::sync::Arc<Rules>| {
+            rules.lists("setup_call_cleanup", 3) || rules.lists("call_cleanup", 2)
+        };
+        let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
+        while let Kind::Return(resume) = &continuation.get().kind {
+            let site = resume.site;
+            if site.source != SourceId::LIBRARY
+                || site.caller == RUN_CLEANUPS
+                    && self.policy.rules.as_ref().is_some_and(may_clean_up)
+            {
+                return Caller::Clause(site);
+            }
+            if site.caller.name == RUN_DIRECTIVE {
+                return Caller::Directive;
+            }
+            (continuation, frame) = self.stack.caller_of(frame);
+        }
+        Caller::Query
+    }
+
+    fn refuse(&mut self, goal: Functor) -> Throw {
+        // The name must outlive any collection of atoms, as a predicate's does.
+        self.program.slot(goal, crate::program::Space::User);
+        self.trace_back(Blame::Call(goal));
+        let place = self.backtrace.sites.first();
+        let is_same = |old: &Breach| old.goal == goal && old.backtrace.sites.first() == place;
+        if self.breaches.len() < Self::MAX_BREACHES && !self.breaches.iter().any(is_same) {
+            let backtrace = self.backtrace.clone();
+            self.breaches.push(Breach { goal, backtrace });
+        }
+        Throw::permission_error("call", "forbidden", goal)
+    }
+}
