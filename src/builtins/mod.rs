@@ -15,6 +15,7 @@ mod flags;
 mod format;
 mod globals;
 mod grammar;
+mod help;
 mod library;
 mod operators;
 mod options;
@@ -29,6 +30,7 @@ mod syntax_manual;
 mod system;
 mod terms;
 mod text;
+mod tracer;
 mod transfer;
 mod types;
 mod write;
@@ -63,4 +65,6 @@ pub const FAMILIES: &[&[Builtin]] = &[
     system::TABLE,
     terms::TABLE,
     types::TABLE,
+    help::TABLE,
+    tracer::TABLE,
 ];

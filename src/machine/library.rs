@@ -111,9 +111,12 @@ impl Library {
     }
 }
 
-/// The predicate that a line `%! name(Modes...)` or `%! name(Modes...)//` declares.
 fn export(line: &'static str) -> Option<Name> {
-    let head = line.strip_prefix("%! ")?;
+    declared_predicate(line.strip_prefix("%! ")?)
+}
+
+/// The predicate that a mode line, `name(Modes...)` or `name(Modes...)//`, declares.
+pub fn declared_predicate(head: &'static str) -> Option<Name> {
     let (name, rest) = match head.strip_prefix('\'') {
         Some(quoted) => quoted.split_once('\'')?,
         None if head.starts_with(char::is_alphabetic) => {

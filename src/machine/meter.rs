@@ -10,16 +10,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::Machine;
+use super::{Machine, PauseHook};
 use crate::error::{Result, Stop};
 
 const SLICE: u64 = 4096;
 const TICKS: i64 = 1024;
 /// In cells visited.
 const LONG_EFFORT: usize = 1 << 16;
-
-/// Told the running predicate's name and arity on an interrupt. Says whether to go on.
-pub type PauseHook = Arc<dyn Fn(&str, usize) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub struct Meter {
@@ -35,7 +32,7 @@ pub struct Meter {
     pub deadline: Option<Instant>,
     /// Any thread may set it. The machine clears it when it takes notice.
     pub interrupt: Arc<AtomicBool>,
-    pub on_interrupt: Option<PauseHook>,
+    pub on_pause: Option<PauseHook>,
 }
 
 impl Meter {
@@ -57,7 +54,7 @@ impl Meter {
     pub(super) fn fork(&self) -> Self {
         Self {
             inference_limit: self.inference_limit,
-            on_interrupt: self.on_interrupt.clone(),
+            on_pause: self.on_pause.clone(),
             ..Self::default()
         }
     }
@@ -80,7 +77,9 @@ impl Machine {
         self.tend(arity)?;
         // Constant collection thins out as the stacks grow, so that a test still takes linear time.
         let live = (self.heap.top() + self.stack.top()) as u64;
-        let slice = if self.memory.collect_always {
+        let slice = if self.tracer.is_watching() {
+            1
+        } else if self.memory.collect_always {
             1 + spent % 3 + live / 256
         } else {
             SLICE
@@ -95,15 +94,7 @@ impl Machine {
         self.heap.effort.set(0);
         if self.meter.interrupt.load(Relaxed) {
             self.meter.interrupt.store(false, Relaxed);
-            let (running, _) = self.program.name(self.callee);
-            if !self
-                .meter
-                .on_interrupt
-                .as_ref()
-                .is_some_and(|hook| hook(self.text(running.name), running.arity()))
-            {
-                return Err(Stop::Interrupted.into());
-            }
+            self.pause_for_interrupt()?;
         }
         match self.meter.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(Stop::TimeLimit.into()),

@@ -14,6 +14,7 @@ mod library;
 mod link;
 mod memory;
 mod meter;
+mod pause;
 mod rules;
 mod run;
 mod search;
@@ -24,10 +25,11 @@ mod unwind;
 
 pub use builtin::{Access, Builtin, Control, Det, Next};
 pub use define::ClauseParts;
-pub use library::Library;
+pub use library::{Library, declared_predicate};
 pub use link::Policy;
 pub use memory::Memory;
-pub use meter::{Meter, PauseHook};
+pub use meter::Meter;
+pub use pause::{Pause, PauseHook, Resume, Stops};
 pub use rules::{Breach, Rules, is_declaration};
 pub use run::Outcome;
 pub use search::Purpose;
@@ -63,6 +65,7 @@ pub struct Machine {
     pub meter: Meter,
     pub memory: Memory,
     pub tiers: Tiers,
+    pub tracer: pause::Tracer,
 
     pub atoms: Atoms,
     pub program: Program,
@@ -113,6 +116,7 @@ impl Machine {
             meter: Meter::default(),
             memory: Memory::default(),
             tiers,
+            tracer: pause::Tracer::default(),
             atoms,
             program,
             dialect: Dialect::default(),
@@ -172,6 +176,7 @@ impl Clone for Machine {
         );
         clone.meter = self.meter.fork();
         clone.memory = self.memory.fork();
+        clone.tracer = self.tracer.clone();
         clone.dialect = self.dialect.clone();
         clone.streams = self.streams.fork();
         clone.unknown = self.unknown;

@@ -40,9 +40,11 @@ impl Machine {
     /// In [`Space::Library`] the goal is a single call, and may be to a private predicate.
     pub fn start(&mut self, goal: Cell, kept: Cell, space: Space) {
         const CALL: Functor = Functor::known("call", 1);
+        const TRACE_QUERY: Functor = Functor::known("trace_query", 1);
         self.wake_globals();
         self.push_choice(&BOTTOM, kept, 0, 0);
         self.meter.restart();
+        self.tracer.restart();
         self.resume = Some(match (space, self.heap.functor(goal)) {
             (Space::Library, Some(functor)) => {
                 self.arguments[..functor.arity()].copy_from_slice(self.heap.arguments(goal));
@@ -50,7 +52,11 @@ impl Machine {
             }
             _ => {
                 self.arguments[0] = goal;
-                self.library_call(CALL)
+                self.library_call(if self.tracer.is_watching() {
+                    TRACE_QUERY
+                } else {
+                    CALL
+                })
             }
         });
     }
@@ -152,10 +158,12 @@ impl Machine {
     /// One inference. This is also where the machine looks after its limits and its memory.
     #[inline]
     fn call_clauses(&mut self, slot: Slot, functor: Functor) -> Flow {
-        if (self.meter.fuel <= 0 || self.needs_room())
-            && let Err(throw) = self.checkpoint(functor.arity())
-        {
-            return self.raise(throw, Blame::Call(functor));
+        if self.meter.fuel <= 0 || self.needs_room() {
+            if let Err(throw) = self.checkpoint(functor.arity()) {
+                return self.raise(throw, Blame::Call(functor));
+            } else if let Some(traced) = self.divert_to_tracer(slot) {
+                return Ok(traced);
+            }
         }
         self.meter.fuel -= 1;
         let Some(procedure) = self.procedure_of(slot) else {

@@ -34,4 +34,6 @@ pub const SOURCES: &[&str] = &[
     include_str!("strings.pl"),
     include_str!("system.pl"),
     include_str!("terms.pl"),
+    include_str!("inspection.pl"),
+    include_str!("tracer.pl"),
 ];

@@ -1,0 +1,151 @@
+//! Pausing a query for the host: on an interrupt, and at the tracer's ports.
+//!
+//! The tracer is an interpreter in the library (`tracer.pl`). While it watches, fuel is handed out
+//! one unit at a time, so that in either tier every call reaches a checkpoint, where it can be
+//! diverted. So a tracer that is off costs nothing.
+
+use std::cell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Machine, Next};
+use crate::atom::Functor;
+use crate::code::Slot;
+use crate::error::{Result, Stop};
+use crate::program::Space;
+use crate::stream::StreamId;
+use crate::syntax::quoted_atom;
+
+/// Why a query has paused. See [`Builder::on_pause`](crate::Builder::on_pause).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pause<'a> {
+    /// It was interrupted in this predicate, which is given as `name/arity`.
+    Interrupt(&'a str),
+    /// The tracer has reached a port, which this line describes.
+    Port(&'a str),
+}
+
+/// How a query goes on after a [`Pause`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resume {
+    /// It runs on. From a port, this is a leap to the next spy point.
+    Continue,
+    /// It pauses at the next port.
+    Creep,
+    /// It pauses when the port's goal has exited, failed or thrown.
+    Skip,
+    /// It ends, with [`Error::Interrupted`](crate::Error::Interrupted).
+    Abort,
+}
+
+pub type PauseHook = Arc<dyn Fn(Pause) -> Resume + Send + Sync>;
+
+/// Which ports the tracer stops at.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stops {
+    #[default]
+    Nowhere,
+    Everywhere,
+    AtSpyPoints,
+    /// Only on leaving the goal with this number.
+    After(usize),
+}
+
+#[derive(Clone, Default)]
+pub struct Tracer {
+    /// In a cell because an interrupt, which may come in the middle of a builtin, can change it.
+    stops: cell::Cell<Stops>,
+    /// What `stops` is when a query begins.
+    initial: Stops,
+    pub spy_points: BTreeSet<(String, usize)>,
+    /// How many goals this query has traced.
+    pub goals: usize,
+    /// How many traced goals are running.
+    pub depth: usize,
+}
+
+impl Tracer {
+    pub fn stops(&self) -> Stops {
+        self.stops.get()
+    }
+
+    /// Whether goals must go through the tracer.
+    pub fn is_watching(&self) -> bool {
+        matches!(self.stops(), Stops::Everywhere | Stops::AtSpyPoints)
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.stops.set(self.initial);
+        (self.goals, self.depth) = (0, 0);
+    }
+}
+
+impl Machine {
+    /// For the rest of this query, and for later ones.
+    pub fn set_tracing(&mut self, stops: Stops) {
+        self.tracer.initial = stops;
+        self.stop_next(stops);
+    }
+
+    fn stop_next(&mut self, stops: Stops) {
+        self.tracer.stops.set(stops);
+        self.meter.end_slice();
+    }
+
+    /// Without a hook, an interrupt ends the query.
+    #[cold]
+    pub(super) fn pause_for_interrupt(&self) -> Result<()> {
+        let (running, _) = self.program.name(self.callee);
+        let running = format!(
+            "{}/{}",
+            quoted_atom(self.text(running.name)),
+            running.arity()
+        );
+        let hook = self.meter.on_pause.as_ref();
+        match hook.map_or(Resume::Abort, |hook| hook(Pause::Interrupt(&running))) {
+            Resume::Continue => {}
+            Resume::Creep | Resume::Skip => self.tracer.stops.set(Stops::Everywhere),
+            Resume::Abort => return Err(Stop::Interrupted.into()),
+        }
+        Ok(())
+    }
+
+    /// `entered` is the goal's number, at a port that leads into it. Without a hook, the line goes
+    /// to standard error and the tracer creeps on.
+    pub fn pause_at_port(&mut self, line: &str, entered: Option<usize>) -> Result<()> {
+        self.streams.flush_output(StreamId::OUTPUT)?;
+        let resume = match &self.meter.on_pause {
+            Some(hook) => hook(Pause::Port(line)),
+            None => {
+                self.streams
+                    .write(StreamId::ERROR, format!("{line}\n").as_bytes())?;
+                Resume::Creep
+            }
+        };
+        self.stop_next(match resume {
+            Resume::Continue if self.tracer.spy_points.is_empty() => Stops::Nowhere,
+            Resume::Continue => Stops::AtSpyPoints,
+            Resume::Creep => Stops::Everywhere,
+            Resume::Skip => entered.map_or(Stops::Everywhere, Stops::After),
+            Resume::Abort => return Err(Stop::Interrupted.into()),
+        });
+        Ok(())
+    }
+
+    /// The transfer that takes the place of a call, if the tracer must see it.
+    #[cold]
+    pub(super) fn divert_to_tracer(&mut self, slot: Slot) -> Option<Next> {
+        const TRACE_GOAL: Functor = Functor::known("trace_goal", 1);
+        let (functor, space) = self.program.name(slot);
+        if !self.tracer.is_watching() || space != Space::User {
+            return None;
+        }
+        self.arguments[0] = match &self.arguments[..functor.arity()] {
+            [] => functor.name.into(),
+            arguments => self.heap.new_compound(functor.name, arguments),
+        };
+        Some(self.library_call(TRACE_GOAL))
+    }
+}
