@@ -1,7 +1,6 @@
 //! An embeddable ISO Prolog that compiles hot predicates to machine code.
 
 #![deny(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 // The layers, lowest first. Each imports only those above it in this list.
 mod collections;
@@ -31,5 +30,15 @@ mod native;
 
 mod builtins;
 
+mod load;
+
+mod engine;
+
 #[cfg(test)]
 mod reference;
+
+pub use engine::{
+    Answer, Answers, Binding, Builder, Engine, Error, FromTerm, InterruptHandle, Query, Term, View,
+};
+pub use load::{Diagnostic, Report, Severity};
+pub use machine::Native;

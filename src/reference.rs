@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::arith::evaluable_functors;
 use crate::atom::{Atom, Atoms};
-use crate::builtins::{FAMILIES, SOURCES};
+use crate::engine::LIBRARY;
 use crate::machine::Library;
 use crate::syntax::{Dialect, Reader};
 use crate::term::Heap;
-
-static LIBRARY: Library = Library::new(&[FAMILIES], &[SOURCES]);
 
 const REFERENCE: &str = include_str!("../docs/reference.md");
 

@@ -14,7 +14,6 @@ pub mod sources;
 pub use evaluate::evaluate;
 pub use float::to_float;
 pub use functions::{Function, function};
-pub use integer::MAX_BITS;
 pub use mixed::{add, compare, subtract};
 
 #[cfg(test)]

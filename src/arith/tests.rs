@@ -1,5 +1,6 @@
 //! Laws that the functions must keep on each side of a machine word, and hard shapes of expression.
 
+use super::integer::MAX_BITS;
 use dashu_int::IBig;
 use proptest::prelude::*;
 

@@ -37,6 +37,7 @@ mod write;
 
 use crate::machine::Builtin;
 
+pub use database::all_indicated;
 pub use flags::Arguments;
 pub use library::SOURCES;
 

@@ -2,7 +2,7 @@
 
 use super::atoms::bare_number;
 use super::text::Unit::{self, Character, Code};
-use crate::error::{Result, Throw};
+use crate::error::Result;
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::syntax;
 use crate::term::Cell;

@@ -33,6 +33,12 @@ impl Machine {
             .map(|(value, _)| value)
     }
 
+    /// Between queries: `[Value]`, or `[]` if it has none.
+    pub fn idle_global(&self, name: Atom) -> Option<&Stored> {
+        let mut all = self.globals.suspended.iter();
+        all.find_map(|(other, value)| (*other == name).then_some(value))
+    }
+
     /// `b_setval/2`. Only for a [`Control`](super::Control) builtin.
     pub fn set_global(&mut self, name: Atom, value: Cell) {
         let (place, value) = (self.global_place(name), self.heap.new_list([value]));

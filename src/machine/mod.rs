@@ -24,7 +24,6 @@ mod tier;
 mod unwind;
 
 pub use builtin::{Access, Builtin, Control, Det, Next};
-pub use define::ClauseParts;
 pub use library::{Library, declared_predicate};
 pub use link::Policy;
 pub use memory::Memory;
@@ -35,6 +34,8 @@ pub use run::Outcome;
 pub use search::Purpose;
 pub use tier::{Backend, Exit, Native, Tiers};
 pub use unwind::{Backtrace, LastCall};
+
+use std::any::Any;
 
 use crate::atom::{Atom, Atoms};
 use crate::code::{MAX_ARGUMENTS, Slot};
@@ -82,6 +83,8 @@ pub struct Machine {
     resume: Option<Next>,
     /// The open `findall/3` calls, each with the choice point that was newest when it began.
     bags: Vec<(Cell, Bag)>,
+    /// What guards keep alive, each with the number of guards there were when it was handed over.
+    held: Vec<(usize, Box<dyn Any + Send>)>,
     /// The ball on its way to a `catch/3`.
     ball: Option<Stored>,
     pub last_call: Option<LastCall>,
@@ -128,6 +131,7 @@ impl Machine {
             states: state::States::default(),
             resume: None,
             bags: Vec::new(),
+            held: Vec::new(),
             ball: None,
             last_call: None,
             backtrace: Backtrace::default(),

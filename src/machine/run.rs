@@ -9,7 +9,7 @@ use super::{Machine, Next, Purpose};
 use crate::atom::Functor;
 use crate::code::{Clauses, Kind, MAX_ARGUMENTS, Point, Procedure, Slot, split_first};
 use crate::compile;
-use crate::error::{Result, Stop, Throw};
+use crate::error::{Result, Stop, Throw, Thrown};
 use crate::program::{Definition, Space};
 use crate::term::Cell;
 
@@ -45,6 +45,8 @@ impl Machine {
         self.push_choice(&BOTTOM, kept, 0, 0);
         self.meter.restart();
         self.tracer.restart();
+        self.backtrace.sites.clear();
+        self.backtrace.predicate = None;
         self.resume = Some(match (space, self.heap.functor(goal)) {
             (Space::Library, Some(functor)) => {
                 self.arguments[..functor.arity()].copy_from_slice(self.heap.arguments(goal));
@@ -59,6 +61,10 @@ impl Machine {
                 })
             }
         });
+        // A query may make no inference, and yet leave atoms behind. An error here will recur.
+        if space == Space::User {
+            let _ = self.tend(1);
+        }
     }
 
     /// Looks for the next answer.
@@ -67,7 +73,10 @@ impl Machine {
         let Some(next) = self.resume.take() else {
             return Outcome::NoMore;
         };
-        let outcome = self.run(next);
+        let outcome = match self.poll().map_err(|throw| *throw.0) {
+            Err(Thrown::Stop(stop)) => Outcome::Stopped(stop),
+            _ => self.run(next),
+        };
         if matches!(outcome, Outcome::Answer) {
             self.resume = Some(Next::Backtrack);
         }
@@ -76,6 +85,11 @@ impl Machine {
 
     pub fn kept(&self) -> Cell {
         self.stack.get(Self::BOTTOM_LEVEL, choice::STATE)
+    }
+
+    /// Whether anything is left on the heap or the stack for [`Self::finish`] to clear.
+    pub fn is_busy(&self) -> bool {
+        self.heap.top() > 0 || self.stack.choice != Cell::default()
     }
 
     /// Whether the latest answer left a choice point.
@@ -91,6 +105,7 @@ impl Machine {
         {
             self.run(cleanups);
         }
+        self.held.clear();
         self.suspend_globals();
         self.streams.abandon_captures();
         self.drop_bags(Cell::default());

@@ -5,6 +5,8 @@
 //! retried. That of a cleanup, a *guard*, holds the goal. A throw cuts to the nearest of either and
 //! backtracks into it with the ball in hand.
 
+use std::any::Any;
+
 use super::run::Flow;
 use super::stack::choice;
 use super::{Machine, Next, Outcome};
@@ -83,6 +85,12 @@ impl Machine {
                 .take()
                 .map_or(Cell::NIL, |ball| self.heap.load(&ball)),
         ))
+    }
+
+    /// The same error, with `predicate` for its context instead of the builtin that raises it.
+    pub fn blame(&mut self, throw: Throw, predicate: Functor) -> Throw {
+        let ball = throw.into_ball(&mut self.heap, &mut self.atoms, Some(predicate));
+        ball.map_or_else(Throw::from, Throw::ball)
     }
 
     fn is_active_catch(&self, level: Cell) -> bool {
@@ -170,7 +178,20 @@ impl Machine {
 
     /// Forgets the newest guard, whose choice point is going or gone.
     pub fn leave_guard(&mut self) {
+        let depth = self.stack.older_guards.len();
+        self.held.pop_if(|(owner, _)| *owner == depth);
         self.stack.guard = self.stack.older_guards.pop().unwrap_or_default();
+    }
+
+    /// Keeps `value` until the newest guard goes.
+    pub fn hold(&mut self, value: impl Any + Send) {
+        self.held
+            .push((self.stack.older_guards.len(), Box::new(value)));
+    }
+
+    /// What was [held](Self::hold) last.
+    pub fn held<T: Any>(&mut self) -> Option<&mut T> {
+        self.held.last_mut()?.1.downcast_mut()
     }
 
     /// Removes the choice points newer than `level`. If there were guards among them, returns the

@@ -449,7 +449,7 @@ impl Generator<'_, '_> {
         match (&expression.operation, self.kind_of(expression)) {
             (_, Some(Kind::Integer)) => {
                 let integer = self.integer(walk, expression);
-                self.to_float(integer)
+                self.convert_to_float(integer)
             }
             (_, None) => {
                 // What an earlier operand has shown about a register contradicts what was seen here.
@@ -496,7 +496,7 @@ impl Generator<'_, '_> {
         }
     }
 
-    fn to_float(&mut self, integer: Integer) -> Value {
+    fn convert_to_float(&mut self, integer: Integer) -> Value {
         let value = self.widen(integer);
         self.emit.ins().fcvt_from_sint(F64, value)
     }
@@ -519,7 +519,7 @@ impl Generator<'_, '_> {
         self.emit.jump(after, &[value]);
         self.emit.enter(not_float);
         let cell = self.expect_integer(term, otherwise);
-        let value = self.to_float(Integer::Cell(cell));
+        let value = self.convert_to_float(Integer::Cell(cell));
         self.emit.jump(after, &[value]);
         self.emit.enter(after);
         self.state.registers = before;

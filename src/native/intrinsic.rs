@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::arithmetic::integer_condition;
 use super::clause::Walk;
-use super::emitter::{Field, WORD};
+use super::emitter::Field;
 use super::function::Generator;
 use super::runtime;
 use super::state::Term;

@@ -65,10 +65,8 @@ pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Exit<'a> {
 
     if let Some((site, continuation)) = m.tiers.mailbox.take_last_call() {
         // SAFETY: the site is in code that has just run, and nothing has been collected since.
-        m.last_call = Some(LastCall {
-            site: unsafe { *with_exposed_provenance::<Site>(site) },
-            continuation,
-        });
+        let site = unsafe { *with_exposed_provenance::<Site>(site) };
+        m.last_call = Some(LastCall { site, continuation });
     }
     if status < 2 * status::DECLINED {
         let next = [Next::Call(m.callee), Next::Return, Next::Backtrack][status % status::DECLINED];

@@ -124,6 +124,14 @@ impl Program {
         own.map(|((functor, _), predicate)| (*functor, predicate))
     }
 
+    /// The names of the program's own predicates, and the atoms in their clauses.
+    pub fn user_atoms(&self) -> impl Iterator<Item = Atom> {
+        self.user_predicates().flat_map(|(functor, predicate)| {
+            let inside = predicate.clauses().into_iter().flat_map(ClauseList::atoms);
+            inside.chain([functor.name])
+        })
+    }
+
     /// The number for a source with this name.
     pub fn source(&mut self, name: &str) -> SourceId {
         let reserved = 2;

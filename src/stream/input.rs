@@ -42,6 +42,17 @@ impl Source {
     }
 }
 
+/// A file cannot be shared, so its clone refuses.
+impl Clone for Source {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Stdin => Self::Stdin,
+            Self::Host(reader) => Self::Host(reader.clone()),
+            Self::Refused | Self::File(_) => Self::Refused,
+        }
+    }
+}
+
 /// What reading past the end does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EofAction {
@@ -95,11 +106,7 @@ impl Input {
     }
 
     pub(super) fn fork_source(&self) -> Source {
-        match &self.source {
-            Source::Stdin => Source::Stdin,
-            Source::Host(reader) => Source::Host(reader.clone()),
-            Source::Refused | Source::File(_) => Source::Refused,
-        }
+        self.source.clone()
     }
 
     /// Notes that the host may empty the source's buffer.

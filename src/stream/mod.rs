@@ -147,11 +147,6 @@ impl Streams {
         self.outputs.get(&id).map_or(0, Output::column)
     }
 
-    /// Notes that someone else has ended the line on standard output.
-    pub fn reset_column(&mut self) {
-        self.output_mut(StreamId::OUTPUT).reset_column();
-    }
-
     /// The memory held, which is mostly captured output.
     pub fn bytes(&self) -> usize {
         self.outputs.values().map(Output::bytes).sum()

@@ -30,6 +30,19 @@ impl Sink {
     }
 }
 
+/// A file cannot be shared, so its clone refuses.
+impl Clone for Sink {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Stdout => Self::Stdout,
+            Self::Stderr => Self::Stderr,
+            Self::Capture => Self::Capture,
+            Self::Host(writer) => Self::Host(writer.clone()),
+            Self::Refused | Self::File(_) => Self::Refused,
+        }
+    }
+}
+
 pub struct Output {
     pub settings: Settings,
     pub(super) at: Bookmark,
@@ -56,13 +69,7 @@ impl Output {
     }
 
     pub(super) fn fork_sink(&self) -> Sink {
-        match &self.sink {
-            Sink::Stdout => Sink::Stdout,
-            Sink::Stderr => Sink::Stderr,
-            Sink::Capture => Sink::Capture,
-            Sink::Host(writer) => Sink::Host(writer.clone()),
-            Sink::Refused | Sink::File(_) => Sink::Refused,
-        }
+        self.sink.clone()
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -71,10 +78,6 @@ impl Output {
 
     pub(super) fn column(&self) -> usize {
         self.at.position.column.saturating_sub(1) as usize
-    }
-
-    pub(super) fn reset_column(&mut self) {
-        self.at.position.column = 1;
     }
 
     pub(super) fn take_captured(&mut self) -> String {

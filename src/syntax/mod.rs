@@ -21,10 +21,9 @@ mod tests;
 mod writer;
 
 pub use boundary::{Boundary, clause_length};
-pub use characters::{is_alphanumeric, is_symbol};
 pub use diagnosis::SyntaxError;
 pub use dialect::{Dialect, DoubleQuotes};
-pub use encoding::{NotText, decode, legacy_character};
+pub use encoding::{decode, legacy_character};
 pub use operators::{Fixity, MAX_PRIORITY, Operator, Operators, Specifier};
 pub use position::{Bookmark, Position, Positions, Span};
 pub use reader::{NamedVariable, ReadTerm, Reader, read_number, read_whole};

@@ -165,6 +165,11 @@ impl Operators {
         }
     }
 
+    /// Whether one is an unchanged clone of the other.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> {
         self.0.iter().flat_map(|(&name, roles)| {
             let operators = roles.by_fixity.into_iter().flatten();

@@ -24,4 +24,3 @@ pub use list::ListEnd;
 pub use number::Number;
 pub use stack::Stack;
 pub use stored::{Bag, Stored, atoms_in};
-pub use trail::Mark;

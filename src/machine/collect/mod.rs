@@ -95,7 +95,7 @@ impl Machine {
     }
 
     /// A frame can be reached by several points, each with its own live slots, but has only one caller.
-    fn note_frames<'a>(&self, roots: &mut StackRoots, mut point: &'a Point, mut frame: Cell) {
+    fn note_frames(&self, roots: &mut StackRoots, mut point: &Point, mut frame: Cell) {
         let mut noted: Option<&Point> = None;
         while let Kind::Return(resume) | Kind::Branch(resume) = &point.kind {
             if !noted

@@ -1,0 +1,149 @@
+//! One solution of a query, copied out of the engine.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::term::{Export, Notation, Unfit};
+use super::{Error, FromTerm, Term, View};
+use crate::term::Cell;
+
+/// A value is written as the right operand of `=`.
+const VALUE_PRIORITY: u16 = 699;
+
+/// The values of a query's variables in one solution. It owns them, so it outlives the query.
+///
+/// It displays as a top level would show it, on one line, or as `true` if there is nothing to show.
+///
+/// ```
+/// let answer = hornlet::Engine::new().query("Y is 6 * 7, X = f(Y, Z)").first()?.unwrap();
+/// assert_eq!(answer.get::<u8>("Y")?, 42);
+/// assert_eq!(answer.to_string(), "X = f(42,Z), Y = 42");
+/// # Ok::<(), hornlet::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Answer {
+    /// Sorted.
+    names: Arc<[String]>,
+    /// One for each name, unless it is cyclic.
+    values: Box<[Option<Term>]>,
+    notation: Notation,
+}
+
+/// One line of an [`Answer`]. It displays as `Name = Value`, with the program's operators.
+#[derive(Clone, Copy)]
+pub struct Binding<'answer> {
+    name: &'answer str,
+    value: Option<&'answer Term>,
+    notation: &'answer Notation,
+}
+
+impl Answer {
+    /// The value of the query's variable with this name.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if the value is not a `T`, or is cyclic. [`Error::Usage`] if the query
+    /// has no such variable.
+    pub fn get<T: FromTerm>(&self, name: &str) -> Result<T, Error> {
+        let value = self.values[position_of(&self.names, name)?].as_ref();
+        value.ok_or(Unfit::Cyclic)?.get()
+    }
+
+    /// What a top level shows, in order of name. It leaves out names that start with `_`, and
+    /// variables that are still unbound. Of several that are the same variable, each later one is
+    /// bound to the first.
+    ///
+    /// ```
+    /// let answer = hornlet::Engine::new().query("C = B, A = 1, _D = 2").first()?.unwrap();
+    /// let lines: Vec<String> = answer.bindings().map(|line| line.to_string()).collect();
+    /// assert_eq!(lines, ["A = 1", "C = B"]);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
+        let all = self
+            .names
+            .iter()
+            .zip(&self.values)
+            .map(|(name, value)| Binding {
+                name,
+                value: value.as_ref(),
+                notation: &self.notation,
+            });
+        all.filter(|Binding { name, value, .. }| {
+            !name.starts_with('_') && value.map(Term::view) != Some(View::Variable(name))
+        })
+    }
+
+    pub(super) fn export(
+        mut export: Export,
+        names: Arc<[String]>,
+        values: &[Cell],
+        notation: Notation,
+    ) -> Result<Self, Unfit> {
+        if !export.are_ground(values) {
+            let named = values.iter().copied().zip(names.iter().map(String::as_str));
+            let shown = named.clone().filter(|(_, name)| !name.starts_with('_'));
+            let shown = Vec::from_iter(shown.map(|(value, _)| value));
+            export.name_variables(&shown, &Vec::from_iter(named));
+        }
+        let values = values.iter().map(|&value| match export.term(value) {
+            Err(Unfit::Cyclic) => Ok(None),
+            other => other.map(Some),
+        });
+        Ok(Self {
+            values: values.collect::<Result<_, _>>()?,
+            names,
+            notation,
+        })
+    }
+}
+
+/// Where a variable is among the sorted names of a query's variables.
+pub(super) fn position_of(names: &[String], name: &str) -> Result<usize, Error> {
+    let position = names.binary_search_by(|other| other.as_str().cmp(name));
+    position.map_err(|_| Error::Usage(format!("the query has no variable named `{name}`")))
+}
+
+impl<'answer> Binding<'answer> {
+    /// The variable's name in the query.
+    pub fn name(&self) -> &'answer str {
+        self.name
+    }
+
+    /// Its value, unless that is cyclic.
+    pub fn value(&self) -> Option<&'answer Term> {
+        self.value
+    }
+}
+
+impl fmt::Display for Binding<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Some(value) = self.value else {
+            return write!(formatter, "cannot display cyclic term for {}", self.name);
+        };
+        let value = fmt::from_fn(|formatter| self.notation.write(value, VALUE_PRIORITY, formatter));
+        write!(formatter, "{} = {value}", self.name)
+    }
+}
+
+impl fmt::Debug for Binding<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut bindings = self.bindings();
+        let Some(first) = bindings.next() else {
+            return formatter.write_str("true");
+        };
+        write!(formatter, "{first}")?;
+        bindings.try_for_each(|binding| write!(formatter, ", {binding}"))
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Answer({self})")
+    }
+}

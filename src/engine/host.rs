@@ -1,0 +1,270 @@
+//! Predicates that the host writes in Rust.
+//!
+//! Each is one clause, which hands its goal to a builtin along with the closure's number. Those
+//! builtins run from the run loop, so a panic never unwinds through native code.
+
+use std::sync::Arc;
+
+use super::term::{Export, Import, Unfit};
+use super::{Engine, Error, LIBRARY, Term};
+use crate::atom::{Atom, Functor};
+use crate::code::SourceId;
+use crate::collections::IndexMap;
+use crate::error::{Result as Attempt, Stop, Throw};
+use crate::machine::Access::Pure;
+use crate::machine::{Builtin, Control, Machine, Next};
+use crate::program::is_iso;
+use crate::syntax::Positions;
+use crate::term::Cell;
+
+pub const SOURCES: &[&str] = &[include_str!("host.pl")];
+
+pub const TABLE: &[Builtin] = &[
+    Builtin::internal("host_row", Pure, &Control(host_row)),
+    Builtin::internal("open_rows", Pure, &Control(open_rows)),
+    Builtin::internal("next_row", Pure, &Control(next_row)),
+];
+
+type Row = Vec<Term>;
+type Rows = Box<dyn Iterator<Item = Result<Row, Error>> + Send>;
+type Closure = Arc<dyn Fn(Row) -> Result<Rows, Error> + Send + Sync>;
+
+/// A closure's number is its position.
+#[derive(Clone, Default)]
+struct Closures(IndexMap<(String, usize), Closure>);
+
+/// A call in progress.
+struct Call {
+    rows: Rows,
+    /// The goal's variables as the host knows them, in order of appearance.
+    variables: Vec<Term>,
+}
+
+impl Engine {
+    /// Defines a predicate with at most one solution. The closure gets the arguments, and returns a
+    /// row to unify with them, or `None` to fail. The array's length is the arity.
+    ///
+    /// An [`Error::Exception`] that it returns is thrown, an [`Error::Conversion`] is thrown as the
+    /// ISO error, and a limit, an interrupt or a halt ends the query. Any other error is thrown as a
+    /// `system_error`. A panic ends the query and unwinds to the host.
+    ///
+    /// # Errors
+    /// [`Error::Usage`] if a builtin has this name and arity.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.define("shout", |[text, _]| {
+    ///     let loud = text.get::<String>()?.to_uppercase();
+    ///     Ok(Some([text, loud.into()]))
+    /// })?;
+    /// assert!(engine.query("shout(hey, 'HEY')").holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn define<const ARITY: usize>(
+        &mut self,
+        name: &str,
+        predicate: impl Fn([Term; ARITY]) -> Result<Option<[Term; ARITY]>, Error>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Result<(), Error> {
+        let closure = erased(move |arguments| Ok(predicate(arguments)?.map(Ok)));
+        self.install(name, ARITY, "host_row", closure)
+    }
+
+    /// As [`Self::define`], for a predicate with a solution for each row. A row is asked for on each
+    /// backtrack, and a cut drops the iterator.
+    ///
+    /// # Errors
+    /// [`Error::Usage`] if a builtin has this name and arity.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.define_iter("below", |[end, _]| {
+    ///     Ok((0..end.get::<i64>()?).map(move |n| Ok([end.clone(), n.into()])))
+    /// })?;
+    /// assert!(engine.query("findall(N, below(3, N), [0, 1, 2])").holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn define_iter<const ARITY: usize, I>(
+        &mut self,
+        name: &str,
+        predicate: impl Fn([Term; ARITY]) -> Result<I, Error> + Send + Sync + 'static,
+    ) -> Result<(), Error>
+    where
+        I: IntoIterator<Item = Result<[Term; ARITY], Error>, IntoIter: Send + 'static>,
+    {
+        self.install(name, ARITY, "host_rows", erased(predicate))
+    }
+
+    /// Gives the predicate the one clause `Head :- driver(Number, Head)`.
+    fn install(
+        &mut self,
+        name: &str,
+        arity: usize,
+        driver: &str,
+        closure: Closure,
+    ) -> Result<(), Error> {
+        let refusal = |why| Error::Usage(format!("cannot define `{name}/{arity}`: {why}"));
+        let is_builtin =
+            LIBRARY.find_builtin(name, arity).is_some() && LIBRARY.provides(name, arity);
+        if is_builtin || is_iso(name, arity) {
+            return Err(refusal("it is a builtin"));
+        }
+        let m = &mut *self.machine;
+        m.finish();
+        let (number, _) = m
+            .state::<Closures>()
+            .0
+            .insert_full((name.into(), arity), closure);
+        let arguments = Vec::from_iter((0..arity).map(|_| m.heap.new_variable()));
+        let head = m.heap.new_compound(m.atoms.intern(name), &arguments);
+        let body = m
+            .heap
+            .new_compound(m.atoms.intern(driver), &[Cell::count(number), head]);
+        let clause = m.heap.new_compound(Atom::NECK, &[head, body]);
+        let added = m.split_clause(clause).and_then(|parts| {
+            m.user_predicate(parts.functor)
+                .inspect(|&old| m.undefine(old));
+            m.add_clause(&parts, &Positions::default(), SourceId::LIBRARY)
+        });
+        m.finish();
+        match added {
+            Ok(slot) => m.program[slot].source = Some(SourceId::LIBRARY),
+            Err(throw) if throw.is_resource_error() => return Err(Error::MemoryLimit),
+            Err(_) => return Err(refusal("it has too many arguments")),
+        }
+        Ok(())
+    }
+}
+
+fn erased<const ARITY: usize, I>(
+    predicate: impl Fn([Term; ARITY]) -> Result<I, Error> + Send + Sync + 'static,
+) -> Closure
+where
+    I: IntoIterator<Item = Result<[Term; ARITY], Error>, IntoIter: Send + 'static>,
+{
+    Arc::new(move |arguments| {
+        let arguments = arguments
+            .try_into()
+            .expect("the clause's head has this arity");
+        Ok(Box::new(
+            predicate(arguments)?
+                .into_iter()
+                .map(|row| row.map(Row::from)),
+        ))
+    })
+}
+
+/// `host_row(+Number, ?Goal)`.
+fn host_row(m: &mut Machine, [number, goal]: [Cell; 2]) -> Attempt<Next> {
+    let variables = m.heap.variables(goal);
+    let mut call = Call::open(m, number, goal, &variables)?;
+    let row = call.rows.next();
+    match import_row(m, row, &call.variables, goal, &variables)? {
+        Some(row) => m.unify(goal, row).map(Next::from),
+        None => Ok(Next::Backtrack),
+    }
+}
+
+/// `open_rows(+Number, +Goal, +Variables)`: the newest guard holds the call.
+fn open_rows(m: &mut Machine, [number, goal, variables]: [Cell; 3]) -> Attempt<Next> {
+    let call = Call::open(m, number, goal, &m.expect_list(variables)?)?;
+    m.hold(call);
+    Ok(Next::Return)
+}
+
+/// `next_row(+Goal, +Variables, -Row)`: fails when there are no more.
+fn next_row(m: &mut Machine, [goal, variables, found]: [Cell; 3]) -> Attempt<Next> {
+    let Some(call) = m.held::<Call>() else {
+        return Ok(Next::Backtrack);
+    };
+    let (row, known) = (call.rows.next(), call.variables.clone());
+    match import_row(m, row, &known, goal, &m.expect_list(variables)?)? {
+        Some(row) => m.unify(found, row).map(Next::from),
+        None => Ok(Next::Backtrack),
+    }
+}
+
+impl Call {
+    fn open(m: &mut Machine, number: Cell, goal: Cell, variables: &[Cell]) -> Attempt<Self> {
+        let number = m.expect_natural(number)?;
+        let closure = m.state::<Closures>().0[number].clone();
+        let mut export = Export::new(&m.heap, &m.atoms, m.memory_left());
+        let variables = variables
+            .iter()
+            .map(|&variable| export.variable(variable))
+            .collect();
+        let arguments = m
+            .heap
+            .arguments(goal)
+            .iter()
+            .map(|&argument| export.term(argument));
+        let arguments: Result<Row, Unfit> = arguments.collect();
+        let rows = arguments
+            .map_err(Error::from)
+            .and_then(|arguments| closure(arguments));
+        Ok(Self {
+            rows: rows.map_err(|error| thrown(m, error, goal))?,
+            variables,
+        })
+    }
+}
+
+/// The row as an instance of the goal, in which the host's `known` variables are these `variables`.
+fn import_row(
+    m: &mut Machine,
+    row: Option<Result<Row, Error>>,
+    known: &[Term],
+    goal: Cell,
+    variables: &[Cell],
+) -> Attempt<Option<Cell>> {
+    let Some(row) = row else {
+        return Ok(None);
+    };
+    let mut import = Import::default();
+    for (known, &variable) in known.iter().zip(variables) {
+        import.identify(known, variable);
+    }
+    let cells = row.and_then(|row| {
+        row.iter()
+            .map(|term| import_term(m, &mut import, term))
+            .collect()
+    });
+    let cells: Vec<Cell> = cells.map_err(|error| thrown(m, error, goal))?;
+    let name = m.callable_functor(goal)?.name;
+    Ok(Some(m.heap.new_compound(name, &cells)))
+}
+
+fn import_term(m: &mut Machine, import: &mut Import, term: &Term) -> Result<Cell, Error> {
+    let room = m.memory_left();
+    Ok(import.term(&mut m.heap, &mut m.atoms, term, room)?)
+}
+
+/// What the program sees of an error in the host's predicate.
+fn thrown(m: &mut Machine, error: Error, goal: Cell) -> Throw {
+    let predicate = m.heap.functor(goal).unwrap_or(Functor::LIST);
+    let throw = match error {
+        Error::Exception(ball) => match import_term(m, &mut Import::default(), &ball) {
+            Ok(ball) if m.heap.is_variable(ball) => Throw::instantiation_error(),
+            Ok(ball) => Throw::ball(ball),
+            Err(error) => return thrown(m, error, goal),
+        },
+        Error::Conversion(formal) => {
+            let name = m.text(predicate.name).into();
+            let context = Term::compound("/", [name, Term::from(predicate.arity())]);
+            return thrown(
+                m,
+                Error::Exception(Term::compound("error", [formal, context])),
+                goal,
+            );
+        }
+        Error::MemoryLimit => return Throw::out_of_memory(),
+        Error::InferenceLimit => Stop::InferenceLimit.into(),
+        Error::TimeLimit => Stop::TimeLimit.into(),
+        Error::Interrupted => Stop::Interrupted.into(),
+        Error::Halt(status) => Stop::Halt(status).into(),
+        other => Throw::system_error(other.to_string()),
+    };
+    m.blame(throw, predicate)
+}

@@ -1,0 +1,266 @@
+//! The public face of the crate: an [`Engine`], and all that goes into and comes out of one.
+
+mod answer;
+mod builder;
+mod error;
+mod host;
+mod query;
+mod run;
+mod term;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{fmt, io};
+
+pub use answer::{Answer, Binding};
+pub use builder::Builder;
+pub use error::Error;
+pub use query::{Answers, Query};
+pub use term::{FromTerm, Term, View};
+
+use crate::builtins;
+use crate::load::{self, Diagnostic, Location, Reporter, Severity, Source};
+use crate::machine::{Library, Machine};
+use crate::stream::StreamId;
+use crate::syntax::{Operators, clause_length};
+use run::Run;
+use term::{Export, Notation};
+
+pub(crate) static LIBRARY: Library = Library::new(
+    &[builtins::FAMILIES, &[load::TABLE, host::TABLE]],
+    &[builtins::SOURCES, load::SOURCES, host::SOURCES],
+);
+
+/// A Prolog program, with everything that it needs to answer queries.
+///
+/// A clone is independent: it has its own database, flags, operators, captured output and interrupt
+/// handle, and no open files. It shares the clauses until one side changes them, so it is cheap.
+///
+/// ```
+/// let mut engine = hornlet::Engine::new();
+/// engine.consult_str("family", "parent(ann, bob).")?;
+/// let mut copy = engine.clone();
+/// copy.query("assertz(likes(bob, tea))").holds()?;
+/// assert!(copy.query("parent(ann, C), likes(C, tea)").holds()?);
+/// assert!(!engine.query("current_predicate(likes/2)").holds()?);
+/// # Ok::<(), hornlet::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Engine {
+    machine: Box<Machine>,
+    time_limit: Option<Duration>,
+    diagnosis: Option<Diagnostic>,
+    /// For answers to display with, and the operators that it was made from.
+    notation: (Notation, Operators),
+}
+
+/// Stops an [`Engine`] from another thread.
+///
+/// ```
+/// let mut engine = hornlet::Engine::new();
+/// let stop = engine.interrupt_handle();
+/// let worker = std::thread::spawn(move || engine.query("repeat, fail").holds());
+/// stop.interrupt();
+/// assert!(matches!(worker.join().unwrap(), Err(hornlet::Error::Interrupted)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct InterruptHandle(Arc<AtomicBool>);
+
+impl InterruptHandle {
+    /// Ends the call in progress with [`Error::Interrupted`]. If the engine is idle, it ends the next.
+    pub fn interrupt(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Withdraws an interrupt that the engine has not noticed yet.
+    pub fn reset(&self) {
+        self.0.store(false, Relaxed);
+    }
+}
+
+impl Engine {
+    /// An engine with the process's standard streams, access to files, and a memory limit of 1 GiB.
+    pub fn new() -> Self {
+        Self::builder().assemble()
+    }
+
+    /// The way to an engine with limits, a sandbox or other streams.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Loads a program, runs its directives, and gives the warnings. Messages call the text `name`.
+    /// Consulting the same name again replaces what it defined.
+    ///
+    /// # Errors
+    /// [`Error::Load`] if there was any error. The good clauses stay loaded; for all or nothing, load
+    /// into a clone. A directive can also reach a limit, or halt.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// assert!(engine.consult_str("colours", "colour(red). colour(green.").is_err());
+    /// assert!(engine.query("colour(red)").holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn consult_str(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Error> {
+        self.consult(name, |m| {
+            load::open_text(m, name, text);
+            Ok(())
+        })
+    }
+
+    /// As [`Self::consult_str`], for a file. `.pl` may be left off its name. The sandbox does not
+    /// stop the host from doing this.
+    ///
+    /// # Errors
+    /// Also [`Error::Io`], if the file cannot be read or is not text.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.consult_file("prolog/sudoku.pl")?;
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
+        let path = path.as_ref();
+        self.consult(&path.to_string_lossy(), |m| load::open_path(m, path))
+    }
+
+    /// A query, with or without its full stop. Nothing runs until an answer is asked for.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// let mut numbers = Vec::new();
+    /// for answer in engine.query("between(1, Last, N)").bind("Last", 3) {
+    ///     numbers.push(answer?.get::<u8>("N")?);
+    /// }
+    /// assert_eq!(numbers, [1, 2, 3]);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn query(&mut self, text: &str) -> Query<'_> {
+        Query::new(self, text)
+    }
+
+    /// What the program has written since the last call, if the engine was built to
+    /// [capture](Builder::capture_output) it.
+    pub fn take_output(&mut self) -> String {
+        self.machine.streams.take_captured(StreamId::OUTPUT)
+    }
+
+    /// A handle that stops this engine, but not its clones.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.machine.meter.interrupt.clone())
+    }
+
+    /// If the latest query or consult ended in an exception, a limit or an interrupt: the cause in
+    /// words, and where the program was.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.consult_str("sums", "half(X, Y) :-\n    Y is X / 2.")?;
+    /// assert!(engine.query("half(_, Y)").holds().is_err());
+    /// let diagnosis = engine.diagnosis().unwrap();
+    /// assert_eq!((diagnosis.kind(), diagnosis.line()), ("instantiation_error", 2));
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn diagnosis(&self) -> Option<&Diagnostic> {
+        self.diagnosis.as_ref()
+    }
+
+    /// The goal that a script names with `:- initialization(Goal, main).` Loading does not run it.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.consult_str("script", ":- initialization(greet, main). greet.")?;
+    /// let goal = engine.main_goal().unwrap();
+    /// assert!(engine.query("call(Goal)").bind("Goal", goal).holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn main_goal(&mut self) -> Option<Term> {
+        let m = &mut *self.machine;
+        m.finish();
+        let stored = m.idle_global(m.atoms.find("$main")?)?.clone();
+        let value = m.heap.load(&stored);
+        let (goal, _) = m.heap.split_list(value)?;
+        let goal = Export::new(&m.heap, &m.atoms, m.memory_left()).term(goal);
+        m.finish();
+        goal.ok()
+    }
+
+    /// For a top level: how many bytes of `text` reach through its first full stop, if it has one.
+    ///
+    /// ```
+    /// let engine = hornlet::Engine::new();
+    /// assert_eq!(engine.query_length("X = 1.5. halt."), Some(8));
+    /// assert_eq!(engine.query_length("X = 'a. b'"), None);
+    /// ```
+    pub fn query_length(&self, text: &str) -> Option<usize> {
+        clause_length(text, &self.machine.dialect)
+    }
+
+    /// For a top level to complete from: the names of the builtin and library predicates, and the
+    /// program's atoms, in no order and with repeats.
+    ///
+    /// ```
+    /// assert!(hornlet::Engine::new().atoms().any(|name| name == "append"));
+    /// ```
+    pub fn atoms(&self) -> impl Iterator<Item = &str> {
+        let provided = LIBRARY.public_names().map(|(name, _)| name);
+        let own = self.machine.program.user_atoms();
+        own.map(|atom| self.machine.text(atom))
+            .chain(provided.map(|name| -> &str { name }))
+    }
+
+    fn consult(
+        &mut self,
+        name: &str,
+        open: impl FnOnce(&mut Machine) -> io::Result<()>,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let origin = Location {
+            source: Source::new(name, ""),
+            ..Location::default()
+        };
+        let mut run = Run::new(self, origin, None);
+        let m = run.machine();
+        open(m).map_err(|error| Error::reading(name, &error))?;
+        m.state::<Reporter>().collected = Some(Vec::new());
+        run.start_in_library("load_opened");
+        run.step()?;
+        let diagnostics = run.machine().state::<Reporter>().collected.take();
+        let diagnostics = diagnostics.unwrap_or_default();
+        run.machine().link_all();
+        run.close()?;
+        if diagnostics
+            .iter()
+            .any(|it| it.severity() == Severity::Error)
+        {
+            return Err(Error::Load(diagnostics));
+        }
+        Ok(diagnostics)
+    }
+
+    fn notation(&mut self) -> Notation {
+        let operators = &self.machine.dialect.operators;
+        if !self.notation.1.is_shared_with(operators) {
+            self.notation = (
+                Notation::of(operators, &self.machine.atoms),
+                operators.clone(),
+            );
+        }
+        self.notation.0.clone()
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
+    }
+}

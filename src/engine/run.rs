@@ -1,0 +1,123 @@
+//! One query or consult on an engine's machine: its clock, its errors, and tidying up after it.
+
+use std::time::{Duration, Instant};
+
+use super::term::Export;
+use super::{Engine, Error};
+use crate::atom::Atom;
+use crate::error::Stop;
+use crate::load::{self, Location, Reporter};
+use crate::machine::{Machine, Outcome};
+use crate::program::Space;
+use crate::term::Cell;
+
+/// However it ends, even by a panic in the host's code, the engine is left idle.
+pub struct Run<'engine> {
+    pub engine: &'engine mut Engine,
+    /// What an error points at, if no goal of the program can be blamed.
+    pub origin: Location,
+    time_left: Option<Duration>,
+    deadline: Option<Instant>,
+}
+
+impl<'engine> Run<'engine> {
+    pub fn new(engine: &'engine mut Engine, origin: Location, deadline: Option<Instant>) -> Self {
+        engine.diagnosis = None;
+        let time_left = engine.time_limit;
+        let mut run = Self {
+            engine,
+            origin,
+            time_left,
+            deadline,
+        };
+        // The host may have leaked the last run instead of dropping it.
+        if run.machine().is_busy() {
+            run.tidy();
+        }
+        run
+    }
+
+    pub fn machine(&mut self) -> &mut Machine {
+        &mut self.engine.machine
+    }
+
+    pub fn start_in_library(&mut self, goal: &str) {
+        let m = self.machine();
+        let goal = m.atom(goal);
+        m.start(goal, Cell::NIL, Space::Library);
+    }
+
+    /// Looks for the next answer, and says whether there is one.
+    pub fn step(&mut self) -> Result<bool, Error> {
+        let outcome = self.timed(Machine::solve);
+        let flushed = self.machine().streams.flush();
+        match outcome {
+            Outcome::Answer => Ok(flushed.map(|()| true)?),
+            Outcome::NoMore => Ok(flushed.map(|()| false)?),
+            Outcome::Uncaught(ball) => Err(self.uncaught(ball)),
+            Outcome::Stopped(stop) => {
+                // Halting is no excuse for losing output.
+                if matches!(stop, Stop::Halt(_)) {
+                    flushed?;
+                }
+                self.engine.diagnosis =
+                    load::explain_stop(&mut self.engine.machine, stop, &self.origin);
+                Err(stop.into())
+            }
+        }
+    }
+
+    /// As dropping it, but reports output that its cleanup goals could not write.
+    pub fn close(mut self) -> Result<(), Error> {
+        self.tidy();
+        Ok(self.machine().streams.flush()?)
+    }
+
+    fn uncaught(&mut self, ball: Cell) -> Error {
+        let m = &mut *self.engine.machine;
+        self.engine.diagnosis = Some(load::explain_ball(m, ball, &self.origin));
+        let resource = m.heap.unpack(ball, Atom::ERROR).and_then(|[formal, _]| {
+            let [resource] = m.heap.unpack(formal, m.atoms.find("resource_error")?)?;
+            m.heap.atom(resource)
+        });
+        if resource.is_some_and(|resource| m.text(resource) == "memory") {
+            return Error::MemoryLimit;
+        }
+        Error::Exception(Export::new(&m.heap, &m.atoms, m.memory_left()).abridged(ball))
+    }
+
+    /// The time limit counts only what the engine spends, not what the host does between answers.
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let m = &mut *self.engine.machine;
+        let Some(left) = &mut self.time_left else {
+            m.meter.deadline = self.deadline;
+            return work(m);
+        };
+        let start = Instant::now();
+        m.meter.deadline = start
+            .checked_add(*left)
+            .into_iter()
+            .chain(self.deadline)
+            .min();
+        let result = work(m);
+        *left = left.saturating_sub(start.elapsed());
+        result
+    }
+
+    fn tidy(&mut self) {
+        self.timed(Machine::finish);
+        let m = self.machine();
+        load::abandon(m);
+        m.state::<Reporter>().collected = None;
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        if self.machine().is_busy() {
+            self.tidy();
+            // There is no way to report a failure here.
+            let _ = self.machine().streams.flush();
+        }
+    }
+}

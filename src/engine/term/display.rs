@@ -1,0 +1,78 @@
+//! Writing a host's terms. They go onto a heap of their own, so that there is only one writer.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Import, Term};
+use crate::atom::Atoms;
+use crate::load::variable_names;
+use crate::syntax::{Dialect, MAX_PRIORITY, Operator, Operators, WriteOptions, Writer};
+use crate::term::Heap;
+
+/// How an engine's operators differed from the standard ones at some moment, as text.
+#[derive(Clone, Default)]
+pub struct Notation(Option<Arc<[Change]>>);
+
+/// A priority of 0 removes the operator.
+type Change = (Arc<str>, Operator);
+
+impl Notation {
+    pub fn of(operators: &Operators, atoms: &Atoms) -> Self {
+        let standard = Operators::default();
+        let removed = standard.iter().filter_map(|(name, operator)| {
+            let is_gone = operators.get(name, operator.specifier.fixity()).is_none();
+            is_gone.then_some((
+                name,
+                Operator {
+                    priority: 0,
+                    ..operator
+                },
+            ))
+        });
+        let defined = operators.iter().filter(|&(name, operator)| {
+            standard.get(name, operator.specifier.fixity()) != Some(operator)
+        });
+        let changes = removed.chain(defined);
+        Self(Some(
+            changes
+                .map(|(name, operator)| (atoms.shared_text(name), operator))
+                .collect(),
+        ))
+    }
+
+    /// Writes the term quoted, in brackets if its priority is above `priority`.
+    pub fn write(&self, term: &Term, priority: u16, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (mut heap, mut atoms, mut dialect) = <(Heap, Atoms, Dialect)>::default();
+        for (name, operator) in self.0.as_deref().unwrap_or_default() {
+            let name = atoms.intern(name);
+            dialect
+                .operators
+                .define(name, operator.priority, operator.specifier);
+        }
+        let mut import = Import::for_display();
+        let term = import.term(&mut heap, &mut atoms, term, usize::MAX);
+        let term = term.map_err(|_| fmt::Error)?;
+        let names = variable_names(&heap, &[term], &Vec::from_iter(import.names()));
+        let options = WriteOptions {
+            quoted: true,
+            priority,
+            variable_names: names.into_iter().collect(),
+            max_bytes: usize::MAX,
+            ..WriteOptions::default()
+        };
+        let text = Writer::new(&heap, &atoms, &dialect).text(term, &options);
+        formatter.pad(&text.map_err(|_| fmt::Error)?)
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        Notation::default().write(self, MAX_PRIORITY, formatter)
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

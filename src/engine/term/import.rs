@@ -1,0 +1,86 @@
+//! Copying a host's terms onto a heap.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{Node, Term, Unfit, Variable};
+use crate::atom::{Atoms, Functor};
+use crate::term::{Cell, Heap, Number};
+
+/// A copy in progress. Its terms share their variables. It lasts only until the next collection.
+#[derive(Default)]
+pub struct Import {
+    /// By address. Holding the variable keeps that address from being used again.
+    variables: HashMap<usize, (Arc<Variable>, Cell)>,
+    /// Whether a float that Prolog does not have becomes an atom, rather than an error.
+    names_odd_floats: bool,
+}
+
+impl Import {
+    pub(super) fn for_display() -> Self {
+        Self {
+            names_odd_floats: true,
+            ..Self::default()
+        }
+    }
+
+    /// Makes `variable` stand for `cell`, instead of for a new variable.
+    pub fn identify(&mut self, variable: &Term, cell: Cell) {
+        if let Node::Variable(variable) = &variable.0 {
+            self.variable(variable, || cell);
+        }
+    }
+
+    /// Builds the term in at most `room` bytes.
+    pub fn term(
+        &mut self,
+        heap: &mut Heap,
+        atoms: &mut Atoms,
+        term: &Term,
+        room: usize,
+    ) -> Result<Cell, Unfit> {
+        let used = |heap: &Heap, atoms: &Atoms| heap.top() * size_of::<Cell>() + atoms.bytes();
+        let limit = used(heap, atoms).saturating_add(room);
+        let root = heap.new_variable().position();
+        let mut pending = Vec::new();
+        let mut next = Some((root, term));
+        while let Some((position, term)) = next {
+            heap.cells[position] = match &term.0 {
+                Node::Variable(variable) => self.variable(variable, || Cell::reference(position)),
+                Node::Integer(value) => heap.new_integer(*value),
+                Node::BigInteger(value) => heap.new_number(&Number::Big((**value).clone())),
+                Node::Float(value) if value.is_finite() => heap.new_float(*value),
+                Node::Float(value) if self.names_odd_floats => {
+                    atoms.intern(&value.to_string().to_lowercase()).into()
+                }
+                Node::Float(_) => return Err(Unfit::NotFinite),
+                Node::Atom(text) => atoms.intern(text).into(),
+                Node::Compound(compound) if compound.arguments.len() <= Functor::MAX_ARITY => {
+                    let name = atoms.intern(&compound.name);
+                    let cell = heap.new_skeleton(Functor::new(name, compound.arguments.len()));
+                    pending.extend(heap.argument_positions(cell).zip(&compound.arguments).rev());
+                    cell
+                }
+                Node::Compound(_) => return Err(Unfit::TooLarge),
+            };
+            if used(heap, atoms) > limit {
+                return Err(Unfit::TooLarge);
+            }
+            next = pending.pop();
+        }
+        heap.spend(heap.top() - root);
+        Ok(heap.cells[root])
+    }
+
+    /// The variables met so far that have a name.
+    pub(super) fn names(&self) -> impl Iterator<Item = (Cell, &str)> {
+        let named = self.variables.values();
+        named.filter_map(|(variable, cell)| Some((*cell, variable.name.as_deref()?)))
+    }
+
+    fn variable(&mut self, variable: &Arc<Variable>, new: impl FnOnce() -> Cell) -> Cell {
+        let entry = self.variables.entry(Arc::as_ptr(variable).addr());
+        entry.or_insert_with(|| (variable.clone(), new())).1
+    }
+}

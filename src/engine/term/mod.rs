@@ -1,0 +1,200 @@
+//! Terms as a host sees them: immutable, independent of any engine, and cheap to clone.
+//!
+//! A [`Term`] is a finite tree. Nothing here recurses on its depth, not even dropping it.
+
+mod convert;
+mod display;
+mod export;
+mod import;
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+pub use convert::FromTerm;
+pub(super) use display::Notation;
+pub(super) use export::{Export, Unfit};
+pub(super) use import::Import;
+
+use super::Error;
+
+/// A Prolog term that owns its text, so it outlives its engine and can go to another.
+///
+/// Make one with `into`, [`Term::compound`] or [`Term::var`]. Read one with [`Term::get`] or
+/// [`Term::view`]. Terms are equal when `==/2` would say so, and display as `writeq/1` writes them
+/// with the standard operators.
+///
+/// ```
+/// use hornlet::Term;
+///
+/// let order = Term::compound("order", ["Green tea".into(), Term::from(vec![2, 3])]);
+/// assert_eq!(order.to_string(), "order('Green tea',[2,3])");
+/// ```
+#[derive(Clone)]
+pub struct Term(Node);
+
+#[derive(Clone)]
+enum Node {
+    /// The allocation is the variable's identity.
+    Variable(Arc<Variable>),
+    Integer(i64),
+    /// Only for what does not fit `Integer`.
+    BigInteger(Arc<IBig>),
+    Float(f64),
+    Atom(Arc<str>),
+    Compound(Arc<Compound>),
+}
+
+struct Variable {
+    /// What the answer that it came from calls it.
+    name: Option<Box<str>>,
+}
+
+struct Compound {
+    name: Arc<str>,
+    /// Never empty.
+    arguments: Box<[Term]>,
+}
+
+/// The outermost layer of a [`Term`].
+///
+/// ```
+/// use hornlet::{Term, View};
+///
+/// let point = Term::compound("point", [3, 4]);
+/// let View::Compound("point", [x, _]) = point.view() else { panic!("not a point") };
+/// assert_eq!(x.view(), View::Integer(3));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum View<'term> {
+    /// An unbound variable, with the name that its [`Answer`](crate::Answer) displays: the query's
+    /// own, `_A` and so on, or `_` if it needs none. To tell variables apart, compare the terms.
+    Variable(&'term str),
+    /// An integer that fits an `i64`.
+    Integer(i64),
+    /// Any other integer. Displaying the term gives its decimal digits.
+    BigInteger,
+    /// A float.
+    Float(f64),
+    /// An atom. The empty list is the atom `[]`.
+    Atom(&'term str),
+    /// A name and at least one argument. Any other list is `'.'(Head, Tail)`.
+    Compound(&'term str, &'term [Term]),
+}
+
+impl Term {
+    /// `name(arguments...)`, or the atom `name` if there are no arguments.
+    ///
+    /// ```
+    /// # use hornlet::Term;
+    /// assert_eq!(Term::compound("-", ["tea", "milk"]).to_string(), "tea-milk");
+    /// ```
+    pub fn compound(name: &str, arguments: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self::from_parts(name.into(), arguments.into_iter().map(Into::into).collect())
+    }
+
+    /// A new variable, distinct from every other. Its clones are the same variable.
+    ///
+    /// ```
+    /// # use hornlet::Term;
+    /// let shared = Term::var();
+    /// let term = Term::compound("f", [shared.clone(), shared, Term::var()]);
+    /// assert_eq!(term.to_string(), "f(_A,_A,_)");
+    /// ```
+    pub fn var() -> Self {
+        Self::variable(None)
+    }
+
+    /// The term as a Rust value.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if the term is of another type, or out of range. Nothing is coerced.
+    ///
+    /// ```
+    /// # use hornlet::Term;
+    /// assert_eq!(Term::from(300).get::<u16>()?, 300);
+    /// assert!(Term::from(300).get::<u8>().is_err());
+    /// assert!(Term::from(300).get::<f64>().is_err());
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
+        T::from_term(self)
+    }
+
+    /// The outermost layer, to match on.
+    pub fn view(&self) -> View<'_> {
+        match &self.0 {
+            Node::Variable(variable) => View::Variable(variable.name.as_deref().unwrap_or("_")),
+            Node::Integer(value) => View::Integer(*value),
+            Node::BigInteger(_) => View::BigInteger,
+            Node::Float(value) => View::Float(*value),
+            Node::Atom(text) => View::Atom(text),
+            Node::Compound(compound) => View::Compound(&compound.name, &compound.arguments),
+        }
+    }
+
+    fn variable(name: Option<Box<str>>) -> Self {
+        Self(Node::Variable(Arc::new(Variable { name })))
+    }
+
+    fn integer(value: IBig) -> Self {
+        Self(i64::try_from(&value).map_or_else(|_| Node::BigInteger(value.into()), Node::Integer))
+    }
+
+    fn from_parts(name: Arc<str>, arguments: Box<[Self]>) -> Self {
+        Self(if arguments.is_empty() {
+            Node::Atom(name)
+        } else {
+            Node::Compound(Arc::new(Compound { name, arguments }))
+        })
+    }
+}
+
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        let mut pending = Vec::new();
+        let mut next = Some((self, other));
+        while let Some((left, right)) = next {
+            let alike = match (&left.0, &right.0) {
+                (Node::Variable(left), Node::Variable(right)) => Arc::ptr_eq(left, right),
+                (Node::Integer(left), Node::Integer(right)) => left == right,
+                (Node::BigInteger(left), Node::BigInteger(right)) => left == right,
+                (Node::Float(left), Node::Float(right)) => left.to_bits() == right.to_bits(),
+                (Node::Atom(left), Node::Atom(right)) => left == right,
+                (Node::Compound(left), Node::Compound(right)) => {
+                    if !Arc::ptr_eq(left, right) {
+                        pending.extend(left.arguments.iter().zip(&right.arguments).rev());
+                    }
+                    left.name == right.name && left.arguments.len() == right.arguments.len()
+                }
+                _ => false,
+            };
+            if !alike {
+                return false;
+            }
+            next = pending.pop();
+        }
+        true
+    }
+}
+
+impl Eq for Term {}
+
+impl Drop for Compound {
+    /// Empties each subterm that has no other owner before it is dropped in turn.
+    fn drop(&mut self) {
+        let mut pending = Vec::new();
+        let mut next = Some(std::mem::take(&mut self.arguments));
+        while let Some(arguments) = next {
+            for argument in arguments {
+                if let Node::Compound(compound) = argument.0
+                    && let Some(mut compound) = Arc::into_inner(compound)
+                {
+                    pending.push(std::mem::take(&mut compound.arguments));
+                }
+            }
+            next = pending.pop();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Conditional compilation: `:- if(Goal).`, `:- elif(Goal).`, `:- else.` and `:- endif.`
+
+use super::Location;
+
+/// The `if`s that are open at some point of a source, the innermost last.
+#[derive(Clone, Default)]
+pub struct Conditionals(Vec<Conditional>);
+
+#[derive(Clone)]
+struct Conditional {
+    opened: Location,
+    branch: Branch,
+    has_else: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    /// No branch has been taken yet, and this one is skipped.
+    Waiting,
+    Taken,
+    /// A branch has been taken already, or the whole conditional is inside a skipped one.
+    Passed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keyword {
+    If,
+    Elif,
+    Else,
+    Endif,
+}
+
+impl Keyword {
+    pub fn of(name: &str, arity: usize) -> Option<Self> {
+        match (name, arity) {
+            ("if", 1) => Some(Self::If),
+            ("elif", 1) => Some(Self::Elif),
+            ("else", 0) => Some(Self::Else),
+            ("endif", 0) => Some(Self::Endif),
+            _ => None,
+        }
+    }
+}
+
+impl Conditionals {
+    pub fn are_skipping(&self) -> bool {
+        self.0
+            .last()
+            .is_some_and(|open| open.branch != Branch::Taken)
+    }
+
+    /// Passes a directive. Returns whether its goal is to be tried, or else why it is out of place.
+    pub fn pass(&mut self, keyword: Keyword, location: Location) -> Result<bool, &'static str> {
+        if keyword == Keyword::If {
+            let branch = if self.are_skipping() {
+                Branch::Passed
+            } else {
+                Branch::Waiting
+            };
+            self.0.push(Conditional {
+                opened: location,
+                branch,
+                has_else: false,
+            });
+            return Ok(branch == Branch::Waiting);
+        }
+        let open = self
+            .0
+            .last_mut()
+            .ok_or("there is no `:- if` for this directive to belong to")?;
+        if keyword == Keyword::Endif {
+            self.0.pop();
+            return Ok(false);
+        }
+        open.branch = match (open.branch, keyword) {
+            (Branch::Waiting, Keyword::Else) => Branch::Taken,
+            (Branch::Waiting, _) => Branch::Waiting,
+            _ => Branch::Passed,
+        };
+        if open.has_else {
+            return Err("only `:- endif` can come after `:- else`");
+        }
+        open.has_else = keyword == Keyword::Else;
+        Ok(open.branch == Branch::Waiting)
+    }
+
+    /// The goal that was to be tried has succeeded.
+    pub fn take_branch(&mut self) {
+        if let Some(open) = self.0.last_mut() {
+            open.branch = Branch::Taken;
+        }
+    }
+
+    /// Closes them all, and says where each was opened.
+    pub fn close(&mut self) -> Vec<Location> {
+        self.0.drain(..).map(|open| open.opened).collect()
+    }
+}

@@ -1,0 +1,91 @@
+//! Finding source files, reading them, and noticing when they change.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::syntax::decode;
+
+/// A source file as it was when it was found.
+#[derive(Clone, PartialEq)]
+pub struct File {
+    /// As the user would write it, for messages.
+    pub name: String,
+    /// The same however the file was named, and wherever the process moves to.
+    pub path: PathBuf,
+    stamp: Stamp,
+}
+
+/// When the file was last changed, and its length.
+type Stamp = (Option<SystemTime>, u64);
+
+impl File {
+    /// Looks for `name` with and without `.pl`: next to the file `beside`, then in the working directory.
+    pub fn find(name: &Path, beside: Option<&Self>) -> io::Result<Self> {
+        let folders = beside
+            .into_iter()
+            .flat_map(|file| [Path::new(&file.name), &file.path]);
+        let nearby = folders.filter_map(|file| Some(file.parent()?.join(name)));
+        let mut failure = io::Error::from(io::ErrorKind::NotFound);
+        for plain in nearby.chain([name.to_owned()]) {
+            let mut candidates = [plain.with_added_extension("pl"), plain];
+            // A bare name is more likely to mean `name.pl` than, say, a program built from it.
+            if name.extension().is_some() {
+                candidates.reverse();
+            }
+            for candidate in candidates {
+                match Self::at(&candidate) {
+                    Ok(file) => return Ok(file),
+                    Err(error) if failure.kind() == io::ErrorKind::NotFound => failure = error,
+                    Err(_) => {}
+                }
+            }
+        }
+        Err(failure)
+    }
+
+    fn at(name: &Path) -> io::Result<Self> {
+        let metadata = fs::metadata(name)?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        // A pipe, as in `hornlet <(generate)`, has no canonical path.
+        let path = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
+        let stamp = (metadata.modified().ok(), metadata.len());
+        Ok(Self {
+            name: name.to_string_lossy().into(),
+            path,
+            stamp,
+        })
+    }
+
+    /// The file as it is now, unless it has gone.
+    pub fn again(&self) -> Option<Self> {
+        let now = Self::at(&self.path).ok()?;
+        Some(Self {
+            stamp: now.stamp,
+            ..self.clone()
+        })
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.path.is_file() && self.again().is_some_and(|now| now.stamp != self.stamp)
+    }
+
+    /// The text. A file of more than `max_bytes` is an error of kind `OutOfMemory`.
+    pub fn read(&self, max_bytes: usize) -> io::Result<String> {
+        let (limit, length) = (max_bytes as u64, self.stamp.1);
+        let mut bytes = Vec::new();
+        if length <= limit {
+            bytes.try_reserve_exact(length as usize)?;
+            let file = fs::File::open(&self.path)?;
+            file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        }
+        if length > limit || bytes.len() > max_bytes {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        decode(&bytes)
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.to_string()))
+    }
+}

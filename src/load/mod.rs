@@ -1,0 +1,115 @@
+//! Loading programs, and telling people what is wrong with them.
+//!
+//! Rust reads a source and adds its clauses, until it meets a goal to run. It hands that to
+//! `load.pl`, which runs it and asks for the next. So a directive can load another file without the
+//! machine ever calling itself.
+
+mod cause;
+mod conditional;
+mod diagnostic;
+mod explain;
+mod file;
+mod lint;
+mod names;
+mod ownership;
+mod predicates;
+mod reading;
+mod report;
+mod source;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use explain::{explain_ball, explain_stop, explain_syntax};
+pub use names::variable_names;
+pub use predicates::{SOURCES, TABLE};
+pub use report::{Report, Reporter};
+pub use source::{Location, Source};
+
+use crate::code::SourceId;
+use crate::collections::IndexMap;
+use crate::machine::Machine;
+use file::File;
+use reading::Load;
+
+/// What an engine has loaded, and is loading.
+#[derive(Clone, Default)]
+struct Loader {
+    records: IndexMap<SourceId, Record>,
+    /// Each was begun by a directive of the one before it.
+    open: Vec<Load>,
+}
+
+#[derive(Clone)]
+struct Record {
+    source: Arc<Source>,
+    file: Option<File>,
+    /// The source that included this one, or else itself.
+    owner: SourceId,
+}
+
+/// Opens a text, for the library's `load_opened/0` to load.
+pub fn open_text(m: &mut Machine, name: &str, text: &str) {
+    let id = m.program.source(name);
+    open(m, id, Source::new(name, text), None);
+}
+
+/// As [`open_text`], for a file.
+pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
+    open_file(m, File::find(path, None)?)
+}
+
+fn open_file(m: &mut Machine, file: File) -> io::Result<()> {
+    let source = Source::new(&file.name, file.read(m.memory_left())?);
+    let id = source_of(m, &file);
+    report::send(m, Report::Loading(&file.name));
+    open(m, id, source, Some(file));
+    Ok(())
+}
+
+fn source_of(m: &mut Machine, file: &File) -> SourceId {
+    m.program.source(&file.path.to_string_lossy())
+}
+
+fn open(m: &mut Machine, id: SourceId, source: Arc<Source>, file: Option<File>) {
+    let records = &mut m.state::<Loader>().records;
+    let earlier = records.extract_if(.., |_, record| record.owner == id);
+    let earlier: Vec<SourceId> = earlier.map(|(part, _)| part).collect();
+    ownership::forget(m, id, &earlier);
+    let load = Load::new(m, id, source.clone());
+    let loader = m.state::<Loader>();
+    loader.records.insert(
+        id,
+        Record {
+            source,
+            file,
+            owner: id,
+        },
+    );
+    loader.open.push(load);
+}
+
+/// Ends the innermost load. Says whether it was free of errors.
+fn close(m: &mut Machine) -> bool {
+    /// The text of a larger source is not kept for messages to quote.
+    const MAX_KEPT_BYTES: usize = 1 << 20;
+    let loader = m.state::<Loader>();
+    let Some(load) = loader.open.pop() else {
+        return true;
+    };
+    if let Some(record) = loader.records.get_mut(&load.id)
+        && record.source.text.len() > MAX_KEPT_BYTES
+    {
+        record.source = Source::new(&record.source.name, "");
+    }
+    load.end(m)
+}
+
+/// Ends the loads that a query was stopped in the middle of.
+pub fn abandon(m: &mut Machine) {
+    while !m.state::<Loader>().open.is_empty() {
+        close(m);
+    }
+}

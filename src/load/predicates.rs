@@ -1,0 +1,231 @@
+//! The builtins that `load.pl` is made of.
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use super::cause::shown;
+use super::file::File;
+use super::reading::Load;
+use super::{Diagnostic, Loader, Record, Report, Severity, Source, explain_ball, report};
+use crate::atom::{Atom, Functor};
+use crate::code::SourceId;
+use crate::error::{Culprit, Result, Throw};
+use crate::machine::Access::{Outside, Pure};
+use crate::machine::{Builtin, Control, Det, Machine, Next};
+use crate::stream::StreamId;
+use crate::syntax::{clause_length, read_whole};
+use crate::term::Cell;
+
+pub const SOURCES: &[&str] = &[include_str!("load.pl")];
+
+// Whatever may report is a `Control`, because the host's hook may run.
+pub const TABLE: &[Builtin] = &[
+    Builtin::public("include", Outside, &Det(include)),
+    Builtin::internal("open_source", Outside, &Control(open_source)),
+    Builtin::internal("open_user", Outside, &Control(open_user)),
+    Builtin::internal(
+        "open_changed_source",
+        Outside,
+        &Control(open_changed_source),
+    ),
+    Builtin::internal("next_errand", Pure, &Control(next_errand)),
+    Builtin::internal("begin_errand", Pure, &Det(begin_errand)),
+    Builtin::internal("errand_failed", Pure, &Control(errand_failed)),
+    Builtin::internal("errand_threw", Pure, &Control(errand_threw)),
+    Builtin::internal("take_branch", Pure, &Det(take_branch)),
+    Builtin::internal("close_source", Pure, &Det(close_source)),
+];
+
+fn innermost(m: &mut Machine) -> Result<&mut Load> {
+    let load = m.state::<Loader>().open.last_mut();
+    load.ok_or_else(|| {
+        Throw::permission_error("call", "directive", Culprit::Text("include".into()))
+    })
+}
+
+/// Looks beside the file that is being read, then in the working directory.
+fn find(m: &mut Machine, name: Cell) -> Result<File> {
+    let name = m.expect_text(name)?;
+    let loader = m.state::<Loader>();
+    let reading = loader
+        .open
+        .last()
+        .and_then(|load| load.sources().next_back());
+    let beside = reading.and_then(|id| loader.records.get(&id)?.file.as_ref());
+    let file = File::find(Path::new(&name), beside);
+    file.map_err(|error| cannot_read(m, name, &error))
+}
+
+fn is_being_read(m: &mut Machine, file: &File) -> bool {
+    let loader = m.state::<Loader>();
+    let sources = loader.open.iter().flat_map(Load::sources);
+    let mut files = sources.filter_map(|id| loader.records.get(&id)?.file.as_ref());
+    files.any(|open| open.path == file.path)
+}
+
+/// The error names `consult/1`, which users know, rather than the builtin that met it.
+fn cannot_read(m: &mut Machine, mut name: String, error: &io::Error) -> Throw {
+    const CONSULT: Functor = Functor::known("consult", 1);
+    let throw = match error.kind() {
+        ErrorKind::NotFound => {
+            if Path::new(&name).extension().is_none() {
+                name += ".pl";
+            }
+            Throw::existence_error("source_sink", Culprit::Text(name))
+        }
+        ErrorKind::PermissionDenied | ErrorKind::IsADirectory => {
+            Throw::permission_error("open", "source_sink", Culprit::Text(name))
+        }
+        ErrorKind::OutOfMemory => return Throw::out_of_memory(),
+        _ => Throw::system_error(format!("cannot read {name}: {error}")),
+    };
+    m.blame(throw, CONSULT)
+}
+
+fn loads_itself(file: File) -> Throw {
+    Throw::system_error(format!("{} loads itself", file.name))
+}
+
+/// `include(+File)`. ISO 7.4.2.7.
+fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
+    let owner = innermost(m)?.id;
+    let file = find(m, name)?;
+    if is_being_read(m, &file) {
+        return Err(loads_itself(file));
+    }
+    let text = file.read(m.memory_left());
+    let text = text.map_err(|error| cannot_read(m, file.name.clone(), &error))?;
+    let source = Source::new(&file.name, text);
+    let id = m
+        .program
+        .source(&format!("{} in {}", file.path.display(), owner.0));
+    innermost(m)?.include(id, source.clone());
+    m.state::<Loader>().records.insert(
+        id,
+        Record {
+            source,
+            file: Some(file),
+            owner,
+        },
+    );
+    Ok(true)
+}
+
+/// `open_source(+File, +Again)`: fails for a file that has been loaded, unless `Again` is `true`.
+fn open_source(m: &mut Machine, [name, again]: [Cell; 2]) -> Result<Next> {
+    let file = find(m, name)?;
+    let id = super::source_of(m, &file);
+    if again != Cell::TRUE && m.state::<Loader>().records.contains_key(&id) {
+        return Ok(Next::Backtrack);
+    }
+    open_file(m, file)
+}
+
+fn open_file(m: &mut Machine, file: File) -> Result<Next> {
+    if is_being_read(m, &file) {
+        return Err(loads_itself(file));
+    }
+    let name = file.name.clone();
+    super::open_file(m, file).map_err(|error| cannot_read(m, name, &error))?;
+    Ok(Next::Return)
+}
+
+/// `open_changed_source`: fails if no file has changed since it was loaded.
+fn open_changed_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
+    let Loader { records, open } = m.state::<Loader>();
+    let has_changed = |record: &&Record| record.file.as_ref().is_some_and(File::has_changed);
+    let owner_now = |record: &Record| records.get(&record.owner)?.file.as_ref()?.again();
+    match records.values().filter(has_changed).find_map(owner_now) {
+        Some(file) if open.is_empty() => open_file(m, file),
+        _ => Ok(Next::Backtrack),
+    }
+}
+
+/// `open_user`: takes clauses from standard input, up to its end or `end_of_file.`
+fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
+    report::send(m, Report::Loading("user"));
+    let mut text = String::new();
+    loop {
+        let room = m.memory_left().saturating_sub(text.len());
+        let (clause, _) = m
+            .streams
+            .reading(StreamId::INPUT)
+            .clause_text(&m.dialect, room)?;
+        let top = m.heap.top();
+        let read = read_whole(&clause, &mut m.heap, &mut m.atoms, &m.dialect);
+        let is_end = read.is_ok_and(|read| m.heap.atom(read.term) == Some(Atom::END_OF_FILE));
+        m.heap.cells.truncate(top);
+        text += &clause;
+        if is_end || clause_length(&clause, &m.dialect).is_none() {
+            // The line break, or else the end, which a terminal must get past to be read again.
+            m.streams.reading(StreamId::INPUT).get_char()?;
+            break;
+        }
+        m.poll()?;
+    }
+    // Each sitting is a source of its own, so that it leaves the earlier ones' predicates alone.
+    let sitting = m.state::<Loader>().records.len();
+    let id = m.program.source(&format!("user {sitting}"));
+    super::open(
+        m,
+        id,
+        Source::new("user", text.trim_start_matches('\n')),
+        None,
+    );
+    Ok(Next::Return)
+}
+
+/// `next_errand(-Kind, -Goal, -Number)`: fails at the end of the source.
+fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next> {
+    let Some(mut load) = m.state::<Loader>().open.pop() else {
+        return Ok(Next::Backtrack);
+    };
+    let (errand, id) = (load.advance(m), load.id);
+    m.state::<Loader>().open.push(load);
+    let Some(errand) = errand? else {
+        report_end(m, id);
+        return Ok(Next::Backtrack);
+    };
+    let unified = m.unify_atom(kind, errand.kind)? && m.unify(goal, errand.goal)?;
+    Ok((unified && m.unify_count(number, errand.number)?).into())
+}
+
+fn report_end(m: &mut Machine, id: SourceId) {
+    if let Some(Record { source, file, .. }) = m.state::<Loader>().records.get(&id).cloned()
+        && (file.is_some() || source.name == "user")
+    {
+        report::send(m, Report::Loaded(&source.name));
+    }
+}
+
+fn begin_errand(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
+    innermost(m)?.running = m.expect_natural(number)?;
+    Ok(true)
+}
+
+fn errand_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
+    let message = format!("the directive `{}` failed", shown(m, goal));
+    let place = innermost(m)?.running();
+    report::diagnose(
+        m,
+        Diagnostic::new(Severity::Warning, "failed_directive", place, message),
+    );
+    Ok(Next::Return)
+}
+
+fn errand_threw(m: &mut Machine, [ball]: [Cell; 1]) -> Result<Next> {
+    let place = innermost(m)?.running();
+    let error = explain_ball(m, ball, &place);
+    report::diagnose(m, error);
+    Ok(Next::Return)
+}
+
+fn take_branch(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    innermost(m)?.conditionals.take_branch();
+    Ok(true)
+}
+
+/// `close_source`: fails if there were errors, unless an outer load will answer for them.
+fn close_source(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    Ok(super::close(m) || !m.state::<Loader>().open.is_empty())
+}

@@ -1,0 +1,51 @@
+//! A source's name and text, shared by everything that points into it.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::syntax::Span;
+
+#[derive(Default)]
+pub struct Source {
+    /// What messages call it: a path as it was given, or the name that a host chose.
+    pub name: String,
+    pub text: String,
+    /// Where each line starts. Only a diagnostic needs them.
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    /// The line with this number, without its line break.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        let starts = self.line_starts.get_or_init(|| {
+            let after_breaks = self.text.match_indices('\n').map(|(offset, _)| offset + 1);
+            std::iter::once(0).chain(after_breaks).collect()
+        });
+        let start = *starts.get((number as usize).checked_sub(1)?)?;
+        Some(self.text[start..].lines().next().unwrap_or_default())
+    }
+}
+
+/// A stretch of a source.
+#[derive(Clone, Default)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl Location {
+    /// Another stretch of the same source.
+    pub fn at(&self, span: Span) -> Self {
+        Self {
+            source: self.source.clone(),
+            span,
+        }
+    }
+}
