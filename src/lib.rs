@@ -41,4 +41,4 @@ pub use engine::{
     Answer, Answers, Binding, Builder, Engine, Error, FromTerm, InterruptHandle, Query, Term, View,
 };
 pub use load::{Diagnostic, Report, Severity};
-pub use machine::Native;
+pub use machine::{Native, Pause, Resume};

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Engine, Error, LIBRARY};
 use crate::builtins::Arguments;
 use crate::load::{Report, Reporter};
-use crate::machine::{Backend, Machine, Native};
+use crate::machine::{Backend, Machine, Native, Pause, PauseHook, Resume};
 use crate::stream::{Sink, Source, Streams};
 
 #[cfg(feature = "native")]
@@ -46,8 +46,10 @@ pub struct Builder {
     input: Option<Source>,
     output: Option<Sink>,
     error_output: Option<Sink>,
+    unbuffered_output: bool,
     arguments: Vec<String>,
     reporter: Reporter,
+    on_pause: Option<PauseHook>,
 }
 
 impl Builder {
@@ -117,6 +119,9 @@ impl Builder {
 
     /// What `user_input` reads. Clones of the engine share it.
     ///
+    /// No limit can end a read that blocks, but the reader can: an error of the kind `TimedOut` ends
+    /// the query with [`Error::TimeLimit`], and `ConnectionAborted` with [`Error::Interrupted`].
+    ///
     /// ```
     /// let mut engine = hornlet::Engine::builder().input(&b"size(3)."[..]).build()?;
     /// assert!(engine.query("read(size(3))").holds()?);
@@ -131,6 +136,12 @@ impl Builder {
     /// before the engine reads `user_input` or returns.
     pub fn output(mut self, writer: impl Write + Send + 'static) -> Self {
         self.output = Some(Sink::host(writer));
+        self
+    }
+
+    /// Hands each write to the [output](Self::output) at once, for a person who is watching it.
+    pub fn unbuffered_output(mut self) -> Self {
+        self.unbuffered_output = true;
         self
     }
 
@@ -171,6 +182,26 @@ impl Builder {
         self
     }
 
+    /// Decides how a query goes on after an interrupt, and at each port where the tracer stops.
+    /// Without this, an interrupt ends the query, and the tracer writes every port to `user_error`.
+    ///
+    /// ```
+    /// use hornlet::{Engine, Error, Pause, Resume};
+    ///
+    /// let decide = |pause: Pause| match pause {
+    ///     Pause::Port(line) if line.ends_with("Call: launch") => Resume::Abort,
+    ///     _ => Resume::Creep,
+    /// };
+    /// let mut engine = Engine::builder().on_pause(decide).build()?;
+    /// engine.consult_str("rocket", "go :- launch. launch.")?;
+    /// assert!(matches!(engine.query("trace, go").holds(), Err(Error::Interrupted)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn on_pause(mut self, hook: impl Fn(Pause) -> Resume + Send + Sync + 'static) -> Self {
+        self.on_pause = Some(Arc::new(hook));
+        self
+    }
+
     /// For hornlet's own tests, and no part of its promise: collects garbage at every chance.
     #[doc(hidden)]
     pub fn collect_constantly(mut self) -> Self {
@@ -198,6 +229,7 @@ impl Builder {
         m.memory.limit = self.memory_limit.unwrap_or(m.memory.limit);
         m.memory.collect_always = self.collect_constantly;
         m.meter.inference_limit = self.inference_limit;
+        m.meter.on_pause = self.on_pause;
         m.policy.sandbox = self.sandbox;
         m.tiers.set_mode(self.native);
         let (input, output, error) = match self.sandbox {
@@ -209,6 +241,7 @@ impl Builder {
             self.output.unwrap_or(output),
             self.error_output.unwrap_or(error),
         );
+        m.streams.is_unbuffered = self.unbuffered_output;
         *m.state() = Arguments(self.arguments);
         *m.state() = self.reporter;
         Engine {

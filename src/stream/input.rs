@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Output, Settings};
-use crate::error::{Result, Throw};
+use crate::error::{Result, Stop, Throw};
 use crate::syntax::{Bookmark, Boundary, Dialect, legacy_character};
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
@@ -323,6 +323,13 @@ impl<'streams> Reading<'streams> {
             io::Result::Ok(result)
         });
         pulled.map_err(|error| {
+            match (&input.source, error.kind()) {
+                (Source::Host(_), io::ErrorKind::TimedOut) => return Stop::TimeLimit.into(),
+                (Source::Host(_), io::ErrorKind::ConnectionAborted) => {
+                    return Stop::Interrupted.into();
+                }
+                _ => {}
+            }
             let name = input
                 .settings
                 .file_name

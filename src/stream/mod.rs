@@ -62,6 +62,8 @@ pub struct Streams {
     pub current_input: StreamId,
     /// Always an open output stream.
     pub current_output: StreamId,
+    /// Whether standard output is flushed after every write, wherever it goes.
+    pub is_unbuffered: bool,
 }
 
 impl Default for Streams {
@@ -86,6 +88,7 @@ impl Streams {
             next_number: STANDARD_ALIASES.len(),
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
+            is_unbuffered: false,
         };
         streams.set_standard_input(input);
         streams.set_standard_sink(StreamId::OUTPUT, output);
@@ -96,11 +99,13 @@ impl Streams {
     /// For a clone of the engine: standard streams of the same kinds, nothing captured, no files.
     pub fn fork(&self) -> Self {
         let sink = |id| self.outputs[&id].fork_sink();
-        Self::new(
+        let mut fork = Self::new(
             self.inputs[&StreamId::INPUT].fork_source(),
             sink(StreamId::OUTPUT),
             sink(StreamId::ERROR),
-        )
+        );
+        fork.is_unbuffered = self.is_unbuffered;
+        fork
     }
 
     pub fn set_standard_input(&mut self, source: Source) {
@@ -283,7 +288,7 @@ impl Streams {
         output
             .write(bytes)
             .map_err(|error| output.failure(id, &error))?;
-        if id == StreamId::ERROR {
+        if id == StreamId::ERROR || id == StreamId::OUTPUT && self.is_unbuffered {
             self.flush_output(id)
         } else {
             Ok(())

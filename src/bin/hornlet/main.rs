@@ -1,1 +1,48 @@
-fn main() {}
+//! The `hornlet` command. It uses only the library's public API.
+
+mod arguments;
+mod draw;
+mod json;
+mod keyboard;
+mod puzzles;
+mod report;
+mod screen;
+mod session;
+mod status;
+mod terminal;
+mod top_level;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use hornlet::Error;
+
+use arguments::{Arguments, Command};
+
+fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    if arguments.json {
+        json::enable();
+    }
+    let status = run(&arguments).unwrap_or_else(|error| report::error(&error, None));
+    ExitCode::from(status)
+}
+
+fn run(arguments: &Arguments) -> Result<u8, Error> {
+    let options = &arguments.engine;
+    if let Some(program) = arguments.bundled {
+        screen::print(program.text())?;
+        return Ok(status::SUCCESS);
+    }
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "hornlet", &mut script);
+        screen::print(&String::from_utf8_lossy(&script))?;
+        return Ok(status::SUCCESS);
+    }
+    match &arguments.command {
+        None => session::run(&arguments.run, options),
+        Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options.builder())),
+        Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options.builder())),
+    }
+}

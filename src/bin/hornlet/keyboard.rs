@@ -1,0 +1,128 @@
+//! Standard input, which the program shares with the top level.
+//!
+//! Bytes that have arrived wait in one queue, so neither reader loses the other's input. A wait for
+//! more ends at the deadline, and on Ctrl-C.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::{screen, terminal};
+
+/// How a wait ends on Ctrl-C. The engine takes it for an interrupt.
+pub const INTERRUPTED: ErrorKind = ErrorKind::ConnectionAborted;
+
+const MAX_LINE_BYTES: usize = 256 << 20;
+
+static CONTROL_C: AtomicBool = AtomicBool::new(false);
+static KEYBOARD: Mutex<Keyboard> = Mutex::new(Keyboard {
+    unread: VecDeque::new(),
+    deadline: None,
+    is_shared: false,
+});
+
+struct Keyboard {
+    unread: VecDeque<u8>,
+    deadline: Option<Instant>,
+    is_shared: bool,
+}
+
+fn keyboard() -> MutexGuard<'static, Keyboard> {
+    KEYBOARD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends waits for input once this long has passed from now.
+pub fn set_timeout(timeout: Option<Duration>) {
+    keyboard().deadline = timeout.map(|time| Instant::now() + time);
+}
+
+/// Whether the top level reads too. The engine is then given only a byte at a time.
+pub fn set_shared(is_shared: bool) {
+    keyboard().is_shared = is_shared;
+}
+
+/// Whether Ctrl-C has been pressed and not yet dealt with.
+pub fn set_interrupted(is_interrupted: bool) {
+    CONTROL_C.store(is_interrupted, Relaxed);
+}
+
+impl Keyboard {
+    /// Waits until there is something to read, or says that the input has ended.
+    fn fill(&mut self) -> io::Result<bool> {
+        while self.unread.is_empty() {
+            if CONTROL_C.swap(false, Relaxed) {
+                return Err(INTERRUPTED.into());
+            } else if self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
+            {
+                return Err(ErrorKind::TimedOut.into());
+            } else if !terminal::has_input_soon() {
+                continue;
+            }
+            // Larger than the standard library's buffer, which therefore holds nothing back.
+            let mut bytes = [0; 16 * 1024];
+            match io::stdin().read(&mut bytes) {
+                Ok(0) => return Ok(false),
+                Ok(count) => {
+                    self.unread.extend(&bytes[..count]);
+                    if bytes[count - 1] == b'\n'
+                        && io::stdin().is_terminal()
+                        && io::stdout().is_terminal()
+                    {
+                        screen::line_was_ended();
+                    }
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// The next line with its line break, or `None` at the end of the input.
+pub fn line() -> io::Result<Option<String>> {
+    let (mut keyboard, mut line) = (keyboard(), Vec::new());
+    while line.last() != Some(&b'\n') && keyboard.fill()? {
+        let end = keyboard.unread.iter().position(|&byte| byte == b'\n');
+        let length = end.map_or(keyboard.unread.len(), |end| end + 1);
+        line.extend(keyboard.unread.drain(..length));
+        if line.len() > MAX_LINE_BYTES {
+            return Err(io::Error::other(
+                "a line of the input is longer than 256 MiB",
+            ));
+        }
+    }
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
+}
+
+/// Has `text` be read next.
+pub fn put_back(text: &str) {
+    let unread = &mut keyboard().unread;
+    text.bytes().rev().for_each(|byte| unread.push_front(byte));
+}
+
+/// All that has arrived and has not been read.
+pub fn take_unread() -> String {
+    String::from_utf8_lossy(&Vec::from(std::mem::take(&mut keyboard().unread))).into_owned()
+}
+
+/// Standard input, for the engine.
+pub struct ProgramInput;
+
+impl Read for ProgramInput {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut keyboard = keyboard();
+        keyboard.fill()?;
+        let length = if keyboard.is_shared {
+            buffer.len().min(1)
+        } else {
+            buffer.len()
+        };
+        keyboard.unread.read(&mut buffer[..length])
+    }
+}

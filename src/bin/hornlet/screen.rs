@@ -1,0 +1,74 @@
+//! Standard output, which the program shares with the answers, and standard error.
+//!
+//! Everything goes through here, so it is always known whether a line is unfinished.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+static IS_MID_LINE: AtomicBool = AtomicBool::new(false);
+
+/// Standard output, for the engine.
+pub struct ProgramOutput;
+
+impl Write for ProgramOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write_all(bytes)?;
+        if let Some(&last) = bytes.last() {
+            IS_MID_LINE.store(last != b'\n', Relaxed);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+pub fn print(text: &str) -> io::Result<()> {
+    let written = ProgramOutput
+        .write_all(text.as_bytes())
+        .and_then(|()| ProgramOutput.flush());
+    let explain = |error: io::Error| {
+        io::Error::new(
+            error.kind(),
+            format!("cannot write to standard output: {error}"),
+        )
+    };
+    written.map_err(explain)
+}
+
+/// Ends the line, if one has been begun.
+pub fn end_line() -> io::Result<()> {
+    if IS_MID_LINE.load(Relaxed) {
+        print("\n")
+    } else {
+        Ok(())
+    }
+}
+
+/// Notes that the terminal has echoed a line break.
+pub fn line_was_ended() {
+    IS_MID_LINE.store(false, Relaxed);
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+pub fn remark(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// As [`remark`], but does not run on from an unfinished line on the same screen.
+pub fn remark_on_new_line(text: &str) {
+    if IS_MID_LINE.load(Relaxed) && io::stdout().is_terminal() && io::stderr().is_terminal() {
+        remark("\n");
+        line_was_ended();
+    }
+    remark(text);
+}
+
+pub fn takes_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}

@@ -1,0 +1,146 @@
+//! Line editing on a terminal: whole queries, history, completion and a hint.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::Highlighter;
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{
+    Cmd, CompletionType, ConditionalEventHandler, Config, Context, Event, EventContext,
+    EventHandler, Helper, KeyEvent, RepeatCount,
+};
+
+use super::SharedEngine;
+use super::queries::{PROMPT, is_blank};
+use crate::keyboard;
+
+const HISTORY_ENTRIES: usize = 1000;
+
+pub struct Editor<'a, 'engine> {
+    editor: rustyline::Editor<QueryHelper<'a, 'engine>, FileHistory>,
+    history: Option<PathBuf>,
+}
+
+impl<'a, 'engine> Editor<'a, 'engine> {
+    pub fn new(engine: &'a SharedEngine<'engine>) -> rustyline::Result<Self> {
+        let config = Config::builder().max_history_size(HISTORY_ENTRIES)?;
+        let config = config.completion_type(CompletionType::List).build();
+        let mut editor = rustyline::Editor::with_config(config)?;
+        editor.set_helper(Some(QueryHelper { engine }));
+        editor.bind_sequence(
+            KeyEvent::ctrl('D'),
+            EventHandler::Conditional(Box::new(EndOfInput)),
+        );
+        // A history that cannot be read or written is only a convenience lost.
+        let history = history_file();
+        if let Some(file) = &history {
+            let _ = editor.load_history(file);
+        }
+        Ok(Self { editor, history })
+    }
+
+    /// Text that holds a whole query, unless Ctrl-D ended it. Editing begins with `begun`.
+    pub fn read(&mut self, begun: &str) -> io::Result<String> {
+        let text = match self.editor.readline_with_initial(PROMPT, (begun, "")) {
+            Ok(text) => text,
+            Err(ReadlineError::Eof) => return Ok(String::new()),
+            Err(ReadlineError::Interrupted) => return Err(keyboard::INTERRUPTED.into()),
+            Err(error) => return Err(io::Error::other(error)),
+        };
+        if self
+            .editor
+            .add_history_entry(text.trim())
+            .is_ok_and(|is_new| is_new)
+            && let Some(file) = &self.history
+        {
+            let _ = file.parent().map(fs::create_dir_all);
+            let _ = self.editor.append_history(file);
+        }
+        Ok(text + "\n")
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
+    let state = chosen
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".local/state")))?;
+    Some(state.join("hornlet/history"))
+}
+
+/// Ctrl-D at the end of an unfinished query ends it. Elsewhere it deletes, as usual.
+struct EndOfInput;
+
+impl ConditionalEventHandler for EndOfInput {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        let line = context.line();
+        (!line.is_empty() && context.pos() == line.len()).then_some(Cmd::AcceptLine)
+    }
+}
+
+struct QueryHelper<'a, 'engine> {
+    engine: &'a SharedEngine<'engine>,
+}
+
+impl Helper for QueryHelper<'_, '_> {}
+
+impl Highlighter for QueryHelper<'_, '_> {}
+
+impl Validator for QueryHelper<'_, '_> {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        Ok(match self.engine.borrow().query_length(context.input()) {
+            Some(_) => ValidationResult::Valid(None),
+            None => ValidationResult::Incomplete,
+        })
+    }
+}
+
+impl Completer for QueryHelper<'_, '_> {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+        let start = line[..at].trim_end_matches(is_in_word).len();
+        let word = &line[start..at];
+        if !word.starts_with(char::is_lowercase) {
+            return Ok((at, Vec::new()));
+        }
+        let engine = self.engine.borrow();
+        let fits = |atom: &&str| atom.starts_with(word) && atom.chars().all(is_in_word);
+        let atoms: BTreeSet<&str> = engine.atoms().filter(fits).collect();
+        Ok((start, atoms.into_iter().map(String::from).collect()))
+    }
+}
+
+/// Unlike a plain string, this hint cannot be taken into the line by an arrow key.
+struct FullStopHint;
+
+impl Hint for FullStopHint {
+    fn display(&self) -> &str {
+        "% a query ends with a full stop"
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for QueryHelper<'_, '_> {
+    type Hint = FullStopHint;
+
+    fn hint(&self, line: &str, at: usize, _: &Context) -> Option<FullStopHint> {
+        let before = line.strip_suffix('\n').filter(|_| at == line.len())?;
+        let (query, last_line) = before.rsplit_once('\n')?;
+        (last_line.trim().is_empty() && !is_blank(query)).then_some(FullStopHint)
+    }
+}

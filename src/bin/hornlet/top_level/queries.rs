@@ -1,0 +1,101 @@
+//! Reading the next query: with the line editor on a terminal, and line by line otherwise.
+
+use std::io::{self, IsTerminal};
+
+use super::SharedEngine;
+use super::editor::Editor;
+use crate::{keyboard, screen};
+
+pub const PROMPT: &str = "| ?- ";
+
+pub enum Typed {
+    Query(String),
+    /// The input ended before a full stop.
+    Unfinished,
+    /// Ctrl-C.
+    Dropped,
+    TimedOut,
+    End,
+}
+
+pub struct Queries<'a, 'engine> {
+    engine: &'a SharedEngine<'engine>,
+    editor: Option<Editor<'a, 'engine>>,
+}
+
+impl<'a, 'engine> Queries<'a, 'engine> {
+    pub fn new(engine: &'a SharedEngine<'engine>) -> Self {
+        let is_basic = |name: String| ["dumb", "emacs", "cons25"].contains(&&*name.to_lowercase());
+        let can_edit = io::stdin().is_terminal()
+            && io::stdout().is_terminal()
+            && !std::env::var("TERM").is_ok_and(is_basic);
+        Self {
+            engine,
+            editor: can_edit.then(|| Editor::new(engine).ok()).flatten(),
+        }
+    }
+
+    /// Prompts, and reads through the next full stop. What follows it is left to be read next.
+    pub fn next(&mut self) -> io::Result<Typed> {
+        let text = match self.read() {
+            Err(error) if error.kind() == keyboard::INTERRUPTED => return Ok(Typed::Dropped),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => return Ok(Typed::TimedOut),
+            text => text?,
+        };
+        let Some(length) = self.engine.borrow().query_length(&text) else {
+            return Ok(if is_blank(&text) {
+                Typed::End
+            } else {
+                Typed::Unfinished
+            });
+        };
+        let (query, rest) = text.split_at(length);
+        let (rest_of_line, later_lines) = rest.split_once('\n').unwrap_or((rest, ""));
+        keyboard::put_back(if is_blank(rest_of_line) {
+            later_lines
+        } else {
+            rest
+        });
+        Ok(Typed::Query(query.trim_start().into()))
+    }
+
+    fn read(&mut self) -> io::Result<String> {
+        let is_whole = |text: &str| self.engine.borrow().query_length(text).is_some();
+        if let Some(editor) = &mut self.editor {
+            let unread = keyboard::take_unread();
+            if !is_whole(&unread) {
+                return editor.read(unread.trim_start());
+            }
+            return screen::print(PROMPT).map(|()| unread);
+        }
+        screen::print(PROMPT)?;
+        let mut text = String::new();
+        while let Some(line) = keyboard::line()? {
+            text += &line;
+            if may_end_query(&line) && is_whole(&text) {
+                break;
+            }
+        }
+        Ok(text)
+    }
+}
+
+/// A quick test that spares scanning a long query again after each of its lines.
+fn may_end_query(line: &str) -> bool {
+    let mut after_dots = line.split('.').skip(1);
+    after_dots.any(|after| !after.starts_with(char::is_alphanumeric))
+}
+
+/// Whether the text is only layout and finished comments.
+pub fn is_blank(mut text: &str) -> bool {
+    loop {
+        text = text.trim_start();
+        text = if text.starts_with('%') {
+            text.split_once('\n').map_or("", |(_, rest)| rest)
+        } else if let Some((_, rest)) = text.strip_prefix("/*").and_then(|it| it.split_once("*/")) {
+            rest
+        } else {
+            return text.is_empty();
+        };
+    }
+}
