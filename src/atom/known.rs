@@ -14,6 +14,7 @@ pub(super) const NAMES: &[&str] = &[
     // The parts of the library that the compiler and the machine call.
     "call_body", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
     "leave_catch", "caught", "run_cleanups", "run_directive", "top_level", "trace_goal", "trace_query",
+    "$test",
     "consult",
 
     // Arithmetic.

@@ -30,7 +30,10 @@ use run::Run;
 use term::{Export, Notation};
 
 pub(crate) static LIBRARY: Library = Library::new(
-    &[builtins::FAMILIES, &[load::TABLE, host::TABLE]],
+    &[
+        builtins::FAMILIES,
+        &[load::TABLE, load::UNIT_TESTS, host::TABLE],
+    ],
     &[builtins::SOURCES, load::SOURCES, host::SOURCES],
 );
 

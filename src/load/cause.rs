@@ -1,5 +1,6 @@
 //! A ball's meaning in plain words. The ISO errors (7.12.2) each have a sentence.
 
+use super::unit_tests::KEPT_TEST;
 use super::variable_names;
 use crate::atom::{Atom, Functor};
 use crate::machine::Machine;
@@ -23,6 +24,9 @@ pub fn shown(m: &Machine, term: Cell) -> String {
 
 /// `name/arity`, as `writeq/1` would write it.
 pub fn indicator(m: &Machine, predicate: Functor) -> String {
+    if predicate == KEPT_TEST {
+        return "test/2".into();
+    }
     let (name, arity) = (quoted_atom(m.text(predicate.name)), predicate.arity());
     if m.dialect.operators.contains(predicate.name) {
         format!("({name})/{arity}")

@@ -16,6 +16,7 @@ mod predicates;
 mod reading;
 mod report;
 mod source;
+mod unit_tests;
 
 use std::io;
 use std::path::Path;
@@ -27,6 +28,7 @@ pub use names::variable_names;
 pub use predicates::{SOURCES, TABLE};
 pub use report::{Report, Reporter};
 pub use source::{Location, Source};
+pub use unit_tests::TABLE as UNIT_TESTS;
 
 use crate::code::SourceId;
 use crate::collections::IndexMap;

@@ -16,7 +16,7 @@ use crate::stream::StreamId;
 use crate::syntax::{clause_length, read_whole};
 use crate::term::Cell;
 
-pub const SOURCES: &[&str] = &[include_str!("load.pl")];
+pub const SOURCES: &[&str] = &[include_str!("load.pl"), include_str!("plunit.pl")];
 
 // Whatever may report is a `Control`, because the host's hook may run.
 pub const TABLE: &[Builtin] = &[

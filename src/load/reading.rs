@@ -7,7 +7,9 @@ use foldhash::HashMap;
 use super::cause::{Cause, indicator, shown};
 use super::conditional::{Conditionals, Keyword};
 use super::report::diagnose;
-use super::{Diagnostic, Location, Reporter, Severity, Source, explain_syntax, lint, ownership};
+use super::{
+    Diagnostic, Location, Reporter, Severity, Source, explain_syntax, lint, ownership, unit_tests,
+};
 use crate::atom::{Atom, Functor};
 use crate::builtins::all_indicated;
 use crate::code::SourceId;
@@ -33,6 +35,8 @@ pub struct Load {
     /// The first clause of each predicate, or `None` once it has been reported as separated.
     first_clauses: HashMap<Functor, Option<Location>>,
     latest: Option<Functor>,
+    /// The unit of tests that has begun and not ended.
+    pub test_unit: Option<String>,
     /// How things stood before the load.
     double_quotes: DoubleQuotes,
     errors: usize,
@@ -63,6 +67,7 @@ impl Load {
             running: 0,
             first_clauses: HashMap::default(),
             latest: None,
+            test_unit: None,
             double_quotes: m.dialect.double_quotes,
             errors: m.state::<Reporter>().errors,
         };
@@ -220,7 +225,10 @@ impl Load {
         if m.heap.unpack::<2>(read.term, RULE).is_some() {
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions)?;
         }
-        let clause = without_module(m, read.term);
+        let mut clause = without_module(m, read.term);
+        if let Some(unit) = &self.test_unit {
+            clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
+        }
         let parts = m.split_clause(clause)?;
         if self.latest != Some(parts.functor) {
             self.turn_to(m, parts.functor, place)?;

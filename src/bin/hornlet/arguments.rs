@@ -14,6 +14,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use hornlet::{Builder, Engine, Native};
 
 use crate::puzzles::{CrossnumArguments, HESS_PROGRAM, SUDOKU_PROGRAM, SudokuArguments};
+use crate::testing::TestArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,6 +58,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Test(TestArguments),
     Sudoku(SudokuArguments),
     Crossnum(CrossnumArguments),
 }

@@ -10,6 +10,7 @@ mod screen;
 mod session;
 mod status;
 mod terminal;
+mod testing;
 mod top_level;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
     }
     match &arguments.command {
         None => session::run(&arguments.run, options),
+        Some(Command::Test(files)) => testing::test(files, options),
         Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options.builder())),
         Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options.builder())),
     }

@@ -5,11 +5,10 @@
 use std::fmt;
 use std::io::{self, ErrorKind, Write};
 
-use hornlet::Error;
+use hornlet::{Error, Severity};
 
-const NO_SOLUTION: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const LIMIT_REACHED: u8 = 3;
+use crate::status::{self, ERROR, FAILURE};
+use crate::{json, screen};
 
 /// A reason why a puzzle was not solved.
 #[derive(Debug)]
@@ -31,11 +30,11 @@ impl Problem {
     }
 
     pub fn bad_input(cause: impl Into<String>) -> Self {
-        Self::new(BAD_INPUT, cause.into())
+        Self::new(ERROR, cause.into())
     }
 
     pub fn no_solution() -> Self {
-        Self::new(NO_SOLUTION, "the puzzle has no solution".into())
+        Self::new(FAILURE, "the puzzle has no solution".into())
     }
 
     pub fn on_line(self, line: usize) -> Self {
@@ -52,17 +51,30 @@ impl Problem {
         }
     }
 
+    fn record(&self) -> serde_json::Value {
+        let (severity, kind) = match self.status {
+            FAILURE => (Severity::Warning, "no_solution"),
+            ERROR => (Severity::Error, "bad_input"),
+            _ => (Severity::Error, "limit"),
+        };
+        let mut record = json::message(severity, kind, &self.cause);
+        record["file"] = self.file.as_deref().into();
+        record["line"] = self.line.into();
+        record
+    }
+
     /// Prints the problem, and gives the exit status that it calls for.
     pub fn report(&self) -> u8 {
-        // There is nowhere left to complain to if standard error cannot be written.
-        let _ = writeln!(io::stderr(), "{self}");
+        if !json::is_enabled() || json::print(&self.record()).is_err() {
+            screen::remark(&format!("{self}\n"));
+        }
         self.status
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.status != NO_SOLUTION {
+        if self.status != FAILURE {
             write!(formatter, "error: ")?;
         }
         match (&self.file, self.line) {
@@ -75,11 +87,7 @@ impl fmt::Display for Problem {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let status = match error {
-            Error::MemoryLimit | Error::InferenceLimit | Error::TimeLimit => LIMIT_REACHED,
-            _ => BAD_INPUT,
-        };
-        Self::new(status, error.to_string())
+        Self::new(status::of_error(&error), error.to_string())
     }
 }
 
@@ -89,7 +97,11 @@ pub struct OutputClosed(pub u8);
 /// Writes to standard output at once. A closed pipe is no error, and is not reported.
 pub fn print(text: &[u8]) -> Result<(), OutputClosed> {
     let mut output = io::stdout().lock();
-    let written = output.write_all(text).and_then(|()| output.flush());
+    let written = if json::is_enabled() {
+        json::ProgramOutput("user_output").write_all(text)
+    } else {
+        output.write_all(text).and_then(|()| output.flush())
+    };
     written.map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => OutputClosed(0),
         _ => OutputClosed(Problem::bad_input(format!("cannot write the output: {error}")).report()),

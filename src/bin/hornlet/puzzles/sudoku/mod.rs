@@ -16,13 +16,14 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{env, iter, thread};
+use std::{iter, thread};
 
 use hornlet::Builder;
 
 use super::lines::{Lines, STANDARD_INPUT, display_name};
 use super::report::{OutputClosed, Problem, print};
 use super::{SUDOKU_PROGRAM, engine_with, ordered};
+use crate::{json, screen};
 use progress::Progress;
 use reader::{Piece, Reader};
 use solver::{Format, Outcome, Solver};
@@ -113,9 +114,8 @@ impl SudokuArguments {
         let format = if self.count {
             Format::Count
         } else if self.pretty {
-            let declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
             Format::Pretty {
-                colour: io::stdout().is_terminal() && !declined,
+                colour: screen::takes_colour(&io::stdout()) && !json::is_enabled(),
             }
         } else {
             Format::Filled

@@ -1,0 +1,77 @@
+//! The loader's part in unit tests. The rest is in `plunit.pl`.
+//!
+//! Between `begin_tests/1` and `end_tests/1`, a clause of `test/1` or `test/2` is kept as one of
+//! `'$test'(Key, File:Line:Column, Unit, Name, Options)`, with the same body. So tests do not clash
+//! with each other or with the program's own `test/1`. The key is the place again, as an atom, so
+//! that indexing leaves no choice point among the tests.
+
+use super::{Loader, Location};
+use crate::atom::{Atom, Functor};
+use crate::error::Result;
+use crate::machine::Access::Pure;
+use crate::machine::{Builtin, Det, Machine};
+use crate::syntax::Positions;
+use crate::term::Cell;
+
+pub const TABLE: &[Builtin] = &[Builtin::internal(
+    "swap_test_unit",
+    Pure,
+    &Det(swap_test_unit),
+)];
+
+pub const KEPT_TEST: Functor = Functor::known("$test", 5);
+
+/// `swap_test_unit(-Old, +New)`: `[]` stands for none. Fails unless a source is being loaded.
+fn swap_test_unit(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {
+    let name = m.text(m.expect_atom(new)?).to_owned();
+    let Some(load) = m.state::<Loader>().open.last_mut() else {
+        return Ok(false);
+    };
+    let before = std::mem::replace(&mut load.test_unit, (new != Cell::NIL).then_some(name));
+    m.unify_atom(old, before.as_deref().unwrap_or("[]"))
+}
+
+/// What to add for a clause inside a unit.
+pub fn kept_clause(
+    m: &mut Machine,
+    clause: Cell,
+    positions: &mut Positions,
+    unit: &str,
+    place: &Location,
+) -> Result<Cell> {
+    const QUALIFIED: Atom = Atom::known(":");
+    let [head, body] = m
+        .heap
+        .unpack_places(clause, Atom::NECK)
+        .unwrap_or([clause, Cell::TRUE]);
+    let test = m.atoms.intern("test");
+    let plain = m.heap.unpack(head, test).map(|[name]| [name, Cell::NIL]);
+    let Some([name, options]) = plain.or(m.heap.unpack(head, test)) else {
+        return Ok(clause);
+    };
+    let slot = m.declare(KEPT_TEST)?;
+    m.program[slot].multifile = true;
+
+    let (file, line, column) = (
+        &place.source.name,
+        place.span.start.line,
+        place.span.start.column,
+    );
+    let key = m.atom(&format!("{file}:{line}:{column}"));
+    let (file, unit) = (m.atom(file), m.atom(unit));
+    let position = m.heap.new_compound(
+        QUALIFIED,
+        &[line, column].map(|it| Cell::count(it as usize)),
+    );
+    let place = m.heap.new_compound(QUALIFIED, &[file, position]);
+    let head = m
+        .heap
+        .new_compound(KEPT_TEST.name, &[key, place, unit, name, options]);
+    let kept = m.heap.new_compound(Atom::NECK, &[head, body]);
+    if let (Some([_, moved]), Some(span)) =
+        (m.heap.unpack_places(kept, Atom::NECK), positions.get(body))
+    {
+        positions.set(moved, span);
+    }
+    Ok(kept)
+}

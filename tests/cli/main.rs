@@ -1,0 +1,13 @@
+//! The `hornlet` binary, run as a user or a shell would run it.
+
+#![cfg(all(feature = "cli", unix))]
+
+mod json;
+mod manual;
+mod piped;
+mod pseudo_terminal;
+mod sandpit;
+mod scripts;
+mod terminal;
+mod tracer;
+mod unit_tests;
