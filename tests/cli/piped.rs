@@ -124,6 +124,13 @@ fn a_syntax_error_has_a_caret_and_costs_only_its_query() {
 #[test]
 fn only_halt_gives_a_status() {
     session("halt(4).\ntrue.\n").gives(4, "| ?- ").quietly();
+    session("end_of_file.\ntrue.\n")
+        .gives(0, "| ?- \n")
+        .quietly();
+    Sandpit::with(&[])
+        .pipe(&["-q", "--sandbox"], "halt.\ntrue.\n")
+        .gives(0, "| ?- ")
+        .quietly();
     session("throw(oops).\nhalt.\n").gives(0, "...");
     let sandpit = Sandpit::with(&[("bad.pl", "good.\np(.")]);
     sandpit

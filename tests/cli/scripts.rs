@@ -100,6 +100,14 @@ fn the_highest_status_wins() {
 }
 
 #[test]
+fn a_limit_reached_while_loading_ends_the_run() {
+    let program = "loop :- loop.\n:- initialization(loop).";
+    run_program(program, &["--max-inferences", "1000"])
+        .gives(3, "")
+        .mentioning("loop/0");
+}
+
+#[test]
 fn limits_have_status_3_and_only_memory_can_be_caught() {
     let goal = "catch(loop, _, true)";
     run_program(LOOP, &["-g", goal, "--timeout", "100ms"])
@@ -246,6 +254,8 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
         for arguments in [
             "-g 'write(a)'",
             "-g 'write(a), halt'",
+            "-g 'write(a), catch(flush_output, _, true)'",
+            "--json --query true",
             "--query true",
             "--bundled hess",
         ] {

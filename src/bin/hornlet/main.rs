@@ -16,7 +16,7 @@ mod top_level;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use hornlet::Error;
+use hornlet::{Error, Severity};
 
 use arguments::{Arguments, Command};
 
@@ -26,7 +26,13 @@ fn main() -> ExitCode {
         json::enable();
     }
     let status = run(&arguments).unwrap_or_else(|error| report::error(&error, None));
-    ExitCode::from(status)
+    match screen::failure() {
+        Some(failure) if status < status::ERROR => {
+            report::message(Severity::Error, "io_error", failure);
+            status::ERROR.into()
+        }
+        _ => status.into(),
+    }
 }
 
 fn run(arguments: &Arguments) -> Result<u8, Error> {

@@ -4,17 +4,19 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 static IS_MID_LINE: AtomicBool = AtomicBool::new(false);
+static FAILURE: OnceLock<String> = OnceLock::new();
 
 /// Standard output, for the engine.
 pub struct ProgramOutput;
 
 impl Write for ProgramOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stdout().write_all(bytes)?;
+        io::stdout().write_all(bytes).inspect_err(remember)?;
         if let Some(&last) = bytes.last() {
             IS_MID_LINE.store(last != b'\n', Relaxed);
         }
@@ -22,21 +24,30 @@ impl Write for ProgramOutput {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        io::stdout().flush().inspect_err(remember)
     }
+}
+
+fn remember(error: &io::Error) {
+    if error.kind() != io::ErrorKind::BrokenPipe {
+        FAILURE.get_or_init(|| explanation(error));
+    }
+}
+
+fn explanation(error: &io::Error) -> String {
+    format!("cannot write to standard output: {error}")
+}
+
+/// Why some output was lost, if any was. The program may have caught the error and gone on.
+pub fn failure() -> Option<&'static str> {
+    FAILURE.get().map(String::as_str)
 }
 
 pub fn print(text: &str) -> io::Result<()> {
     let written = ProgramOutput
         .write_all(text.as_bytes())
         .and_then(|()| ProgramOutput.flush());
-    let explain = |error: io::Error| {
-        io::Error::new(
-            error.kind(),
-            format!("cannot write to standard output: {error}"),
-        )
-    };
-    written.map_err(explain)
+    written.map_err(|error| io::Error::new(error.kind(), explanation(&error)))
 }
 
 /// Ends the line, if one has been begun.

@@ -195,7 +195,7 @@ pub fn load(engine: &mut Engine, file: &Path) -> Result<(), Error> {
 /// Reports an error, unless it is one that ends the process.
 fn carry_on(engine: &Engine, error: Error) -> Result<(), Error> {
     match error {
-        Error::Halt(_) => return Err(error),
+        Error::Halt(_) | Error::TimeLimit | Error::InferenceLimit => return Err(error),
         Error::Io(ref cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Err(error),
         _ => status::raise(report::error(&error, engine.diagnosis())),
     };

@@ -91,6 +91,9 @@ pub fn run(
         };
         let engine = &mut **engine.borrow_mut();
         let outcome = match typed {
+            // These are the user's way out, so the sandbox has no say in them.
+            Typed::Query(query) if query.trim_end() == "halt." => return Ok(status::SUCCESS),
+            Typed::Query(query) if query.trim_end() == "end_of_file." => break,
             Typed::Query(query) => {
                 interrupt.reset();
                 keyboard::set_timeout(timeout);
