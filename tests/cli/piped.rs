@@ -67,6 +67,19 @@ fn a_query_may_span_lines_or_share_one() {
 }
 
 #[test]
+fn a_line_may_hold_many_queries_but_a_query_has_a_limit() {
+    assert_eq!(
+        session(&"true. ".repeat(2000))
+            .stdout
+            .matches("yes")
+            .count(),
+        2000
+    );
+    let endless = Sandpit::with(&[]).shell("hornlet -q < /dev/zero");
+    endless.gives(2, "| ?- ").mentioning("longer than 64 MiB");
+}
+
+#[test]
 fn a_line_stands_for_a_key() {
     check(
         "p(X).\n;\n \n",

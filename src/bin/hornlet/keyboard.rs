@@ -15,7 +15,8 @@ use crate::{screen, terminal};
 /// How a wait ends on Ctrl-C. The engine takes it for an interrupt.
 pub const INTERRUPTED: ErrorKind = ErrorKind::ConnectionAborted;
 
-const MAX_LINE_BYTES: usize = 256 << 20;
+/// For a line or a query that the top level reads.
+pub const MAX_BYTES: usize = 64 << 20;
 
 static CONTROL_C: AtomicBool = AtomicBool::new(false);
 static KEYBOARD: Mutex<Keyboard> = Mutex::new(Keyboard {
@@ -84,20 +85,15 @@ impl Keyboard {
     }
 }
 
-/// The next line with its line break, or `None` at the end of the input.
-pub fn line() -> io::Result<Option<String>> {
-    let (mut keyboard, mut line) = (keyboard(), Vec::new());
-    while line.last() != Some(&b'\n') && keyboard.fill()? {
-        let end = keyboard.unread.iter().position(|&byte| byte == b'\n');
-        let length = end.map_or(keyboard.unread.len(), |end| end + 1);
-        line.extend(keyboard.unread.drain(..length));
-        if line.len() > MAX_LINE_BYTES {
-            return Err(io::Error::other(
-                "a line of the input is longer than 256 MiB",
-            ));
-        }
+/// The next line with its line break, or `None` at the end of the input. It stops early after what
+/// may be a full stop, so that a line of many queries is not read again for each.
+pub fn sentence() -> io::Result<Option<String>> {
+    let is_enough = |text: &[u8]| text.ends_with(b"\n") || text.ends_with(b". ");
+    let (mut keyboard, mut text) = (keyboard(), Vec::new());
+    while !is_enough(&text) && text.len() <= MAX_BYTES && keyboard.fill()? {
+        text.extend(keyboard.unread.pop_front());
     }
-    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
+    Ok((!text.is_empty()).then(|| String::from_utf8_lossy(&text).into_owned()))
 }
 
 /// Has `text` be read next.

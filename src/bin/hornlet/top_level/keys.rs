@@ -108,7 +108,7 @@ fn key(prompt: impl FnOnce() -> io::Result<()>, answers: &str) -> io::Result<cha
     }
     prompt()?;
     // If the input has ended or stalled, the next prompt will find that out too.
-    let line = keyboard::line().ok().flatten().unwrap_or_default();
+    let line = keyboard::sentence().ok().flatten().unwrap_or_default();
     let text = line.trim_end_matches(['\r', '\n']);
     let text = if text.trim().is_empty() {
         text.get(..1).unwrap_or("")

@@ -69,10 +69,16 @@ impl<'a, 'engine> Queries<'a, 'engine> {
             return screen::print(PROMPT).map(|()| unread);
         }
         screen::print(PROMPT)?;
-        let mut text = String::new();
-        while let Some(line) = keyboard::line()? {
-            text += &line;
-            if may_end_query(&line) && is_whole(&text) {
+        let (mut text, mut end) = (String::new(), None);
+        while let Some(sentence) = keyboard::sentence()? {
+            text += &sentence;
+            if text.len() > keyboard::MAX_BYTES {
+                return Err(io::Error::other("a query is longer than 64 MiB"));
+            } else if end.is_none() && may_end_query(&sentence) {
+                end = self.engine.borrow().query_length(&text);
+            }
+            // If the rest of its line is blank, that belongs to the query too.
+            if end.is_some_and(|end| text.ends_with('\n') || !is_blank(&text[end..])) {
                 break;
             }
         }
