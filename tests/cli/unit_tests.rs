@@ -160,5 +160,7 @@ fn nothing_passes_unless_tests_have_run() {
     test(&(unit("test(a).") + ":- halt."), &[])
         .gives(2, "")
         .mentioning("halted");
+    let cheat = unit("test(a) :- fail.") + "test_outcome(_, passed(det)).";
+    test(&cheat, &[]).gives(2, "").mentioning("test_outcome/2");
     test(":- end_tests(u).", &[]).gives(2, "");
 }

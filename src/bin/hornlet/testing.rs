@@ -98,7 +98,19 @@ fn load_one(engine: &mut Engine, file: &Path) -> Result<(), Error> {
     })
 }
 
+/// A program may replace any library predicate, but must not get to mark its own tests.
+fn check_runner(engine: &mut Engine) -> Result<(), Error> {
+    let query =
+        engine.query("current_predicate(current_test/3) ; current_predicate(test_outcome/2)");
+    if query.holds()? {
+        let text = "the program defines current_test/3 or test_outcome/2, which run the tests";
+        return Err(Error::Usage(text.into()));
+    }
+    Ok(())
+}
+
 fn find_tests(engine: &mut Engine) -> Result<Vec<Test>, Error> {
+    check_runner(engine)?;
     let answers = engine.query("current_test(Unit, Name, Place), Place = File:Line:_");
     let tests = answers.into_iter().map(|answer| {
         let answer = answer?;
@@ -116,6 +128,7 @@ fn find_tests(engine: &mut Engine) -> Result<Vec<Test>, Error> {
 impl Test {
     /// The outcome, and where the test was if it ended early.
     fn run(&self, engine: &mut Engine) -> Result<(Outcome, Option<Diagnostic>), Error> {
+        check_runner(engine)?;
         let query = engine.query("test_outcome(Place, Outcome)");
         let error = match query.bind("Place", self.place.clone()).first() {
             Ok(Some(answer)) => return Ok((answer.get("Outcome")?, None)),
