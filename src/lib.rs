@@ -32,6 +32,8 @@ mod builtins;
 
 mod load;
 
+mod check;
+
 mod engine;
 
 #[cfg(test)]

@@ -130,7 +130,6 @@ fn function_named(name: &str, arity: usize) -> Option<Function> {
 }
 
 /// The name and arity of each evaluable functor.
-#[cfg(test)]
 pub fn evaluable_functors(atoms: &Atoms) -> impl Iterator<Item = (&str, usize)> {
     let common = COMMON.iter().map(|row| (atoms.text(row.0.name), row.1));
     let rows = common.chain(OTHERS.iter().copied());

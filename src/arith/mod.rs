@@ -13,11 +13,8 @@ pub mod sources;
 
 pub use evaluate::evaluate;
 pub use float::to_float;
-pub use functions::{Function, function};
+pub use functions::{Function, evaluable_functors, function};
 pub use mixed::{add, compare, subtract};
-
-#[cfg(test)]
-pub use functions::evaluable_functors;
 
 #[cfg(test)]
 mod tests;

@@ -92,7 +92,7 @@ fn abolish(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
     if let Some(slot) =
         dynamic_predicate(m, indicated(m, indicator)?, "modify", "static_procedure")?
     {
-        m.undefine(slot);
+        m.abolish(slot);
     }
     Ok(true)
 }

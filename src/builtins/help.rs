@@ -57,6 +57,13 @@ fn explanation(name: &str, arity: Option<usize>) -> String {
         .unwrap_or_else(|| format!("The reference does not mention {name}.\n"))
 }
 
+/// What the reference says of a builtin or library predicate, on one line.
+pub fn usage(name: &str, arity: usize) -> Option<String> {
+    let mut entries = REFERENCE.lines().filter_map(Entry::parse);
+    let entry = entries.find(|entry| declared_predicate(entry.subject) == Some((name, arity)))?;
+    Some(format!("`{}`: {}", entry.subject, entry.meaning))
+}
+
 /// A predicate's item in a list, or the row of some evaluable functors in a table.
 struct Entry {
     subject: &'static str,

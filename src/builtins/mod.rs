@@ -39,6 +39,7 @@ use crate::machine::Builtin;
 
 pub use database::all_indicated;
 pub use flags::Arguments;
+pub use help::usage;
 pub use library::SOURCES;
 
 pub const FAMILIES: &[&[Builtin]] = &[

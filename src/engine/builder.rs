@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Engine, Error, LIBRARY};
 use crate::builtins::Arguments;
-use crate::load::{Report, Reporter};
+use crate::load::{Report, Reporter, read_rules};
 use crate::machine::{Backend, Machine, Native, Pause, PauseHook, Resume};
 use crate::stream::{Sink, Source, Streams};
 
@@ -41,6 +41,8 @@ pub struct Builder {
     time_limit: Option<Duration>,
     sandbox: bool,
     allowed: Option<Vec<String>>,
+    /// A name and a text.
+    rules: Option<(String, Vec<u8>)>,
     native: Native,
     collect_constantly: bool,
     input: Option<Source>,
@@ -108,6 +110,25 @@ impl Builder {
             .cloned();
         let kept = entries.filter(|entry| provided(entry).is_err() || was_allowed(entry));
         self.allowed = Some(kept.chain(mistakes).collect());
+        self
+    }
+
+    /// Holds the program to an assignment's rules. `text` lists the builtin and library predicates
+    /// that it may call, as `name/arity` words with `%` comments, in any encoding that a source file
+    /// may have. Messages call it `name`.
+    ///
+    /// Unlike [`Self::allow_only`], the rules do not bind queries, and control constructs need an
+    /// entry. A forbidden call is a load error if it is written as a goal. Otherwise it throws a
+    /// `permission_error`, which is [reported](Self::on_report) if the program catches it.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::builder().rules("week 1", ",/2 is/2").build()?;
+    /// engine.consult_str("honest", "double(X, Y) :- Y is 2 * X.")?;
+    /// assert!(engine.consult_str("lazy", "size(List, N) :- length(List, N).").is_err());
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn rules(mut self, name: &str, text: impl AsRef<[u8]>) -> Self {
+        self.rules = Some((name.into(), text.as_ref().into()));
         self
     }
 
@@ -212,14 +233,21 @@ impl Builder {
     /// Makes the engine.
     ///
     /// # Errors
-    /// [`Error::Usage`] if [`Self::allow_only`] was given a name that hornlet does not have.
+    /// [`Error::Usage`] if [`Self::allow_only`] was given a name that hornlet does not have, and
+    /// [`Error::Load`] if [`Self::rules`] was.
     pub fn build(mut self) -> Result<Engine, Error> {
         let allowed = self
             .allowed
             .take()
             .map(|all| all.iter().map(|it| provided(it)).collect());
         let allowed = allowed.transpose()?;
+        let rules = self
+            .rules
+            .take()
+            .map(|(name, text)| read_rules(&LIBRARY, &name, &text));
+        let rules = rules.transpose().map_err(Error::Load)?;
         let mut engine = self.assemble();
+        engine.machine.policy.rules = rules.map(Arc::new);
         engine.machine.policy.allowed = allowed.map(Arc::new);
         Ok(engine)
     }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod builder;
+mod checking;
 mod error;
 mod host;
 mod query;

@@ -51,6 +51,15 @@ impl<'engine> Run<'engine> {
     pub fn step(&mut self) -> Result<bool, Error> {
         let outcome = self.timed(Machine::solve);
         let flushed = self.machine().streams.flush();
+        let m = &mut *self.engine.machine;
+        if !m.breaches.is_empty() {
+            // One that has ended the query is told as its diagnosis.
+            if matches!(outcome, Outcome::Uncaught(ball) if m.is_breach(ball)) {
+                m.breaches
+                    .retain(|breach| breach.backtrace.sites.first() != m.backtrace.sites.first());
+            }
+            load::report_breaches(m, &self.origin);
+        }
         match outcome {
             Outcome::Answer => Ok(flushed.map(|()| true)?),
             Outcome::NoMore => Ok(flushed.map(|()| false)?),
@@ -106,7 +115,8 @@ impl<'engine> Run<'engine> {
 
     fn tidy(&mut self) {
         self.timed(Machine::finish);
-        let m = self.machine();
+        let m = &mut *self.engine.machine;
+        load::report_breaches(m, &self.origin);
         load::abandon(m);
         m.state::<Reporter>().collected = None;
     }

@@ -49,6 +49,10 @@ impl Conditionals {
             .is_some_and(|open| open.branch != Branch::Taken)
     }
 
+    pub fn are_open(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Passes a directive. Returns whether its goal is to be tried, or else why it is out of place.
     pub fn pass(&mut self, keyword: Keyword, location: Location) -> Result<bool, &'static str> {
         if keyword == Keyword::If {

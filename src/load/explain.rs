@@ -1,28 +1,41 @@
-//! From what the machine knows of an error to a [`Diagnostic`].
+//! From what the machine knows of an error to a [`Diagnostic`]: the goal, the cause and the callers.
 
-use super::cause::{Cause, indicator, shown};
+use super::advice::{self, for_undefined};
+use super::cause::{Cause, Fault, indicator, shown};
+use super::hindsight::Hindsight;
+use super::suspect::{Suspect, definition_of, location_of};
 use super::{Diagnostic, Loader, Location, Severity};
+use crate::atom::Functor;
 use crate::code::Site;
-use crate::error::Stop;
-use crate::machine::Machine;
-use crate::syntax::{Position, Span, SyntaxError};
+use crate::error::{Stop, Throw};
+use crate::machine::{Backtrace, Breach, Machine};
+use crate::syntax::SyntaxError;
 use crate::term::Cell;
 
 pub fn explain_syntax(error: SyntaxError, source: &Location) -> Diagnostic {
-    Diagnostic::new(
-        Severity::Error,
-        "syntax_error",
-        source.at(error.span),
-        error.message,
-    )
-    .with_help(error.help)
-    .incomplete_if(error.incomplete)
+    let cause = Cause::new("syntax_error", error.message, error.help);
+    cause
+        .at(source.at(error.span))
+        .incomplete_if(error.incomplete)
 }
 
 /// For the latest ball, which the query or directive at `origin` did not catch.
 pub fn explain_ball(m: &mut Machine, ball: Cell, origin: &Location) -> Diagnostic {
-    let ball_text = shown(m, ball);
-    at_backtrace(m, Cause::of(m, ball), origin).with_ball(ball_text)
+    explain(m, ball, &m.backtrace.clone(), origin).with_ball(shown(m, ball))
+}
+
+/// For a call that the rules refused, whatever became of its ball.
+pub fn explain_breach(m: &mut Machine, breach: &Breach, origin: &Location) -> Diagnostic {
+    let (top, throw) = (
+        m.heap.top(),
+        Throw::permission_error("call", "forbidden", breach.goal),
+    );
+    let ball = throw
+        .into_ball(&mut m.heap, &mut m.atoms, None)
+        .unwrap_or(Cell::NIL);
+    let error = explain(m, ball, &breach.backtrace, origin);
+    m.heap.cells.truncate(top);
+    error
 }
 
 /// For the query at `origin`, if it was stopped against its will.
@@ -33,54 +46,137 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
         Stop::InferenceLimit => ("inference_limit", "the inference limit was reached"),
         Stop::Halt(_) | Stop::OutputClosed => return None,
     };
-    let directive = m.state::<Loader>().open.last().map(|load| load.running());
-    let cause = Cause {
-        kind: kind.into(),
-        message: message.into(),
-    };
-    Some(at_backtrace(m, cause, directive.as_ref().unwrap_or(origin)))
+    let origin = super::running(m).unwrap_or_else(|| origin.clone());
+    Some(runaway(
+        m,
+        Cause::new(kind, message, None),
+        &m.backtrace.clone(),
+        &origin,
+    ))
 }
 
-/// Points at the innermost goal that has a place, and notes the goals that led to it.
-fn at_backtrace(m: &mut Machine, cause: Cause, origin: &Location) -> Diagnostic {
-    let mut sites = m.backtrace.sites.clone();
-    sites.dedup();
-    let placed = sites
+fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location) -> Diagnostic {
+    let (mut cause, fault) = (Cause::of(m, ball), Fault::of(m, ball));
+    let sites = placed(m, &backtrace.sites);
+    match fault
+        .as_ref()
+        .map(|fault| (&*fault.class, fault.word(m), fault.indicated(m)))
+    {
+        Some(("resource_error", "memory", _)) => return runaway(m, cause, backtrace, origin),
+        Some(("existence_error", "procedure", Some(goal))) => {
+            let is_typed = sites.is_empty() && super::running(m).is_none();
+            suggest(
+                m,
+                goal,
+                sites.first().map(|site| site.caller),
+                is_typed,
+                &mut cause,
+            );
+        }
+        _ => {}
+    }
+    let top = m.heap.top();
+    let suspect = match sites.first() {
+        Some(site) => Suspect::at_site(m, site),
+        None => Suspect::at_origin(m, origin),
+    };
+    let exact = suspect.map(|suspect| {
+        Hindsight {
+            m,
+            suspect: &suspect,
+            fault: fault.as_ref(),
+        }
+        .refine(backtrace.predicate, &mut cause)
+    });
+    m.heap.cells.truncate(top);
+    let location = exact.or_else(|| location_of(m, sites.first()?));
+    let meant = cause
+        .meant
+        .and_then(|meant| Some((meant, definition_of(m, meant)?)));
+    let error = cause.at(location.unwrap_or_else(|| origin.clone()));
+    let error = with_callers(m, error, &sites);
+    meant.into_iter().fold(error, |error, (meant, place)| {
+        error.with_note(advice::defined_here(m, meant, place))
+    })
+}
+
+fn suggest(m: &Machine, goal: Functor, caller: Option<Functor>, is_typed: bool, cause: &mut Cause) {
+    let own: Vec<Functor> = m.program.user_predicates().map(|(name, _)| name).collect();
+    if let Some(suggestion) = for_undefined(m, goal, caller, &own) {
+        (cause.help, cause.meant) = (Some(suggestion.help), suggestion.own);
+    } else if is_typed {
+        cause.help = Some("a query only asks; to define a predicate, consult a file with `[file].`, or type `[user].` and then its clauses".into());
+    }
+}
+
+/// For a program that has used up its memory, its time or the user's patience.
+fn runaway(
+    m: &mut Machine,
+    mut cause: Cause,
+    backtrace: &Backtrace,
+    origin: &Location,
+) -> Diagnostic {
+    /// A goal that is this often among the callers is taken for the one that recurses.
+    const MANY: usize = 3;
+    let all = &backtrace.sites;
+    let is_recursive = |site: &Site| all.iter().filter(|&other| other == site).count() >= MANY;
+    let mut sites = placed(m, all);
+    let recursive = sites.iter().position(is_recursive);
+    sites.drain(..recursive.unwrap_or_default());
+    let running = backtrace
+        .predicate
+        .filter(|&predicate| m.user_predicate(predicate).is_some());
+    let predicate = sites.first().map(|site| site.caller).or(running);
+    if let Some(predicate) = predicate {
+        let is_recursion =
+            recursive.is_some() || sites.first().is_some_and(|site| site.goal == predicate);
+        let inside = if is_recursion {
+            "in the recursion of"
+        } else {
+            "in"
+        };
+        cause.message = format!("{} {inside} `{}`", cause.message, indicator(m, predicate));
+        cause.help = (is_recursion && cause.kind != "interrupted").then(|| {
+            "if it should have ended, check that each call gets nearer to a base case, and that the base case stops it; `hornlet check` finds the usual causes".into()
+        });
+    }
+    let location = sites.first().and_then(|site| location_of(m, site));
+    let location = location.or_else(|| definition_of(m, predicate?));
+    with_callers(
+        m,
+        cause.at(location.unwrap_or_else(|| origin.clone())),
+        &sites,
+    )
+}
+
+/// The sites that are in some source, each once.
+fn placed(m: &mut Machine, sites: &[Site]) -> Vec<Site> {
+    let records = &m.state::<Loader>().records;
+    let is_new = |&(index, site): &(usize, &Site)| {
+        records.contains_key(&site.source) && !sites[..index].contains(site)
+    };
+    sites
         .iter()
-        .filter_map(|site| Some((location_of(m, site)?, indicator(m, site.caller))));
-    let mut placed = placed.collect::<Vec<_>>().into_iter();
-    let (location, predicate) = placed.next().unzip();
-    let location = location.unwrap_or_else(|| origin.clone());
-    let first = Diagnostic::new(Severity::Error, cause.kind, location, cause.message);
-    placed.fold(
-        first.with_predicate(predicate),
-        |diagnostic, (location, caller)| {
+        .enumerate()
+        .filter(is_new)
+        .map(|(_, site)| *site)
+        .collect()
+}
+
+/// The first site is the error's own.
+fn with_callers(m: &mut Machine, error: Diagnostic, sites: &[Site]) -> Diagnostic {
+    let mut error = error.with_predicate(sites.first().map(|site| indicator(m, site.caller)));
+    for site in sites.iter().skip(1) {
+        if let Some(location) = location_of(m, site) {
+            let caller = indicator(m, site.caller);
             let note = Diagnostic::new(
                 Severity::Note,
                 "caller",
                 location,
                 format!("called from `{caller}`"),
             );
-            diagnostic.with_note(note.with_predicate(Some(caller)))
-        },
-    )
-}
-
-/// A goal in an asserted clause has none.
-pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
-    let source = m
-        .state::<Loader>()
-        .records
-        .get(&site.source)?
-        .source
-        .clone();
-    let start = site.position;
-    let end = Position {
-        column: start.column.saturating_add(1),
-        ..start
-    };
-    Some(Location {
-        source,
-        span: Span { start, end },
-    })
+            error = error.with_note(note.with_predicate(Some(caller)));
+        }
+    }
+    error
 }

@@ -1,38 +1,114 @@
-//! Warnings that need only the clause in hand.
+//! What is said of a clause that is in the wrong place, or is for the wrong predicate.
 
+use super::cause::indicator;
 use super::{Diagnostic, Location, Severity};
-use crate::syntax::NamedVariable;
+use crate::atom::Functor;
+use crate::machine::Machine;
+use crate::syntax::Span;
 
-/// A warning for each variable that appears once, and whose name does not say that this is meant.
-pub fn singletons(variables: &[NamedVariable], clause: &Location) -> Vec<Diagnostic> {
-    let is_alone =
-        |variable: &&NamedVariable| variable.occurrences == 1 && !variable.name.starts_with('_');
-    let warn = |NamedVariable { name, span, .. }: &NamedVariable| {
-        let message = format!("singleton variable `{name}`: it appears only once in this clause");
-        Diagnostic::new(
-            Severity::Warning,
-            "singleton_variable",
-            clause.at(*span),
-            message,
-        )
-        .with_help(format!(
-            "check its spelling; if its value does not matter, write `_{name}`"
-        ))
+/// How a clause was laid out.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub span: Span,
+    pub is_rule: bool,
+}
+
+impl Layout {
+    /// Whether this has no body, and stands where the next goal of `previous` would.
+    pub fn continues(self, previous: Self) -> bool {
+        let (start, before) = (self.span.start, previous.span);
+        !self.is_rule && start.column > before.start.column && start.line - before.end.line <= 3
+    }
+}
+
+/// For a fact that [continues](Layout::continues) a rule, unless it looks like that rule's helper.
+pub fn stray_goal(
+    name: &str,
+    has_singleton: bool,
+    fact: &Location,
+    rule: Layout,
+) -> Option<Diagnostic> {
+    let (source, Span { start, end }) = (&fact.source, rule.span);
+    let is_in_line = || {
+        let indentation = source
+            .line(end.line)
+            .map_or(0, |line| line.len() - line.trim_start().len());
+        start.line < end.line
+            && end.line + 1 == fact.span.start.line
+            && indentation + 1 == fact.span.start.column as usize
     };
-    variables.iter().filter(is_alone).map(warn).collect()
+    let is_mentioned = || {
+        (start.line..=end.line)
+            .filter_map(|line| source.line(line))
+            .any(|line| line.contains(name))
+    };
+    (rule.is_rule && (has_singleton || is_in_line() && !is_mentioned())).then(|| {
+        let message =
+            "this looks like a goal, but the full stop before it makes it a fact of its own";
+        Diagnostic::new(Severity::Warning, "stray_goal", fact.clone(), message)
+            .with_help(rejoin(rule))
+    })
+}
+
+fn rejoin(previous: Layout) -> String {
+    let (line, mark) = (
+        previous.span.end.line,
+        if previous.is_rule { "a comma" } else { "`:-`" },
+    );
+    format!("if it belongs to the clause before, change the full stop on line {line} to {mark}")
+}
+
+/// For a clause of an ISO predicate, which perhaps [continues](Layout::continues) another.
+pub fn redefined(
+    m: &Machine,
+    builtin: Functor,
+    clause: Location,
+    is_rule: bool,
+    continued: Option<Layout>,
+) -> Diagnostic {
+    let (text, name) = (m.text(builtin.name), indicator(m, builtin));
+    let (message, help) = match text {
+        "," if is_rule => (
+            "a rule can have only one head".into(),
+            "write a rule for each head, or end the fact before this one with a full stop",
+        ),
+        "," => (
+            "these goals are joined by a comma, but belong to no rule".into(),
+            "end each fact with a full stop; a rule is written `head :- goal, goal.`",
+        ),
+        "->" | ";" => (
+            format!("`{text}` belongs in the body of a rule"),
+            "a rule is written `conclusion :- conditions.`",
+        ),
+        "=" | "is" => (
+            format!("`{text}` is a builtin goal, not a definition"),
+            "state a value as a fact, such as `limit(10).`; for a function, write a predicate with one more argument for the result",
+        ),
+        _ => (
+            format!("`{name}` is a builtin predicate, and cannot be redefined"),
+            if is_rule {
+                "give yours another name"
+            } else {
+                "give yours another name; or, to run this as a goal, put `:-` before it"
+            },
+        ),
+    };
+    Diagnostic::new(Severity::Error, "permission_error", clause, message)
+        .with_help(continued.map_or(help.into(), rejoin))
 }
 
 /// `predicate` is an indicator, and `earlier` its first clause.
 pub fn separated(predicate: &str, clause: Location, earlier: Location) -> Diagnostic {
     let message = format!("the clauses of `{predicate}` are not together");
+    let help =
+        format!("move this clause next to the others, or declare `:- discontiguous({predicate}).`");
+    let note = Diagnostic::new(
+        Severity::Note,
+        "separated_clauses",
+        earlier,
+        "the first is here",
+    );
     Diagnostic::new(Severity::Warning, "separated_clauses", clause, message)
-        .with_help(format!(
-            "move this clause next to the others, or declare `:- discontiguous({predicate}).`"
-        ))
-        .with_note(Diagnostic::new(
-            Severity::Note,
-            "separated_clauses",
-            earlier,
-            "the first is here",
-        ))
+        .with_help(help)
+        .with_note(note)
 }

@@ -87,6 +87,10 @@ run_errand(directive, Goal, Number) :-
     ( \+ run_directive(Goal, Number) -> errand_failed(Goal) ; true ).
 run_errand(condition, Goal, Number) :-
     ( \+ run_directive(Goal, Number) -> true ; take_branch ).
+run_errand(declarations, Goals, Number) :-
+    % In a rehearsal, one that the program has redefined would run the program.
+    forall(( member(Goal, Goals), functor(Goal, Name, Arity), \+ current_predicate(Name/Arity) ),
+           run_errand(directive, Goal, Number)).
 run_errand(main, Goal, _) :-
     nb_setval('$main', Goal).
 

@@ -4,31 +4,49 @@
 //! `load.pl`, which runs it and asks for the next. So a directive can load another file without the
 //! machine ever calling itself.
 
+mod advice;
 mod cause;
 mod conditional;
 mod diagnostic;
 mod explain;
 mod file;
+mod flow;
+mod goals;
+mod hindsight;
 mod lint;
 mod names;
 mod ownership;
 mod predicates;
 mod reading;
+mod rehearsal;
 mod report;
+mod rules;
+mod singletons;
 mod source;
+mod suspect;
 mod unit_tests;
+mod written;
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use advice::*;
+pub use cause::indicator;
+pub use conditional::Keyword;
 pub use diagnostic::{Diagnostic, Severity};
 pub use explain::{explain_ball, explain_stop, explain_syntax};
+pub use flow::{evaluated, expressions, find_unbound, is_output};
+pub use goals::{Found, Part, Role, Walk, branches, conjuncts, roles};
 pub use names::variable_names;
 pub use predicates::{SOURCES, TABLE};
+pub use reading::without_module;
+pub use rehearsal::{Passage, rehearse, take_transcript};
 pub use report::{Report, Reporter};
+pub use rules::{forbidden, is_refused, read_rules, report_breaches};
 pub use source::{Location, Source};
 pub use unit_tests::TABLE as UNIT_TESTS;
+pub use written::{Written, subterms};
 
 use crate::code::SourceId;
 use crate::collections::IndexMap;
@@ -42,6 +60,8 @@ struct Loader {
     records: IndexMap<SourceId, Record>,
     /// Each was begun by a directive of the one before it.
     open: Vec<Load>,
+    /// In a rehearsal, all that has been read.
+    transcript: Option<Vec<Passage>>,
 }
 
 #[derive(Clone)]
@@ -60,7 +80,19 @@ pub fn open_text(m: &mut Machine, name: &str, text: &str) {
 
 /// As [`open_text`], for a file.
 pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
-    open_file(m, File::find(path, None)?)
+    let file = File::find(path, None)?;
+    // The host's tests are questions about the program, and no part of it.
+    if file
+        .path
+        .extension()
+        .is_some_and(|extension| extension == "plt")
+    {
+        let id = source_of(m, &file);
+        m.policy
+            .exempt
+            .extend((!m.policy.exempt.contains(&id)).then_some(id));
+    }
+    open_file(m, file)
 }
 
 fn open_file(m: &mut Machine, file: File) -> io::Result<()> {
@@ -109,9 +141,17 @@ fn close(m: &mut Machine) -> bool {
     load.end(m)
 }
 
+/// The directive that is running, if a load is in progress.
+fn running(m: &mut Machine) -> Option<Location> {
+    m.state::<Loader>().open.last().map(Load::running)
+}
+
 /// Ends the loads that a query was stopped in the middle of.
 pub fn abandon(m: &mut Machine) {
     while !m.state::<Loader>().open.is_empty() {
         close(m);
+    }
+    if m.policy.rules.is_some() {
+        rules::reset(m);
     }
 }

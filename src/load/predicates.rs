@@ -33,7 +33,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin::internal("errand_failed", Pure, &Control(errand_failed)),
     Builtin::internal("errand_threw", Pure, &Control(errand_threw)),
     Builtin::internal("take_branch", Pure, &Det(take_branch)),
-    Builtin::internal("close_source", Pure, &Det(close_source)),
+    Builtin::internal("close_source", Pure, &Control(close_source)),
 ];
 
 fn innermost(m: &mut Machine) -> Result<&mut Load> {
@@ -132,7 +132,7 @@ fn open_file(m: &mut Machine, file: File) -> Result<Next> {
 
 /// `open_changed_source`: fails if no file has changed since it was loaded.
 fn open_changed_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
-    let Loader { records, open } = m.state::<Loader>();
+    let Loader { records, open, .. } = m.state::<Loader>();
     let has_changed = |record: &&Record| record.file.as_ref().is_some_and(File::has_changed);
     let owner_now = |record: &Record| records.get(&record.owner)?.file.as_ref()?.again();
     match records.values().filter(has_changed).find_map(owner_now) {
@@ -177,6 +177,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
 
 /// `next_errand(-Kind, -Goal, -Number)`: fails at the end of the source.
 fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next> {
+    report_breaches(m);
     let Some(mut load) = m.state::<Loader>().open.pop() else {
         return Ok(Next::Backtrack);
     };
@@ -190,6 +191,15 @@ fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next>
     Ok((unified && m.unify_count(number, errand.number)?).into())
 }
 
+/// Those of the directive that has just run.
+fn report_breaches(m: &mut Machine) {
+    if !m.breaches.is_empty()
+        && let Some(directive) = super::running(m)
+    {
+        super::report_breaches(m, &directive);
+    }
+}
+
 fn report_end(m: &mut Machine, id: SourceId) {
     if let Some(Record { source, file, .. }) = m.state::<Loader>().records.get(&id).cloned()
         && (file.is_some() || source.name == "user")
@@ -200,6 +210,7 @@ fn report_end(m: &mut Machine, id: SourceId) {
 
 fn begin_errand(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
     innermost(m)?.running = m.expect_natural(number)?;
+    m.directive_source = innermost(m)?.id;
     Ok(true)
 }
 
@@ -215,8 +226,11 @@ fn errand_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
 
 fn errand_threw(m: &mut Machine, [ball]: [Cell; 1]) -> Result<Next> {
     let place = innermost(m)?.running();
-    let error = explain_ball(m, ball, &place);
-    report::diagnose(m, error);
+    if !m.is_breach(ball) {
+        let error = explain_ball(m, ball, &place);
+        report::diagnose(m, error);
+    }
+    report_breaches(m);
     Ok(Next::Return)
 }
 
@@ -226,6 +240,7 @@ fn take_branch(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
 }
 
 /// `close_source`: fails if there were errors, unless an outer load will answer for them.
-fn close_source(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
-    Ok(super::close(m) || !m.state::<Loader>().open.is_empty())
+fn close_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
+    report_breaches(m);
+    Ok((super::close(m) || !m.state::<Loader>().open.is_empty()).into())
 }

@@ -6,15 +6,18 @@ use foldhash::HashMap;
 
 use super::cause::{Cause, indicator, shown};
 use super::conditional::{Conditionals, Keyword};
+use super::lint::{self, Layout};
 use super::report::diagnose;
 use super::{
-    Diagnostic, Location, Reporter, Severity, Source, explain_syntax, lint, ownership, unit_tests,
+    Diagnostic, Loader, Location, Passage, Reporter, Severity, Source, Written, explain_syntax,
+    ownership, rehearsal, rules, singletons, unit_tests,
 };
 use crate::atom::{Atom, Functor};
 use crate::builtins::all_indicated;
 use crate::code::SourceId;
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
+use crate::program::is_iso;
 use crate::syntax::{Bookmark, DoubleQuotes, ReadTerm, Reader, grammar};
 use crate::term::Cell;
 
@@ -35,6 +38,9 @@ pub struct Load {
     /// The first clause of each predicate, or `None` once it has been reported as separated.
     first_clauses: HashMap<Functor, Option<Location>>,
     latest: Option<Functor>,
+    /// The clause that was read last, unless something else has been since.
+    previous: Option<Layout>,
+    is_rehearsal: bool,
     /// The unit of tests that has begun and not ended.
     pub test_unit: Option<String>,
     /// How things stood before the load.
@@ -67,6 +73,8 @@ impl Load {
             running: 0,
             first_clauses: HashMap::default(),
             latest: None,
+            previous: None,
+            is_rehearsal: m.state::<Loader>().transcript.is_some(),
             test_unit: None,
             double_quotes: m.dialect.double_quotes,
             errors: m.state::<Reporter>().errors,
@@ -105,6 +113,20 @@ impl Load {
         while let Some(text) = self.texts.last_mut() {
             m.heap.cells.truncate(top);
             m.tick()?;
+            if self.is_rehearsal {
+                let passage = Passage {
+                    source: text.source.clone(),
+                    start: text.at,
+                    dialect: m.dialect.clone(),
+                    is_conditional: self.conditionals.are_open(),
+                    is_bound_by_rules: !m.policy.exempt.contains(&text.id),
+                };
+                m.state::<Loader>()
+                    .transcript
+                    .get_or_insert_default()
+                    .push(passage);
+            }
+            let previous = self.previous.take();
             let mut reader = Reader::resume(&text.source.text, text.at);
             let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
             text.at = reader.bookmark();
@@ -116,7 +138,7 @@ impl Load {
             match read {
                 Ok(Some(read)) if m.heap.atom(read.term) != Some(Atom::END_OF_FILE) => {
                     place.span = read.positions.get(read.term).unwrap_or_default();
-                    match self.take(m, read, id, &place) {
+                    match self.take(m, read, id, &place, previous) {
                         Ok(None) => {}
                         Err(throw) => refuse(m, throw, place)?,
                         errand => return errand,
@@ -130,6 +152,9 @@ impl Load {
         for place in self.conditionals.close() {
             diagnose(m, misplaced(place, "this `:- if` has no `:- endif`"));
         }
+        if m.state::<Loader>().open.is_empty() {
+            rules::report_pending(m);
+        }
         Ok(None)
     }
 
@@ -139,13 +164,23 @@ impl Load {
         read: ReadTerm,
         id: SourceId,
         place: &Location,
+        previous: Option<Layout>,
     ) -> Result<Option<Errand>> {
+        if m.policy.binds(id) && !self.conditionals.are_skipping() {
+            rules::vet(
+                m,
+                Written {
+                    source: &place.source,
+                    read: &read,
+                },
+            );
+        }
         let unpack = |name| m.heap.unpack(read.term, name);
         if let Some([goal]) = unpack(Atom::NECK).or_else(|| unpack(QUERY)) {
             return self.take_directive(m, goal, place);
         }
         if !self.conditionals.are_skipping() {
-            self.take_clause(m, read, id, place)?;
+            self.take_clause(m, read, id, place, previous)?;
         }
         Ok(None)
     }
@@ -184,6 +219,14 @@ impl Load {
             },
             _ => ("directive", goal),
         };
+        let errand = if self.is_rehearsal {
+            rehearsal::harmless_part(m, kind, goal)
+        } else {
+            Some((kind, goal))
+        };
+        let Some((kind, goal)) = errand else {
+            return Ok(None);
+        };
         self.goals.push(place.clone());
         Ok(Some(Errand {
             kind,
@@ -221,6 +264,7 @@ impl Load {
         mut read: ReadTerm,
         id: SourceId,
         place: &Location,
+        previous: Option<Layout>,
     ) -> Result<()> {
         if m.heap.unpack::<2>(read.term, RULE).is_some() {
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions)?;
@@ -230,12 +274,36 @@ impl Load {
             clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
         }
         let parts = m.split_clause(clause)?;
+        let is_rule = m.heap.unpack::<2>(clause, Atom::NECK).is_some();
+        let layout = *self.previous.insert(Layout {
+            span: place.span,
+            is_rule,
+        });
+        let continued = previous.filter(|&previous| layout.continues(previous));
         if self.latest != Some(parts.functor) {
+            if is_iso(m.text(parts.functor.name), parts.functor.arity()) {
+                diagnose(
+                    m,
+                    lint::redefined(m, parts.functor, place.clone(), is_rule, continued),
+                );
+                return Ok(());
+            }
             self.turn_to(m, parts.functor, place)?;
         }
         m.add_clause(&parts, &read.positions, id)?;
-        for warning in lint::singletons(&read.variables, place) {
+        let (name, has_singleton) = (parts.functor.name, singletons::has_singleton(&read));
+        if let Some(warning) =
+            continued.and_then(|rule| lint::stray_goal(m.text(name), has_singleton, place, rule))
+        {
             diagnose(m, warning);
+        } else if has_singleton {
+            let written = Written {
+                source: &place.source,
+                read: &read,
+            };
+            for warning in singletons::warnings(m, written, !is_rule) {
+                diagnose(m, warning);
+            }
         }
         Ok(())
     }
@@ -261,7 +329,7 @@ impl Load {
 }
 
 /// There is one name space, so `user:portray(X) :- ...` is a clause of `portray/1`.
-fn without_module(m: &mut Machine, clause: Cell) -> Cell {
+pub fn without_module(m: &mut Machine, clause: Cell) -> Cell {
     let bare = |term| match m.heap.unpack_places(term, QUALIFIED) {
         Some([module, inner]) if m.heap.atom(module).is_some() => inner,
         _ => term,
@@ -282,9 +350,7 @@ fn refuse(m: &mut Machine, throw: Throw, place: Location) -> Result<()> {
         return Err(throw);
     }
     let ball = throw.into_ball(&mut m.heap, &mut m.atoms, None)?;
-    let Cause { kind, message } = Cause::of(m, ball);
-    let error = Diagnostic::new(Severity::Error, kind, place, message);
-    diagnose(m, error.with_ball(shown(m, ball)));
+    diagnose(m, Cause::of(m, ball).at(place).with_ball(shown(m, ball)));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::syntax::Span;
+use crate::syntax::{Bookmark, Position, Span};
 
 #[derive(Default)]
 pub struct Source {
@@ -24,12 +24,27 @@ impl Source {
 
     /// The line with this number, without its line break.
     pub fn line(&self, number: u32) -> Option<&str> {
+        let start = self.line_start(number)?;
+        Some(self.text[start..].lines().next().unwrap_or_default())
+    }
+
+    /// From where a reader can go on at this position.
+    pub fn bookmark(&self, position: Position) -> Option<Bookmark> {
+        let start = self.line_start(position.line)?;
+        let mut characters = self.text[start..].char_indices();
+        let (offset, _) = characters.nth((position.column as usize).checked_sub(1)?)?;
+        Some(Bookmark {
+            offset: start + offset,
+            position,
+        })
+    }
+
+    fn line_start(&self, number: u32) -> Option<usize> {
         let starts = self.line_starts.get_or_init(|| {
             let after_breaks = self.text.match_indices('\n').map(|(offset, _)| offset + 1);
             std::iter::once(0).chain(after_breaks).collect()
         });
-        let start = *starts.get((number as usize).checked_sub(1)?)?;
-        Some(self.text[start..].lines().next().unwrap_or_default())
+        starts.get((number as usize).checked_sub(1)?).copied()
     }
 }
 

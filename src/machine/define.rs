@@ -231,7 +231,7 @@ impl Machine {
             library: self.library.all,
             policy: &self.policy,
             space,
-            is_asserted: clause.origin == SourceId::ASSERTED,
+            source: clause.origin,
             locate,
         };
         let code = compile::compile(&mut self.heap, &self.atoms, &mut link, clause);

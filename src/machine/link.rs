@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atoms, Functor};
-use crate::code::{BuiltinId, Slot};
+use crate::code::{BuiltinId, Slot, SourceId};
 use crate::compile::{Linker, Supervision, Target};
 use crate::error::{Result, Throw};
 use crate::program::{Definition, Program, Space};
@@ -26,9 +26,15 @@ pub struct Policy {
     pub allowed: Option<Arc<HashSet<(String, usize)>>>,
     /// Unlike `allowed`, these bind only the clauses and directives of the program.
     pub rules: Option<Arc<Rules>>,
+    /// The sources that the rules do not bind.
+    pub exempt: Vec<SourceId>,
 }
 
 impl Policy {
+    pub fn binds(&self, source: SourceId) -> bool {
+        self.rules.is_some() && source != SourceId::LIBRARY && !self.exempt.contains(&source)
+    }
+
     fn allows(&self, name: &str, arity: usize, space: Space) -> bool {
         let Some(allowed) = self.allowed.as_ref().filter(|_| space == Space::User) else {
             return true;
@@ -51,7 +57,7 @@ pub(super) struct Link<'a> {
     pub library: &'static Library,
     pub policy: &'a Policy,
     pub space: Space,
-    pub is_asserted: bool,
+    pub source: SourceId,
     pub locate: &'a mut dyn FnMut(Cell, Functor) -> Position,
 }
 
@@ -94,7 +100,7 @@ impl Linker for Link<'_> {
 
     fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision {
         let rules = self.policy.rules.as_ref();
-        let Some(rules) = rules.filter(|_| self.space == Space::User) else {
+        let Some(rules) = rules.filter(|_| self.policy.binds(self.source)) else {
             return Supervision::None;
         };
         let (name, arity) = (atoms.text(goal.name), goal.arity());
@@ -106,10 +112,11 @@ impl Linker for Link<'_> {
         // Only the loader can tell a unification that was written from one that a grammar rule
         // stands for, or see the control constructs inside a goal that is expanded.
         let is_inline = self.inline_builtin(atoms, goal, Space::User).is_some();
-        let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !self.is_asserted;
+        let is_asserted = self.source == SourceId::ASSERTED;
+        let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !is_asserted;
         match (is_allowed, is_inline) {
             (true, true) => Supervision::None,
-            (true, false) if !self.is_asserted => Supervision::KeepFrame,
+            (true, false) if !is_asserted => Supervision::KeepFrame,
             _ => Supervision::Vet,
         }
     }

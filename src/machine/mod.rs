@@ -38,7 +38,7 @@ pub use unwind::{Backtrace, LastCall};
 use std::any::Any;
 
 use crate::atom::{Atom, Atoms};
-use crate::code::{MAX_ARGUMENTS, Slot};
+use crate::code::{MAX_ARGUMENTS, Slot, SourceId};
 use crate::error::Result;
 use crate::program::Program;
 use crate::stream::Streams;
@@ -92,6 +92,8 @@ pub struct Machine {
     pub backtrace: Backtrace,
     /// The calls that the rules have refused, until the host takes them.
     pub breaches: Vec<Breach>,
+    /// Where the latest directive came from.
+    pub directive_source: SourceId,
 }
 
 impl Machine {
@@ -136,6 +138,7 @@ impl Machine {
             last_call: None,
             backtrace: Backtrace::default(),
             breaches: Vec::new(),
+            directive_source: SourceId::ASSERTED,
         }
     }
 

@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::unwind::Blame;
 use super::{Backtrace, Library, Machine};
 use crate::atom::{Atom, Functor};
-use crate::code::{Kind, Site, SourceId};
+use crate::code::{Kind, Site, Slot, SourceId};
 use crate::compile::is_control;
 use crate::error::{Result, Throw};
 use crate::term::Cell;
@@ -70,6 +70,15 @@ impl Machine {
         })
     }
 
+    /// `abolish/1`. Clauses that are running must not find a forbidden predicate in this one's place.
+    pub fn abolish(&mut self, slot: Slot) {
+        let (functor, _) = self.program.name(slot);
+        self.undefine(slot);
+        if self.is_forbidden(functor) {
+            self.open_for_clauses(slot);
+        }
+    }
+
     /// Vets the call that `call/N` has put together in [`Self::arguments`].
     #[cold]
     pub(super) fn vet_call(&mut self, goal: Functor) -> Result<()> {
@@ -84,6 +93,8 @@ impl Machine {
         };
         match self.caller() {
             Caller::Query => Ok(()),
+            Caller::Directive if !self.policy.binds(self.directive_source) => Ok(()),
+            Caller::Clause(site) if self.policy.exempt.contains(&site.source) => Ok(()),
             Caller::Directive if is_declaration(self.text(goal.name), goal.arity()) => Ok(()),
             // This is how a grammar body matches its terminals.
             Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),
@@ -143,6 +154,21 @@ impl Machine {
             (continuation, frame) = self.stack.caller_of(frame);
         }
         Caller::Query
+    }
+
+    /// Whether the ball is the one for a call in [`Self::breaches`].
+    pub fn is_breach(&self, ball: Cell) -> bool {
+        let Some([formal, _]) = self.heap.unpack(ball, Atom::ERROR) else {
+            return false;
+        };
+        let &[_, kind, _] = self.heap.arguments(formal) else {
+            return false;
+        };
+        !self.breaches.is_empty()
+            && self
+                .heap
+                .atom(kind)
+                .is_some_and(|kind| self.text(kind) == "forbidden")
     }
 
     fn refuse(&mut self, goal: Functor) -> Throw {

@@ -11,8 +11,9 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use hornlet::{Builder, Engine, Native};
+use hornlet::{Builder, Engine, Error, Native};
 
+use crate::check::{CheckArguments, with_rules};
 use crate::puzzles::{CrossnumArguments, HESS_PROGRAM, SUDOKU_PROGRAM, SudokuArguments};
 use crate::testing::TestArguments;
 
@@ -22,6 +23,7 @@ Examples:
   hornlet family.pl --query 'parent(ann, C)'    print every answer
   hornlet report.pl -g main -- data.csv         run a goal, with arguments
   hornlet answer.pl -g main --sandbox --timeout 2s
+  hornlet check family.pl                       look for mistakes, and run nothing
   hornlet test family.pl family.plt             run unit tests
   hornlet --bundled hess.pl > hess.pl           get a copy of a bundled program
 
@@ -58,6 +60,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Check(CheckArguments),
     Test(TestArguments),
     Sudoku(SudokuArguments),
     Crossnum(CrossnumArguments),
@@ -145,13 +148,17 @@ pub struct EngineOptions {
     #[arg(long, global = true)]
     sandbox: bool,
 
+    /// Let the program call only the builtins that the file lists
+    #[arg(long, global = true, value_name = "FILE")]
+    rules: Option<PathBuf>,
+
     /// When to compile predicates to machine code
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     native: When,
 }
 
 impl EngineOptions {
-    pub fn builder(&self) -> Builder {
+    pub fn builder(&self) -> Result<Builder, Error> {
         let mut builder = Engine::builder().native(match self.native {
             When::Auto => Native::Auto,
             When::Always => Native::Always,
@@ -169,7 +176,10 @@ impl EngineOptions {
         if self.sandbox {
             builder = builder.sandbox();
         }
-        builder
+        match &self.rules {
+            Some(path) => with_rules(builder, path),
+            None => Ok(builder),
+        }
     }
 }
 

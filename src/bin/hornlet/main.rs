@@ -1,6 +1,7 @@
 //! The `hornlet` command. It uses only the library's public API.
 
 mod arguments;
+mod check;
 mod draw;
 mod json;
 mod keyboard;
@@ -49,8 +50,9 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
     }
     match &arguments.command {
         None => session::run(&arguments.run, options),
+        Some(Command::Check(files)) => check::check(files, options),
         Some(Command::Test(files)) => testing::test(files, options),
-        Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options.builder())),
-        Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options.builder())),
+        Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options.builder()?)),
+        Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options.builder()?)),
     }
 }

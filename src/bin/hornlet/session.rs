@@ -41,7 +41,7 @@ pub fn connected(builder: Builder) -> Builder {
 /// Gives the exit status.
 pub fn run(arguments: &RunArguments, options: &EngineOptions) -> Result<u8, Error> {
     let words = arguments.program_arguments.iter();
-    let builder = connected(options.builder())
+    let builder = connected(options.builder()?)
         .on_pause(top_level::decide)
         .arguments(words.map(|word| word.to_string_lossy()));
     // The process is about to end, so freeing a large program piece by piece would be wasted time.

@@ -41,7 +41,7 @@ enum Outcome {
 /// Runs the subcommand, and gives its exit status.
 pub fn test(arguments: &TestArguments, options: &EngineOptions) -> Result<u8, Error> {
     let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let mut engine = session::connected(options.builder().time_limit(timeout)).build()?;
+    let mut engine = session::connected(options.builder()?.time_limit(timeout)).build()?;
     keyboard::set_timeout(Some(timeout));
     let tests = load(&mut engine, &arguments.files)?;
     if status::so_far() != SUCCESS {

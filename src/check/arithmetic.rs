@@ -1,0 +1,199 @@
+//! Arithmetic that cannot work: on an unbound variable, on what is not a number, or never evaluated.
+
+use foldhash::HashMap;
+
+use super::meta::Meta;
+use super::program::{Clause, Program};
+use crate::arith;
+use crate::atom::{Atom, Functor};
+use crate::load::{self, Diagnostic, Found, conjuncts, expressions};
+use crate::machine::Machine;
+use crate::term::{Cell, View};
+
+pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
+    let inputs: HashMap<_, _> = program
+        .closed()
+        .map(|(name, clauses)| (name, inputs(m, name, clauses)))
+        .collect();
+    let inputs_of = |name| {
+        program
+            .defines(name)
+            .then(|| inputs.get(&name).cloned().unwrap_or_default())
+    };
+    for (clause, goals) in program.bodies() {
+        if clause.is_conditional || goals.is_caught {
+            continue;
+        }
+        let unbound = load::find_unbound(m, clause.head, clause.body, &inputs_of);
+        found.extend(unbound.into_iter().map(|unbound| {
+            let written = clause.written();
+            written.warn(
+                "unbound_arithmetic",
+                unbound.variable,
+                unbound.message(m, written),
+                unbound.help(m, written, clause.body),
+            )
+        }));
+        for (part, what) in meta.walk(goals) {
+            if let Found::Call(goal) = what
+                && !part.is_caught
+                && m.heap.functor(part.place) == Some(goal)
+            {
+                found.extend(
+                    unevaluable(m, program, clause, part.place)
+                        .or_else(|| reassignment(m, clause, part.place))
+                        .or_else(|| atom_for_result(m, clause, part.place)),
+                );
+            }
+        }
+    }
+    for (name, clauses) in program.closed() {
+        let is_count = |&index: &usize| is_count(m, clauses, index);
+        for index in (0..name.arity()).filter(is_count) {
+            found.extend(
+                clauses
+                    .iter()
+                    .filter_map(|clause| unevaluated(m, clause, index)),
+            );
+        }
+    }
+}
+
+/// The arguments that every clause evaluates before it does anything but arithmetic.
+fn inputs(m: &Machine, name: Functor, clauses: &[Clause]) -> Vec<usize> {
+    let needs = |clause: &Clause, index: usize| {
+        let variable = m.heap.deref(m.heap.arguments(clause.head)[index]);
+        let mentions = |term: &Cell| m.heap.occurs(variable, *term);
+        let is_alone = || m.heap.places(clause.head).filter(mentions).count() == 1;
+        let goals = conjuncts(&m.heap, clause.body).into_iter();
+        let mut arithmetic = goals.take_while(|&goal| expressions(m, goal).next().is_some());
+        variable.is_variable()
+            && arithmetic
+                .find(mentions)
+                .is_some_and(|goal| expressions(m, goal).any(|term| mentions(&term)))
+            && is_alone()
+    };
+    (0..name.arity())
+        .filter(|&index| clauses.iter().all(|clause| needs(clause, index)))
+        .collect()
+}
+
+fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
+    let is_unevaluable = |&(place, term): &(Cell, Functor)| match m.heap.split_list(place) {
+        Some((_, rest)) => m.heap.split_list(rest).is_some(),
+        None => arith::function(&m.atoms, term).is_none() && term.name != Atom::NIL,
+    };
+    let parts = expressions(m, goal).flat_map(|expression| load::subterms(&m.heap, expression));
+    let (place, term) = parts
+        .filter_map(|place| Some((place, m.heap.functor(place)?)))
+        .find(is_unevaluable)?;
+    let help = load::for_unevaluable(m, term, m.heap.functor(goal), |name| program.defines(name));
+    Some(
+        clause
+            .written()
+            .warn("not_a_number", place, load::not_a_number(m, term), help),
+    )
+}
+
+/// `total is A + B`, which can never succeed.
+fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
+    const IS: Atom = Atom::known("is");
+    let [result, _] = m.heap.unpack_places(goal, IS)?;
+    let name = m.text(m.heap.atom(result)?);
+    let message = format!("`{name}` is an atom, so `is` cannot give it a value");
+    Some(clause.written().warn(
+        "lower_case_variable",
+        result,
+        message,
+        load::capitalise(name),
+    ))
+}
+
+/// `X is X + 1`, as other languages would have it.
+fn reassignment(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
+    let &[variable, expression] = m.heap.arguments(goal) else {
+        return None;
+    };
+    let (&[left, right], operator) = (m.heap.arguments(expression), m.heap.functor(expression)?)
+    else {
+        return None;
+    };
+    let is_it = |term| m.heap.is_variable(term) && m.heap.identical(term, variable);
+    let is_changed = match (m.text(m.heap.functor(goal)?.name), m.text(operator.name)) {
+        ("is", "+" | "*") => is_it(left) || is_it(right),
+        ("is", "-" | "/" | "//") => is_it(left),
+        ("=", "+" | "-") => is_it(left) && m.heap.deref(right).as_small().is_some(),
+        _ => false,
+    };
+    is_changed.then(|| {
+        let written = clause.written();
+        let (name, expression) = (written.show(m, variable), written.show(m, expression));
+        let message =
+            format!("`{name}` cannot be given a new value: a variable keeps the one it has");
+        let help =
+            format!("use another variable for the result, as in `New{name} is {expression}`");
+        written.warn("reassignment", goal, message, help)
+    })
+}
+
+/// Whether the heads have only variables and integers in this argument, and some of each.
+fn is_count(m: &Machine, clauses: &[Clause], index: usize) -> bool {
+    let mut arguments = clauses
+        .iter()
+        .map(|clause| m.heap.view(m.heap.arguments(clause.head)[index]));
+    arguments
+        .clone()
+        .any(|view| matches!(view, View::Number(_)))
+        && arguments.all(|view| matches!(view, View::Number(_) | View::Variable(_)))
+}
+
+/// A count that is passed to, or taken from, a recursive call as the term `N - 1`, say.
+fn unevaluated(m: &Machine, clause: &Clause, index: usize) -> Option<Diagnostic> {
+    let (heap, written) = (&m.heap, clause.written());
+    let goals = conjuncts(heap, clause.body);
+    let call = goals
+        .iter()
+        .find(|&&goal| heap.functor(goal) == clause.predicate)?;
+    let (own, passed) = (
+        heap.arguments(clause.head)[index],
+        heap.places(*call).nth(index)?,
+    );
+    let is_step_from = |term, start| {
+        let operands = heap
+            .unpack(term, Atom::PLUS)
+            .or(heap.unpack(term, Atom::MINUS));
+        operands.is_some_and(|[left, right]| {
+            heap.is_variable(left)
+                && heap.identical(left, start)
+                && heap.deref(right).as_small().is_some()
+        })
+    };
+    if is_step_from(passed, own) {
+        let step = written.show(m, passed);
+        let message = format!(
+            "`{step}` is passed as it is written, not as a number: arguments are not evaluated"
+        );
+        return Some(written.warn(
+            "unevaluated_arithmetic",
+            passed,
+            message,
+            format!("calculate it first, as in `Next is {step}`, and pass `Next`"),
+        ));
+    }
+    goals.iter().find_map(|&goal| {
+        let [left, right] = heap.unpack(goal, Atom::EQUAL)?;
+        let is_step = |from, to| heap.identical(left, to) && is_step_from(right, from);
+        (is_step(own, passed) || is_step(passed, own)).then(|| {
+            let (left, right) = (written.show(m, left), written.show(m, right));
+            let message = format!(
+                "`=` does not calculate: `{left}` becomes the term `{right}`, not a number"
+            );
+            written.warn(
+                "unevaluated_arithmetic",
+                goal,
+                message,
+                format!("write `{left} is {right}`"),
+            )
+        })
+    })
+}

@@ -1,0 +1,183 @@
+//! Calls that lead nowhere, or that an assignment's rules forbid.
+
+use foldhash::{HashMap, HashSet};
+
+use super::meta::Meta;
+use super::program::{Clause, Program};
+use crate::atom::{Atom, Functor};
+use crate::load::{self, Diagnostic, Found, Part, Role, Suggestion};
+use crate::machine::Machine;
+
+pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
+    let own = program.predicates.keys().copied().collect();
+    let mut calls = Calls {
+        m,
+        program,
+        meta,
+        own,
+        expected: HashSet::default(),
+        is_open: program.is_open,
+        suggestions: HashMap::default(),
+    };
+    for (clause, goals) in program.bodies() {
+        meta.walk(goals)
+            .for_each(|(part, found)| calls.note_definition(clause, part, found));
+    }
+    for (clause, goals) in program.bodies() {
+        let mut refused = HashSet::default();
+        for (part, what) in meta.walk(goals) {
+            found.extend(match what {
+                Found::Call(goal) if calls.is_forbidden(clause, goal) => refused
+                    .insert(goal)
+                    .then(|| load::forbidden(m, goal, clause.written().locate(part.place))),
+                Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
+                    calls.undefined(clause, part, goal)
+                }
+                _ if m.policy.rules.is_some() && clause.is_bound_by_rules => {
+                    calls.untraced(clause, part, what)
+                }
+                _ => None,
+            });
+        }
+    }
+}
+
+/// `:- if(...)` and its kin look like calls, but are the loader's own.
+fn is_keyword(m: &Machine, clause: &Clause, goal: Functor) -> bool {
+    clause.predicate.is_none() && load::Keyword::of(m.text(goal.name), goal.arity()).is_some()
+}
+
+struct Calls<'a> {
+    m: &'a Machine,
+    program: &'a Program,
+    meta: &'a Meta<'a>,
+    own: Vec<Functor>,
+    /// The predicates that the program asserts, or asks after before it calls them.
+    expected: HashSet<Functor>,
+    is_open: bool,
+    suggestions: HashMap<(Functor, Option<Functor>), Option<Suggestion>>,
+}
+
+impl Calls<'_> {
+    /// Each costs a comparison with every name in the program.
+    const MAX_SUGGESTIONS: usize = 200;
+
+    /// Notes what a goal may add to the program as it runs.
+    fn note_definition(&mut self, clause: &Clause, part: Part, found: Found) {
+        let heap = &self.m.heap;
+        match found {
+            Found::Asserted(head) => self.expected.extend([head]),
+            Found::Variable if part.role == Role::Clause => {
+                self.is_open |= !self.meta.traces(clause, part)
+            }
+            Found::Call(goal) if !self.program.defines(goal) => {
+                match (self.m.text(goal.name), heap.arguments(part.place)) {
+                    ("retractall", &[head])
+                    | ("predicate_property", &[head, _])
+                    | ("current_predicate", &[_, head]) => {
+                        self.expected.extend(heap.functor(head));
+                    }
+                    ("dynamic" | "current_predicate", &[names]) => {
+                        self.expected.extend(
+                            crate::builtins::all_indicated(self.m, names).unwrap_or_default(),
+                        );
+                    }
+                    ("consult" | "ensure_loaded", [_]) | (".", [_, _]) => {
+                        // The rehearsal has followed those that are whole directives.
+                        self.is_open |= clause.predicate.is_some()
+                            || !load::conjuncts(heap, clause.body).contains(&part.place)
+                            || !heap.is_ground(part.place);
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_defined(&self, goal: Functor) -> bool {
+        self.program.defines(goal) || self.program.damaged.contains(self.m.text(goal.name))
+    }
+
+    fn is_forbidden(&self, clause: &Clause, goal: Functor) -> bool {
+        let is_iso = crate::program::is_iso(self.m.text(goal.name), goal.arity());
+        clause.is_bound_by_rules
+            && (is_iso || !self.is_defined(goal))
+            && load::is_refused(self.m, goal, clause.predicate.is_none())
+    }
+
+    fn is_undefined(&self, goal: Functor) -> bool {
+        !self.is_defined(goal)
+            && !self.expected.contains(&goal)
+            && !self
+                .m
+                .library()
+                .provides(self.m.text(goal.name), goal.arity())
+    }
+
+    fn undefined(&mut self, clause: &Clause, part: Part, goal: Functor) -> Option<Diagnostic> {
+        let key = (goal, clause.predicate);
+        if self.suggestions.len() < Self::MAX_SUGGESTIONS && !self.suggestions.contains_key(&key) {
+            self.suggestions.insert(
+                key,
+                load::for_undefined(self.m, goal, clause.predicate, &self.own),
+            );
+        }
+        let suggestion = self.suggestions.get(&key).and_then(Option::as_ref);
+        let meant = suggestion.and_then(|suggestion| suggestion.own);
+        // Where the program may know what it is doing, only a near miss is worth a word.
+        if clause.is_conditional || (self.is_open || part.is_caught) && meant.is_none() {
+            return None;
+        }
+        let help = suggestion.map_or_else(
+            || load::DEFINE_IT.into(),
+            |suggestion| suggestion.help.clone(),
+        );
+        let (message, help) = (
+            load::undefined(self.m, goal),
+            load::with_added_arguments(help, part.role),
+        );
+        let warning = clause
+            .written()
+            .warn("undefined_predicate", part.place, message, help);
+        let origin =
+            meant.and_then(|meant| Some((meant, self.program.predicates[&meant].origin.clone()?)));
+        Some(origin.into_iter().fold(warning, |warning, (meant, place)| {
+            warning.with_note(load::defined_here(self.m, meant, place))
+        }))
+    }
+
+    /// A warning if the rules cannot be checked here, because the goal is not known.
+    fn untraced(&self, clause: &Clause, part: Part, found: Found) -> Option<Diagnostic> {
+        let is_hidden = match found {
+            Found::Variable => !self.meta.traces(clause, part),
+            Found::Call(goal) => {
+                let (name, written) = (
+                    self.m.text(goal.name),
+                    self.m.heap.arguments(part.place).len(),
+                );
+                let roles = self
+                    .meta
+                    .roles_of(goal)
+                    .unwrap_or_else(|| load::roles(name, goal.arity()));
+                let is_implied = self.m.heap.is_variable(part.place) || goal.name == Atom::BAR;
+                !is_implied
+                    && (roles.iter().any(|role| role.0 >= written)
+                        || name == "apply" && !self.program.defines(goal))
+            }
+            Found::Asserted(_) => false,
+        };
+        let message = || {
+            format!(
+                "cannot tell what `{}` will call, so the rules cannot be checked here",
+                clause.written().show(self.m, part.place)
+            )
+        };
+        let help = "the goal is put together as the program runs; run it with `--rules` to have that checked too";
+        is_hidden.then(|| {
+            clause
+                .written()
+                .warn("untraced_call", part.place, message(), help)
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! The program's own meta-predicates: those that call one of their arguments.
+//!
+//! An argument counts only if whatever is passed there would be called. One that some clause takes
+//! apart or tests first, as an interpreter does, may well be data.
+
+use foldhash::{HashMap, HashSet};
+
+use super::program::{Clause, Program};
+use crate::atom::Functor;
+use crate::load::{Found, Part, Role, Walk, is_output, subterms};
+use crate::machine::Machine;
+use crate::term::Cell;
+
+pub struct Meta<'a> {
+    m: &'a Machine,
+    program: &'a Program,
+    roles: HashMap<Functor, Vec<(usize, Role)>>,
+}
+
+impl<'a> Meta<'a> {
+    /// Each round follows a goal through one more predicate that hands it on.
+    const MAX_ROUNDS: usize = 16;
+
+    pub fn infer(m: &'a Machine, program: &'a Program) -> Self {
+        let mut meta = Self {
+            m,
+            program,
+            roles: HashMap::default(),
+        };
+        for _ in 0..Self::MAX_ROUNDS {
+            let mut found = Vec::new();
+            for (name, clauses) in program.closed() {
+                let called = clauses
+                    .iter()
+                    .flat_map(|clause| meta.called_parameters(clause));
+                let mut tried = HashSet::default();
+                let new = called.filter(|&role| !meta.has_role(name, role) && tried.insert(role));
+                found.extend(
+                    new.filter(|&role| meta.is_general(clauses, role))
+                        .map(|role| (name, role)),
+                );
+            }
+            if found.is_empty() {
+                break;
+            }
+            for (name, role) in found {
+                meta.roles.entry(name).or_default().push(role);
+            }
+        }
+        meta
+    }
+
+    /// What a body calls, also by way of the program's own predicates.
+    pub fn walk(&self, start: Part) -> impl Iterator<Item = (Part, Found)> {
+        let mut walk = Walk::new(start);
+        std::iter::from_fn(move || walk.next(self.m, &|name| self.roles_of(name)))
+    }
+
+    /// The arguments that a predicate calls, if it is the program's own.
+    pub fn roles_of(&self, name: Functor) -> Option<Vec<(usize, Role)>> {
+        self.program
+            .defines(name)
+            .then(|| self.roles.get(&name).cloned().unwrap_or_default())
+    }
+
+    /// Whether the goal in this variable is seen where the clause is called.
+    pub fn traces(&self, clause: &Clause, part: Part) -> bool {
+        let role = self.parameter(clause, part);
+        clause
+            .predicate
+            .zip(role)
+            .is_some_and(|(name, role)| self.has_role(name, role))
+    }
+
+    fn has_role(&self, name: Functor, role: (usize, Role)) -> bool {
+        self.roles
+            .get(&name)
+            .is_some_and(|roles| roles.contains(&role))
+    }
+
+    fn called_parameters(&self, clause: &Clause) -> Vec<(usize, Role)> {
+        let parts = clause.goals.into_iter().flat_map(|goals| self.walk(goals));
+        let variables = parts.filter(|(_, found)| matches!(found, Found::Variable));
+        let roles =
+            variables.filter_map(|(part, _)| self.parameter(clause, part).map(|role| (role, part)));
+        let mut seen = HashSet::default();
+        let first_calls = roles.filter(|&(role, _)| seen.insert(role));
+        first_calls
+            .filter(|&(_, part)| !self.is_examined(clause, part.place))
+            .map(|(role, _)| role)
+            .collect()
+    }
+
+    /// The argument of the head that the variable is, or is the first element or the tail of.
+    fn parameter(&self, clause: &Clause, part: Part) -> Option<(usize, Role)> {
+        let heap = &self.m.heap;
+        let is_it = |term| heap.deref(term) == heap.deref(part.place);
+        heap.arguments(clause.head)
+            .iter()
+            .enumerate()
+            .find_map(
+                |(index, &argument)| match (heap.split_list(argument), part.role) {
+                    (None, role) if is_it(argument) => Some((index, role)),
+                    (Some((first, _)), Role::Goal(extra)) if is_it(first) => {
+                        Some((index, Role::Goals(extra)))
+                    }
+                    (Some((_, rest)), Role::Goals(_)) if is_it(rest) => Some((index, part.role)),
+                    _ => None,
+                },
+            )
+    }
+
+    /// Whether some goal has had a look at the variable before it is called at this place.
+    fn is_examined(&self, clause: &Clause, place: Cell) -> bool {
+        let heap = &self.m.heap;
+        let parts = clause.goals.into_iter().flat_map(|goals| self.walk(goals));
+        parts
+            .take_while(|(part, _)| part.place != place)
+            .any(|(part, found)| {
+                let Found::Call(goal) = found else {
+                    return false;
+                };
+                let (name, arity) = (self.m.text(goal.name), goal.arity());
+                let is_harmless =
+                    is_output(name, arity) || matches!(name, "nonvar" | "callable" | "must_be");
+                let called = self
+                    .roles_of(goal)
+                    .unwrap_or_else(|| crate::load::roles(name, arity));
+                let is_data =
+                    |&(index, _): &(usize, Cell)| called.iter().all(|role| role.0 != index);
+                let mut data = heap
+                    .places(part.place)
+                    .enumerate()
+                    .filter(is_data)
+                    .flat_map(|(_, argument)| subterms(heap, argument));
+                !is_harmless
+                    && Some(goal) != clause.predicate
+                    && data.any(|term| heap.deref(term) == heap.deref(place))
+            })
+    }
+
+    /// Whether no clause singles out terms of some shape in this argument.
+    fn is_general(&self, clauses: &[Clause], (index, role): (usize, Role)) -> bool {
+        let heap = &self.m.heap;
+        clauses.iter().all(|clause| {
+            let argument = heap.arguments(clause.head)[index];
+            match (role, heap.split_list(argument)) {
+                (Role::Goals(_), Some((first, _))) => heap.is_variable(first),
+                _ => {
+                    heap.is_variable(argument)
+                        || [Cell::NIL, Cell::TRUE].contains(&heap.deref(argument))
+                }
+            }
+        })
+    }
+}

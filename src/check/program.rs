@@ -1,0 +1,218 @@
+//! A program as the checker holds it: every clause on the heap at once, as it was written.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::atom::{Atom, Functor};
+use crate::collections::IndexMap;
+use crate::load::{Location, Part, Passage, Role, Source, Written, without_module};
+use crate::machine::{Machine, Unknown};
+use crate::program::is_iso;
+use crate::syntax::grammar::translate_rule;
+use crate::syntax::{Positions, ReadTerm, Reader};
+use crate::term::{Cell, Heap};
+
+/// A clause or a directive.
+pub struct Clause {
+    pub source: Arc<Source>,
+    pub read: ReadTerm,
+    /// A directive has none.
+    pub predicate: Option<Functor>,
+    /// A grammar rule's head and body are those of its translation.
+    pub head: Cell,
+    pub body: Cell,
+    /// The body as it was written. A fact has none.
+    pub goals: Option<Part>,
+    /// Whether it is inside `:- if`, where only running the program can tell if it counts.
+    pub is_conditional: bool,
+    pub is_bound_by_rules: bool,
+}
+
+impl Clause {
+    pub fn written(&self) -> Written<'_> {
+        Written {
+            source: &self.source,
+            read: &self.read,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Predicate {
+    pub clauses: Vec<Clause>,
+    /// Whether it may have clauses besides: it is dynamic, say, or one could not be read.
+    pub is_open: bool,
+    /// Where its first clause is.
+    pub origin: Option<Location>,
+}
+
+impl Predicate {
+    /// The clauses, if they are sure to be exactly those that it has when it runs.
+    pub fn all_clauses(&self) -> Option<&[Clause]> {
+        let is_known = !self.is_open && !self.clauses.iter().any(|clause| clause.is_conditional);
+        is_known
+            .then_some(&self.clauses[..])
+            .filter(|clauses| !clauses.is_empty())
+    }
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub predicates: IndexMap<Functor, Predicate>,
+    pub directives: Vec<Clause>,
+    /// The names that begin clauses with syntax errors.
+    pub damaged: HashSet<String>,
+    /// Whether it may define predicates that cannot be seen here, or does not mind undefined ones.
+    pub is_open: bool,
+}
+
+impl Program {
+    /// Every clause and directive that has a body, with that body.
+    pub fn bodies(&self) -> impl Iterator<Item = (&Clause, Part)> {
+        let clauses = self
+            .predicates
+            .values()
+            .flat_map(|predicate| &predicate.clauses);
+        clauses
+            .chain(&self.directives)
+            .filter_map(|clause| Some((clause, clause.goals?)))
+    }
+
+    pub fn defines(&self, predicate: Functor) -> bool {
+        self.predicates.contains_key(&predicate)
+    }
+
+    /// The predicates whose clauses are all known, with those clauses.
+    pub fn closed(&self) -> impl Iterator<Item = (Functor, &[Clause])> {
+        self.predicates
+            .iter()
+            .filter_map(|(&name, predicate)| Some((name, predicate.all_clauses()?)))
+    }
+
+    /// Reads what the machine has rehearsed.
+    pub fn read(m: &mut Machine, transcript: Vec<Passage>) -> Self {
+        let mut program = Self {
+            is_open: m.unknown != Unknown::Error,
+            ..Self::default()
+        };
+        for passage in transcript {
+            let mut reader = Reader::resume(&passage.source.text, passage.start);
+            match reader.read(&mut m.heap, &mut m.atoms, &passage.dialect) {
+                Ok(Some(read)) => program.add(m, read, passage),
+                Ok(None) => {}
+                Err(_) => program.note_damage(
+                    &passage.source.text[passage.start.offset..reader.bookmark().offset],
+                ),
+            }
+        }
+        for (name, loaded) in m.program.user_predicates() {
+            program.predicates.entry(name).or_default().is_open |=
+                loaded.dynamic || loaded.multifile;
+        }
+        for (name, predicate) in &mut program.predicates {
+            predicate.is_open |= program.damaged.contains(m.text(name.name));
+        }
+        program
+    }
+
+    fn add(&mut self, m: &mut Machine, mut read: ReadTerm, passage: Passage) {
+        let mut goals = Part::body_of(&m.heap, read.term);
+        let term = match goals {
+            Some(Part {
+                role: Role::Grammar,
+                ..
+            }) => translate_rule(&mut m.heap, read.term, &mut read.positions),
+            _ => Ok(read.term),
+        };
+        // The loader has reported what cannot be translated, or cannot be a clause.
+        let Ok(term) = term.map(|term| without_module(m, term)) else {
+            return;
+        };
+        let [head, body] = match (m.heap.unpack_places(term, Atom::NECK), goals) {
+            (Some(rule), _) => rule,
+            (None, Some(directive)) => [Cell::TRUE, directive.place],
+            (None, None) => [term, Cell::TRUE],
+        };
+        let predicate = m
+            .heap
+            .functor(head)
+            .filter(|name| !is_iso(m.text(name.name), name.arity()));
+        if let Some((name, goals)) = predicate.zip(goals.as_mut()) {
+            // A unit test with options may be there to see an error raised.
+            goals.is_caught = (m.text(name.name), name.arity()) == ("test", 2)
+                && m.user_predicate(name).is_none();
+        }
+        let Passage {
+            source,
+            is_conditional,
+            is_bound_by_rules,
+            ..
+        } = passage;
+        let mut clause = Clause {
+            source,
+            read,
+            predicate,
+            head,
+            body,
+            goals,
+            is_conditional,
+            is_bound_by_rules,
+        };
+        match predicate {
+            Some(name) => {
+                let predicate = self.predicates.entry(name).or_default();
+                predicate
+                    .origin
+                    .get_or_insert_with(|| clause.written().locate(head));
+                if goals.is_none() {
+                    // Nothing points into a fact, and there may be millions.
+                    clause.read.positions = Positions::default();
+                }
+                predicate.clauses.push(clause);
+            }
+            None if head == Cell::TRUE => self.directives.push(clause),
+            None => {}
+        }
+    }
+
+    /// Any name that begins a line may be a head, if it is as far left as the first.
+    fn note_damage(&mut self, text: &str) {
+        let lines = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with('%') && !line.trim().is_empty());
+        let mut margin = usize::MAX;
+        for line in lines {
+            let code = line.trim_start();
+            margin = margin.min(line.len() - code.len());
+            if line.len() - code.len() == margin {
+                let name = code
+                    .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                    .next()
+                    .unwrap_or_default();
+                let mut letters = name.chars();
+                self.damaged.insert(
+                    letters
+                        .next()
+                        .into_iter()
+                        .flat_map(char::to_lowercase)
+                        .chain(letters)
+                        .collect(),
+                );
+                self.is_open |= code.starts_with(":-");
+            }
+        }
+    }
+}
+
+/// Whether some argument shows at a glance that the two do not unify.
+pub fn clash(heap: &Heap, head: Cell, goal: Cell) -> bool {
+    let keys = |term| {
+        heap.arguments(term)
+            .iter()
+            .map(|&argument| heap.terms().key(argument))
+    };
+    keys(head)
+        .zip(keys(goal))
+        .any(|pair| matches!(pair, (Some(left), Some(right)) if left != right))
+}

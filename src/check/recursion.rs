@@ -1,0 +1,457 @@
+//! Recursion that cannot end.
+//!
+//! Some recursion is meant not to: `nat(N) :- nat(M), N is M + 1` after `nat(0)` counts for ever, and
+//! a server's loop ends in `halt`. Each rule here says why what it finds is not of that kind.
+
+use foldhash::{HashMap, HashSet};
+
+use super::program::{Clause, Program, clash};
+use crate::atom::{Atom, Functor};
+use crate::load::{
+    Diagnostic, Role, branches, conjuncts, evaluated, indicator, is_output, slips, subterms,
+};
+use crate::machine::Machine;
+use crate::term::{Cell, Heap};
+
+/// Each clause is compared with those before it, so larger predicates are left alone.
+const MAX_CLAUSES: usize = 1000;
+/// The most predicates that a circle of calls is followed through.
+const MAX_CIRCLE: usize = 8;
+
+pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
+    let recursion = Recursion {
+        m,
+        program,
+        relations: relations(m, program),
+    };
+    let mut in_circles = HashSet::default();
+    for (name, clauses) in program
+        .closed()
+        .filter(|(_, clauses)| clauses.len() <= MAX_CLAUSES)
+    {
+        let repeats = clauses.iter().enumerate().find_map(|(index, clause)| {
+            let mut branches = branches(&m.heap, clause.body).into_iter().enumerate();
+            branches.find_map(|(number, branch)| {
+                recursion.no_progress(name, clauses, index, branch, number == 0)
+            })
+        });
+        found.extend(
+            repeats
+                .or_else(|| recursion.no_base_case(name, clauses))
+                .or_else(|| recursion.wrong_way(name, clauses))
+                .or_else(|| recursion.circle(name, &mut in_circles)),
+        );
+    }
+}
+
+struct Recursion<'a> {
+    m: &'a Machine,
+    program: &'a Program,
+    relations: HashSet<Functor>,
+}
+
+impl Recursion<'_> {
+    /// A branch of a clause that calls itself in such a way that the call comes straight back to it.
+    fn no_progress(
+        &self,
+        name: Functor,
+        clauses: &[Clause],
+        index: usize,
+        branch: Cell,
+        is_first: bool,
+    ) -> Option<Diagnostic> {
+        let (heap, clause) = (&self.m.heap, &clauses[index]);
+        let goals = conjuncts(heap, branch);
+        let position = goals
+            .iter()
+            .position(|&goal| heap.functor(goal) == Some(name))?;
+        let (before, call) = (&goals[..position], goals[position]);
+        let mut seen: HashSet<Cell> = heap.variables(clause.head).into_iter().collect();
+        // The variables that must already be numbers, and those that a test depends on.
+        let (mut numbers, mut tested) = (HashSet::default(), HashSet::default());
+        for &goal in before {
+            let (text, arity) = self.builtin(goal)?;
+            let arguments = heap.arguments(goal);
+            if !is_output(text, arity) {
+                let inputs = Some(evaluated(text, arity)).filter(|inputs| !inputs.is_empty())?;
+                numbers.extend(
+                    inputs
+                        .iter()
+                        .flat_map(|&index| heap.variables(arguments[index])),
+                );
+                let result = heap.deref(arguments[0]);
+                if text == "is" && result.is_variable() && heap.occurs(result, arguments[1]) {
+                    return None;
+                } else if text != "is" || !result.is_variable() || seen.contains(&result) {
+                    tested.extend(heap.variables(goal));
+                }
+                seen.extend(heap.variables(goal));
+            }
+        }
+        let bindings = match_head(heap, clause.head, call)?;
+        let is_kept = |variable: &Cell| bindings.get(variable) == Some(variable);
+        let keeps_numbers = numbers
+            .iter()
+            .filter(|variable| bindings.contains_key(variable))
+            .all(is_kept);
+        if !keeps_numbers && !tested.is_empty() {
+            return None;
+        }
+        let is_stuck = keeps_numbers && !numbers.is_empty();
+        let exits = clauses[..index]
+            .iter()
+            .filter(|earlier| !clash(heap, earlier.head, call));
+        let only_at_the_start = |earlier: &Clause| {
+            let mut pairs = heap
+                .arguments(earlier.head)
+                .iter()
+                .zip(heap.arguments(call));
+            is_stuck
+                && pairs.any(|(&own, &passed)| {
+                    heap.deref(own).as_small().is_some() && numbers.contains(&heap.deref(passed))
+                })
+        };
+        let is_certain = is_first && exits.clone().all(only_at_the_start);
+        // A relation or a grammar has no use for answers without end.
+        let is_finite = self.relations.contains(&name)
+            || clause
+                .goals
+                .is_some_and(|goals| goals.role == Role::Grammar);
+        let is_repeat = goals.len() == 1 && heap.identical(clause.head, call);
+        if !is_certain
+            && (!is_finite
+                || is_repeat
+                || position > 0
+                || exits
+                    .chain((!is_first).then_some(clause))
+                    .any(|exit| self.may_commit(exit)))
+        {
+            return None;
+        }
+        let is_unreached = |later: &Clause| later.goals.is_none() && !clash(heap, later.head, call);
+        let name = indicator(self.m, name);
+        let (what, help) = if !keeps_numbers && clauses[index + 1..].iter().any(is_unreached) {
+            (
+                "nothing stops this clause from calling itself",
+                "clauses are tried in order: put the base case first, and guard this clause with a test such as `N > 0`",
+            )
+        } else if !keeps_numbers {
+            (
+                "nothing stops this clause from calling itself",
+                "add a base case before it, and guard this clause with a test such as `N > 0`",
+            )
+        } else if is_stuck
+            || !heap
+                .arguments(call)
+                .iter()
+                .all(|&argument| heap.is_variable(argument))
+        {
+            (
+                "it calls itself with the same input that it was given",
+                "pass on something smaller, such as the tail of the list or the next number",
+            )
+        } else if clause
+            .goals
+            .is_some_and(|goals| goals.role == Role::Grammar)
+        {
+            (
+                "it calls itself before it has read anything (left recursion)",
+                "read something first, as in `sum --> number, \"+\", sum`",
+            )
+        } else if position + 1 == goals.len() {
+            (
+                "it calls itself before it has done anything",
+                "give the facts another name than the rule, and let the rule call only them",
+            )
+        } else {
+            (
+                "it calls itself before it has done anything (left recursion)",
+                "put a goal that makes progress before the recursive call, and the base case first",
+            )
+        };
+        let when = if is_certain {
+            ""
+        } else {
+            " once its answers run out"
+        };
+        Some(clause.written().warn(
+            "endless_recursion",
+            call,
+            format!("the recursion in `{name}` cannot end{when}: {what}"),
+            help,
+        ))
+    }
+
+    /// Every clause calls the predicate again, and it is not a loop that is run for its effects.
+    fn no_base_case(&self, name: Functor, clauses: &[Clause]) -> Option<Diagnostic> {
+        let heap = &self.m.heap;
+        let mut first_call = None;
+        let (mut has_effects, mut goes_on) = (false, false);
+        for clause in clauses {
+            let goals = conjuncts(heap, clause.body);
+            let position = goals
+                .iter()
+                .position(|&goal| heap.functor(goal) == Some(name))?;
+            let is_plain = |(text, arity)| {
+                is_output(text, arity)
+                    || !evaluated(text, arity).is_empty()
+                    || matches!(text, "=" | "!")
+            };
+            has_effects |= !goals[..position]
+                .iter()
+                .all(|&goal| self.builtin(goal).is_some_and(is_plain));
+            goes_on |= position + 1 < goals.len();
+            first_call.get_or_insert(goals[position]);
+        }
+        let takes_a_list = |&index: &usize| {
+            clauses.iter().all(|clause| {
+                heap.split_list(heap.arguments(clause.head)[index])
+                    .is_some()
+            })
+        };
+        let list = (0..name.arity()).find(takes_a_list);
+        if has_effects && !goes_on && list.is_none() {
+            return None;
+        }
+        let is_meant_for_it = |&(other, clauses): &(Functor, &[Clause])| {
+            let is_near = other.name == name.name
+                || other.arity() == name.arity()
+                    && slips(self.m.text(other.name), self.m.text(name.name)).is_some();
+            other != name && is_near && matches!(clauses, [Clause { goals: None, .. }])
+        };
+        let position = self.program.predicates.get_index_of(&name)?;
+        let neighbours = [position.wrapping_sub(1), position + 1]
+            .into_iter()
+            .filter_map(|position| self.program.predicates.get_index(position));
+        let stray = neighbours
+            .map(|(&other, predicate)| (other, &predicate.clauses[..]))
+            .find(is_meant_for_it);
+        let help = match (stray, list) {
+            (Some((other, _)), _) => format!(
+                "the fact next to it is for `{}`; a base case needs the same name and number of arguments",
+                indicator(self.m, other)
+            ),
+            (None, Some(index)) => {
+                let arguments: Vec<_> = (0..name.arity())
+                    .map(|each| if each == index { "[]" } else { "..." })
+                    .collect();
+                format!(
+                    "add a clause for the empty list, such as `{}({}).`",
+                    self.m.text(name.name),
+                    arguments.join(", ")
+                )
+            }
+            (None, None) => {
+                "add a clause that says when to stop, and does not call it again".into()
+            }
+        };
+        let message = format!(
+            "`{}` can never succeed: every clause is recursive, so there is no base case",
+            indicator(self.m, name)
+        );
+        Some(
+            clauses[0]
+                .written()
+                .warn("endless_recursion", first_call?, message, help),
+        )
+    }
+
+    /// `N > 0, M is N + 1` and then a call with `M`, where the other clauses are for fixed numbers.
+    fn wrong_way(&self, name: Functor, clauses: &[Clause]) -> Option<Diagnostic> {
+        let heap = &self.m.heap;
+        let (clause, bases) = clauses.split_last()?;
+        let goals = conjuncts(heap, clause.body);
+        let [guard, rest @ ..] = &goals[..] else {
+            return None;
+        };
+        let &[count, bound] = heap.arguments(*guard) else {
+            return None;
+        };
+        let (bound, away, direction) = match self.builtin(*guard)?.0 {
+            ">" | ">=" => (heap.deref(bound).as_small()?, Atom::PLUS, 1),
+            "<" | "=<" => (heap.deref(bound).as_small()?, Atom::MINUS, -1),
+            _ => return None,
+        };
+        let index = heap
+            .arguments(clause.head)
+            .iter()
+            .position(|&argument| heap.identical(argument, count))?;
+        let position = rest
+            .iter()
+            .position(|&goal| heap.functor(goal) == Some(name))?;
+        let passed = heap.arguments(rest[position])[index];
+        let is_behind = |base: &Clause| {
+            heap.deref(heap.arguments(base.head)[index])
+                .as_small()
+                .is_some_and(|value| (value - bound) * direction <= 0)
+        };
+        let is_harmless = |&goal: &Cell| {
+            self.builtin(goal)
+                .is_some_and(|(text, arity)| text == "is" || is_output(text, arity))
+        };
+        let is_step_away = |goal: &&Cell| match heap.arguments(**goal) {
+            &[result, step] if heap.identical(result, passed) => {
+                heap.unpack(step, away).is_some_and(|[from, by]| {
+                    heap.identical(from, count) && heap.deref(by).as_small() > Some(0)
+                })
+            }
+            _ => false,
+        };
+        let step = *rest[..position].iter().find(is_step_away)?;
+        (!bases.is_empty()
+            && bases.iter().all(is_behind)
+            && rest[..position].iter().all(is_harmless))
+        .then(|| {
+            let written = clause.written();
+            let message = format!(
+                "the recursion in `{}` cannot end: `{}` moves away from the base case",
+                indicator(self.m, name),
+                written.show(self.m, count)
+            );
+            let help = format!(
+                "`{}` stays true for ever; count the other way",
+                written.show(self.m, *guard)
+            );
+            written.warn("endless_recursion", step, message, help)
+        })
+    }
+
+    /// Relations that are defined in terms of each other, each by the first goal of a clause.
+    fn circle(&self, start: Functor, reported: &mut HashSet<Functor>) -> Option<Diagnostic> {
+        if reported.contains(&start) {
+            return None;
+        }
+        let first_steps = self.first_calls(start).filter(|step| step.2 != start);
+        first_steps.into_iter().find_map(|(clause, call, second)| {
+            let (mut reached, mut seen) = (vec![second], HashSet::default());
+            for _ in 0..MAX_CIRCLE {
+                reached = reached.iter().flat_map(|&name| self.first_calls(name)).map(|step| step.2).filter(|&name| seen.insert(name)).collect();
+            }
+            seen.contains(&start).then(|| {
+                reported.extend(seen);
+                let (start, second) = (indicator(self.m, start), indicator(self.m, second));
+                let message = format!("the recursion in `{start}` cannot end: it begins by calling `{second}`, which leads straight back to it");
+                let help = "define only one of them in terms of the other, or give the facts a name of their own";
+                clause.written().warn("endless_recursion", call, message, help)
+            })
+        })
+    }
+
+    /// The first goals of the clauses that every call to a relation gets to.
+    fn first_calls(&self, name: Functor) -> impl Iterator<Item = (&Clause, Cell, Functor)> {
+        let heap = &self.m.heap;
+        let clauses = self
+            .relations
+            .get(&name)
+            .and_then(|name| self.program.predicates[name].all_clauses());
+        let clauses = clauses
+            .filter(|clauses| clauses.len() <= MAX_CLAUSES)
+            .unwrap_or_default();
+        let takes_anything = |clause: &&Clause| {
+            let arguments = heap.arguments(clause.head);
+            arguments.iter().all(|&argument| heap.is_variable(argument))
+                && heap.variables(clause.head).len() == arguments.len()
+        };
+        clauses.iter().filter(takes_anything).filter_map(|clause| {
+            let call = *conjuncts(heap, clause.body).first()?;
+            Some((clause, call, heap.functor(call)?))
+        })
+    }
+
+    /// Whether the clause might keep those after it from being tried.
+    fn may_commit(&self, clause: &Clause) -> bool {
+        let mut names =
+            subterms(&self.m.heap, clause.body).filter_map(|place| self.m.heap.functor(place));
+        names.any(|name| {
+            matches!(
+                self.m.text(name.name),
+                "!" | "->" | "*->" | "throw" | "halt"
+            )
+        })
+    }
+
+    /// The goal's name and arity, unless it is one of the program's own.
+    fn builtin(&self, goal: Cell) -> Option<(&str, usize)> {
+        let name = self
+            .m
+            .heap
+            .functor(goal)
+            .filter(|&name| !self.program.defines(name))?;
+        Some((self.m.text(name.name), name.arity()))
+    }
+}
+
+/// The predicates that make no new terms or numbers, and so have only so many different answers.
+fn relations(m: &Machine, program: &Program) -> HashSet<Functor> {
+    const UNIFY: Functor = Functor::known("=", 2);
+    let heap = &m.heap;
+    let is_flat = |goal| {
+        heap.arguments(goal)
+            .iter()
+            .all(|&argument| heap.is_variable(argument) || heap.is_ground(argument))
+    };
+    let is_test = |name: Functor| {
+        matches!(
+            m.text(name.name),
+            "true"
+                | "\\="
+                | "\\=="
+                | "=="
+                | "<"
+                | ">"
+                | "=<"
+                | ">="
+                | "=\\="
+                | "@<"
+                | "\\+"
+                | "not"
+        )
+    };
+    let mut relations: HashSet<Functor> = program.closed().map(|(name, _)| name).collect();
+    let mut callers = HashMap::<Functor, Vec<Functor>>::default();
+    let mut others = Vec::new();
+    for (name, clauses) in program.closed() {
+        for clause in clauses {
+            let mut is_relation = is_flat(clause.head);
+            for goal in branches(heap, clause.body)
+                .into_iter()
+                .flat_map(|branch| conjuncts(heap, branch))
+            {
+                match heap.functor(goal) {
+                    Some(called) if relations.contains(&called) && is_flat(goal) => {
+                        callers.entry(called).or_default().push(name)
+                    }
+                    Some(UNIFY) => is_relation &= is_flat(goal),
+                    called => is_relation &= called.is_some_and(is_test),
+                }
+            }
+            others.extend((!is_relation).then_some(name));
+        }
+    }
+    while let Some(other) = others.pop() {
+        relations.remove(&other);
+        others.extend(callers.remove(&other).unwrap_or_default());
+    }
+    relations
+}
+
+/// What the head's variables stand for in the goal, if the goal is an instance of the head.
+fn match_head(heap: &Heap, head: Cell, goal: Cell) -> Option<HashMap<Cell, Cell>> {
+    let mut bindings = HashMap::default();
+    let mut pending = vec![(head, goal)];
+    while let Some((pattern, term)) = pending.pop() {
+        let (pattern, term) = (heap.deref(pattern), heap.deref(term));
+        let matches = if pattern.is_variable() {
+            heap.identical(*bindings.entry(pattern).or_insert(term), term)
+        } else if pattern.is_compound() {
+            pending.extend(heap.places(pattern).zip(heap.places(term)));
+            heap.functor(pattern) == heap.functor(term)
+        } else {
+            heap.identical(pattern, term)
+        };
+        if !matches {
+            return None;
+        }
+    }
+    Some(bindings)
+}

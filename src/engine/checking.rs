@@ -1,0 +1,62 @@
+//! Looking for mistakes in a program without running it.
+
+use std::path::Path;
+
+use super::{Engine, Error};
+use crate::check::check;
+use crate::load::{self, Diagnostic};
+
+impl Engine {
+    /// The mistakes in the program that these files make together, in the order of their text.
+    ///
+    /// Of the directives, only declarations and those that load other files are obeyed. The engine
+    /// is not changed, but its predicates, operators and [rules](super::Builder::rules) count.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if one of the files cannot be read, or a limit if loading them reaches it.
+    ///
+    /// ```
+    /// assert!(hornlet::Engine::new().check_files(["prolog/sudoku.pl"])?.is_empty());
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn check_files(
+        &self,
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        self.check(paths, |engine, path| engine.consult_file(path))
+    }
+
+    /// As [`Self::check_files`], for a text that messages call `name`.
+    ///
+    /// # Errors
+    /// A limit, if loading the text reaches it.
+    ///
+    /// ```
+    /// let found = hornlet::Engine::new().check_str("sizes", "size(List, N) :- lenght(List, N).")?;
+    /// assert_eq!(found[0].help(), Some("did you mean `length/2`?"));
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn check_str(&self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Error> {
+        self.check([text], |engine, text| engine.consult_str(name, text))
+    }
+
+    fn check<T>(
+        &self,
+        sources: impl IntoIterator<Item = T>,
+        consult: impl Fn(&mut Self, T) -> Result<Vec<Diagnostic>, Error>,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let (mut understudy, mut found) = (self.clone(), Vec::new());
+        load::rehearse(&mut understudy.machine);
+        // The checker applies the rules itself, once it has seen every file.
+        let rules = understudy.machine.policy.rules.take();
+        for source in sources {
+            match consult(&mut understudy, source) {
+                Ok(said) | Err(Error::Load(said)) => found.extend(said),
+                Err(error) => return Err(error),
+            }
+        }
+        understudy.machine.policy.rules = rules;
+        check(&mut understudy.machine, &mut found);
+        Ok(found)
+    }
+}

@@ -1,0 +1,218 @@
+//! Which variables of a body are sure to be unbound when arithmetic needs them.
+//!
+//! Any goal that mentions a variable is taken to bind it, unless it is known not to. So what is found
+//! here is certain, and much goes unfound.
+
+use indexmap::IndexSet;
+
+use super::cause::title;
+use super::goals::{branches, conjuncts};
+use super::written::{Written, subterms};
+use crate::atom::Functor;
+use crate::machine::Machine;
+use crate::term::Cell;
+
+/// The arguments that a builtin evaluates.
+pub fn evaluated(name: &str, arity: usize) -> &'static [usize] {
+    match (name, arity) {
+        ("is", 2) => &[1],
+        ("=:=" | "=\\=" | "<" | ">" | "=<" | ">=", 2) => &[0, 1],
+        _ => &[],
+    }
+}
+
+/// The places of the expressions that a goal evaluates.
+pub fn expressions(m: &Machine, goal: Cell) -> impl Iterator<Item = Cell> {
+    let indices = m
+        .heap
+        .functor(goal)
+        .map_or(&[][..], |name| evaluated(m.text(name.name), name.arity()));
+    indices
+        .iter()
+        .filter_map(move |&index| m.heap.places(goal).nth(index))
+}
+
+/// Whether a builtin only writes: it succeeds once, and binds nothing.
+pub fn is_output(name: &str, arity: usize) -> bool {
+    matches!(
+        (name, arity),
+        ("nl" | "true", 0)
+            | ("write" | "writeln" | "writeq" | "print" | "tab", 1)
+            | ("format", 1 | 2)
+    )
+}
+
+/// An occurrence of a variable that has no value, and the goal that needs one.
+#[derive(Clone, Copy)]
+pub struct Unbound {
+    pub goal: Cell,
+    pub variable: Cell,
+}
+
+impl Unbound {
+    pub fn message(self, m: &Machine, written: Written) -> String {
+        let goal = m
+            .heap
+            .functor(self.goal)
+            .map_or("this goal".into(), |goal| title(m, goal));
+        format!(
+            "`{}` is still unbound here, and {goal} needs its value",
+            written.show(m, self.variable)
+        )
+    }
+
+    /// How to give the variable its value in time, if a later goal may give it one.
+    pub fn reordering(self, m: &Machine, written: Written, body: Cell) -> Option<String> {
+        let later = *self.binders(m, body).1.first()?;
+        let (name, later) = (written.show(m, self.variable), written.show(m, later));
+        Some(format!(
+            "goals run from left to right: move this one after `{later}`, which gives `{name}` its value"
+        ))
+    }
+
+    /// The goals before this one, and those after it, that look as if they bind the variable.
+    fn binders(self, m: &Machine, body: Cell) -> (Vec<Cell>, Vec<Cell>) {
+        let variable = m.heap.deref(self.variable);
+        let mentions = |goal: &Cell| m.heap.occurs(variable, *goal);
+        let has_it = |goal: &Cell| subterms(&m.heap, *goal).any(|place| place == self.goal);
+        let goals = conjuncts(&m.heap, body);
+        let own = goals.iter().position(has_it).unwrap_or_default();
+        let may_bind = |goal: &&Cell| {
+            let functor = m.heap.functor(**goal).unwrap_or(Functor::LIST);
+            let (name, arguments) = (m.text(functor.name), m.heap.arguments(**goal));
+            let needs_it = evaluated(name, functor.arity())
+                .iter()
+                .any(|&index| mentions(&arguments[index]));
+            mentions(goal) && !needs_it && !is_output(name, functor.arity())
+        };
+        let among = |goals: &[Cell]| goals.iter().filter(may_bind).copied().collect();
+        (among(&goals[..own]), among(&goals[own + 1..]))
+    }
+
+    /// What to do, for a variable that is sure to be unbound.
+    pub fn help(self, m: &Machine, written: Written, body: Cell) -> String {
+        let (name, variable) = (written.show(m, self.variable), m.heap.deref(self.variable));
+        if let Some(help) = self.reordering(m, written, body) {
+            return help;
+        }
+        if !self.binders(m, body).0.is_empty() {
+            return "`\\+`, `findall/3` and `forall/2` undo what their goals bind, so bind it outside them".into();
+        }
+        let functor = m.heap.functor(self.goal);
+        match (
+            functor.map(|functor| m.text(functor.name)),
+            m.heap.arguments(self.goal),
+        ) {
+            (Some("is"), &[left, right])
+                if m.heap.is_variable(right) && !m.heap.is_variable(left) =>
+            {
+                format!(
+                    "`is` puts its result on the left: write `{name} is {}`",
+                    written.show(m, left)
+                )
+            }
+            (Some("=:="), &[left, right]) if m.heap.deref(left) == variable => {
+                format!(
+                    "`=:=` only compares; to calculate, write `{name} is {}`",
+                    written.show(m, right)
+                )
+            }
+            _ => format!(
+                "arithmetic does not solve for a variable: an earlier goal must give `{name}` a value"
+            ),
+        }
+    }
+}
+
+/// `inputs` says which arguments a predicate evaluates, if it is the program's own.
+pub fn find_unbound(
+    m: &Machine,
+    head: Cell,
+    body: Cell,
+    inputs: &dyn Fn(Functor) -> Option<Vec<usize>>,
+) -> Vec<Unbound> {
+    let mut flow = Flow {
+        m,
+        inputs,
+        bound: IndexSet::default(),
+        found: Vec::new(),
+    };
+    flow.bind(head);
+    flow.pass(body, 0);
+    flow.found
+}
+
+struct Flow<'a> {
+    m: &'a Machine,
+    inputs: &'a dyn Fn(Functor) -> Option<Vec<usize>>,
+    /// The variables that may have a value, oldest first.
+    bound: IndexSet<Cell, foldhash::fast::RandomState>,
+    found: Vec<Unbound>,
+}
+
+impl Flow<'_> {
+    /// Goals that are nested more deeply are not looked into.
+    const MAX_DEPTH: usize = 32;
+
+    fn bind(&mut self, term: Cell) {
+        self.bound.extend(self.m.heap.variables(term));
+    }
+
+    fn pass(&mut self, body: Cell, depth: usize) {
+        for goal in conjuncts(&self.m.heap, body) {
+            match self.m.heap.functor(goal) {
+                Some(functor) if depth < Self::MAX_DEPTH => {
+                    self.pass_goal(goal, functor, depth + 1)
+                }
+                _ => self.bind(goal),
+            }
+        }
+    }
+
+    fn pass_goal(&mut self, goal: Cell, functor: Functor, depth: usize) {
+        if let Some(inputs) = (self.inputs)(functor) {
+            return self.evaluate(goal, &inputs);
+        }
+        let (name, before) = (self.m.text(functor.name), self.bound.len());
+        let arguments: Vec<Cell> = self.m.heap.places(goal).collect();
+        match (name, &arguments[..]) {
+            (";", [_, _]) => self.pass_branches(goal, depth),
+            ("->" | "*->", [_, _]) | ("once" | "ignore" | "call", [_]) => {
+                arguments.iter().for_each(|&inner| self.pass(inner, depth));
+            }
+            ("\\+" | "not", [_]) | ("forall", [_, _]) => {
+                arguments.iter().for_each(|&inner| self.pass(inner, depth));
+                self.bound.truncate(before);
+            }
+            ("findall", &[_, inner, list]) => {
+                self.pass(inner, depth);
+                self.bound.truncate(before);
+                self.bind(list);
+            }
+            _ if is_output(name, functor.arity()) => {}
+            _ => self.evaluate(goal, evaluated(name, functor.arity())),
+        }
+    }
+
+    fn pass_branches(&mut self, choice: Cell, depth: usize) {
+        let (before, mut bound_in_some) = (self.bound.len(), Vec::new());
+        for branch in branches(&self.m.heap, choice) {
+            self.pass(branch, depth);
+            bound_in_some.extend(self.bound.drain(before..));
+        }
+        self.bound.extend(bound_in_some);
+    }
+
+    fn evaluate(&mut self, goal: Cell, inputs: &[usize]) {
+        let heap = &self.m.heap;
+        let expressions = inputs
+            .iter()
+            .filter_map(|&index| heap.places(goal).nth(index));
+        let unbound = expressions
+            .flat_map(|expression| subterms(heap, expression))
+            .find(|&place| heap.is_variable(place) && !self.bound.contains(&heap.deref(place)));
+        self.found
+            .extend(unbound.map(|variable| Unbound { goal, variable }));
+        self.bind(goal);
+    }
+}

@@ -1,0 +1,175 @@
+//! What more can be said of an error, once the goal that raised it has been read again.
+
+use super::advice::{self, for_unevaluable};
+use super::cause::{Cause, DIVISION_BY_ZERO, Fault, title};
+use super::flow::{Unbound, expressions, find_unbound};
+use super::goals::{Part, conjuncts};
+use super::suspect::Suspect;
+use super::{Location, subterms};
+use crate::atom::Functor;
+use crate::machine::Machine;
+use crate::term::Cell;
+
+pub struct Hindsight<'a> {
+    pub m: &'a Machine,
+    pub suspect: &'a Suspect,
+    pub fault: Option<&'a Fault>,
+}
+
+impl Hindsight<'_> {
+    /// Improves the cause, and gives the narrowest place that is sure to be to blame.
+    /// `callee` is the predicate that was being called or run.
+    pub fn refine(&self, callee: Option<Functor>, cause: &mut Cause) -> Location {
+        let blamed = [self.fault.and_then(|fault| fault.predicate(self.m)), callee]
+            .into_iter()
+            .flatten();
+        let calls = blamed
+            .map(|predicate| self.suspect.calls_to(self.m, predicate))
+            .find(|calls| !calls.is_empty());
+        let calls = calls.unwrap_or_default();
+        let precise = self
+            .fault
+            .and_then(|fault| match (&*fault.class, fault.word(self.m)) {
+                ("instantiation_error", _) => self.unbound(&calls, cause),
+                ("type_error", "evaluable") => self.unevaluable(fault, &calls, cause),
+                ("evaluation_error", "zero_divisor" | "undefined") => self.division(&calls, cause),
+                ("existence_error", "procedure") | ("permission_error", "call") => {
+                    calls.first().map(|call| {
+                        cause.help = cause
+                            .help
+                            .take()
+                            .map(|help| advice::with_added_arguments(help, call.role));
+                        call.place
+                    })
+                }
+                _ => self.with_culprit(fault, &calls),
+            });
+        let place = precise.or(only(calls.iter().map(|call| call.place)));
+        self.suspect
+            .written()
+            .locate(place.unwrap_or(self.suspect.goal.place))
+    }
+
+    /// The parts of the expressions that a goal evaluates.
+    fn operands(&self, goal: Cell) -> impl Iterator<Item = Cell> {
+        expressions(self.m, goal).flat_map(|expression| subterms(&self.m.heap, expression))
+    }
+
+    fn unbound(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
+        let (m, Suspect { head, body, .. }, written) =
+            (self.m, self.suspect, self.suspect.written());
+        let certain = find_unbound(m, *head, *body, &|goal| {
+            m.user_predicate(goal).map(|_| Vec::new())
+        });
+        if let Some(unbound) = certain
+            .into_iter()
+            .find(|unbound| calls.iter().any(|call| call.place == unbound.goal))
+        {
+            (cause.message, cause.help) = (
+                unbound.message(m, written),
+                Some(unbound.help(m, written, *body)),
+            );
+            return Some(unbound.variable);
+        }
+        let goal = only(calls.iter())?.place;
+        let variable = self.only_doubtful_variable(goal)?;
+        let unbound = Unbound { goal, variable };
+        let is_it = |&argument: &Cell| m.heap.occurs(m.heap.deref(variable), argument);
+        let help = m.heap.arguments(*head).iter().position(is_it).map(|index| {
+            let (name, position) = (written.show(m, variable), index + 1);
+            format!("`{name}` comes from argument {position}, so the caller must give it a value: arithmetic does not solve for a variable")
+        });
+        cause.message = unbound.message(m, written);
+        cause.help = unbound
+            .reordering(m, written, *body)
+            .or(help)
+            .or(cause.help.take());
+        Some(variable)
+    }
+
+    /// The variable of an arithmetic goal, if earlier arithmetic has shown all its others to be numbers.
+    fn only_doubtful_variable(&self, goal: Cell) -> Option<Cell> {
+        let heap = &self.m.heap;
+        let earlier = conjuncts(heap, self.suspect.body)
+            .into_iter()
+            .take_while(|&other| subterms(heap, other).all(|place| place != goal));
+        let numbers = earlier
+            .filter(|&other| self.operands(other).next().is_some())
+            .flat_map(|other| heap.variables(other));
+        let mut known: foldhash::HashSet<Cell> = numbers.collect();
+        only(
+            self.operands(goal)
+                .filter(|&place| heap.is_variable(place) && known.insert(heap.deref(place))),
+        )
+    }
+
+    fn unevaluable(&self, fault: &Fault, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
+        let (m, term) = (self.m, fault.indicated(self.m)?);
+        let written_here = calls.iter().find_map(|call| {
+            self.operands(call.place)
+                .find(|&place| m.heap.functor(place) == Some(term))
+                .map(|place| (call.place, place))
+        });
+        if let Some((goal, place)) = written_here {
+            cause.help = Some(for_unevaluable(m, term, m.heap.functor(goal), |name| {
+                m.user_predicate(name).is_some()
+            }));
+            return Some(place);
+        }
+        let variable = self.only_doubtful_variable(only(calls.iter())?.place)?;
+        let (name, goal) = (
+            self.suspect.written().show(m, variable),
+            title(m, fault.context?),
+        );
+        cause.help = Some(format!(
+            "it is the value of `{name}`, but {goal} needs a number; to match or compare other terms, use `=`, `==` or `@<`"
+        ));
+        Some(variable)
+    }
+
+    fn division(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
+        let m = self.m;
+        let is_division = |&(_, place): &(Cell, Cell)| {
+            m.heap.functor(place).is_some_and(|term| {
+                matches!(
+                    (m.text(term.name), term.arity()),
+                    ("/" | "//" | "mod" | "rem" | "div", 2)
+                )
+            })
+        };
+        let operands = calls
+            .iter()
+            .flat_map(|call| self.operands(call.place).map(|place| (call.place, place)));
+        let (goal, division) = only(operands.filter(is_division))?;
+        let divisor = m.heap.arguments(division)[1];
+        // Other functions can be undefined too, as 0 / 0 is.
+        let is_function = |place: &Cell| {
+            m.heap
+                .functor(*place)
+                .is_some_and(|term| !matches!(m.text(term.name), "+" | "-" | "*"))
+        };
+        if self.operands(goal).filter(is_function).count() == 1 {
+            cause.message = DIVISION_BY_ZERO.into();
+        }
+        if cause.message == DIVISION_BY_ZERO && !m.heap.is_ground(divisor) {
+            cause.help = Some(format!(
+                "`{}` is 0 here; test for that before you divide",
+                self.suspect.written().show(m, divisor)
+            ));
+        }
+        Some(goal)
+    }
+
+    fn with_culprit(&self, fault: &Fault, calls: &[Part]) -> Option<Cell> {
+        let (heap, culprit) = (&self.m.heap, *fault.arguments.last()?);
+        let has_it = |&goal: &Cell| {
+            heap.places(goal)
+                .any(|argument| heap.identical(argument, culprit))
+        };
+        only(calls.iter().map(|call| call.place).filter(has_it))
+    }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,161 @@
+//! The goal to blame for an error, as it was written.
+//!
+//! Compiled code keeps only where each goal starts, and a query keeps nothing. So when something goes
+//! wrong the clause is read again, which gives back its goals' extents and its variables' names.
+
+use std::sync::Arc;
+
+use super::goals::{Found, Part, Role, Walk};
+use super::{Loader, Location, Source, Written, subterms};
+use crate::atom::{Atom, Functor};
+use crate::code::Site;
+use crate::compile::is_control;
+use crate::machine::Machine;
+use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
+use crate::term::Cell;
+
+/// Its terms are on the heap, which the caller cuts back.
+pub struct Suspect {
+    source: Arc<Source>,
+    read: ReadTerm,
+    /// A query or a directive has `true`.
+    pub head: Cell,
+    pub body: Cell,
+    pub goal: Part,
+}
+
+impl Suspect {
+    /// The goal at a site, if the text of its clause has been kept.
+    pub fn at_site(m: &mut Machine, site: &Site) -> Option<Self> {
+        let source = m
+            .state::<Loader>()
+            .records
+            .get(&site.source)?
+            .source
+            .clone();
+        let clauses = m.program[m.user_predicate(site.caller)?].clauses()?.iter();
+        let lines = clauses
+            .filter(|clause| clause.source == site.source)
+            .map(|clause| clause.line);
+        let line = lines.filter(|&line| line <= site.position.line).max()?;
+        let mut reader =
+            Reader::resume(&source.text, source.bookmark(Position { line, column: 1 })?);
+        let read = loop {
+            match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
+                read if reader.bookmark().position > site.position => break read.ok()??,
+                Ok(None) => return None,
+                _ => {}
+            }
+        };
+        let (goal, head) = (
+            Part::body_of(&m.heap, read.term)?,
+            m.heap.places(read.term).next()?,
+        );
+        let starts_there = |&place: &Cell| {
+            read.positions
+                .get(place)
+                .is_some_and(|span| span.start == site.position)
+        };
+        let is_goal = |&place: &Cell| !m.heap.functor(place).is_some_and(is_control);
+        let place = subterms(&m.heap, goal.place)
+            .filter(starts_there)
+            .find(is_goal)?;
+        let is_nonterminal = m.heap.functor(place) != Some(site.goal) && goal.role == Role::Grammar;
+        let role = if is_nonterminal {
+            Role::Grammar
+        } else {
+            Role::Goal(0)
+        };
+        Some(Self {
+            source: source.clone(),
+            read,
+            head,
+            body: goal.place,
+            goal: Part::body(place, role),
+        })
+    }
+
+    /// All of a query or a directive.
+    pub fn at_origin(m: &mut Machine, origin: &Location) -> Option<Self> {
+        let source = origin.source.clone();
+        let mut reader = Reader::resume(&source.text, source.bookmark(origin.span.start)?);
+        let read = match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
+            Ok(read) => read?,
+            Err(_) => read_whole(&source.text, &mut m.heap, &mut m.atoms, &m.dialect).ok()?,
+        };
+        let is_directive = m.heap.arguments(read.term).len() == 1;
+        let goal = Part::body_of(&m.heap, read.term).filter(|_| is_directive);
+        let goal = goal.unwrap_or(Part::body(read.term, Role::Goal(0)));
+        const INITIALIZATION: Atom = Atom::known("initialization");
+        let body = m
+            .heap
+            .unpack_places(goal.place, INITIALIZATION)
+            .map_or(goal.place, |[body]| body);
+        Some(Self {
+            source: source.clone(),
+            read,
+            head: Cell::TRUE,
+            body,
+            goal: Part::body(body, Role::Goal(0)),
+        })
+    }
+
+    pub fn written(&self) -> Written<'_> {
+        Written {
+            source: &self.source,
+            read: &self.read,
+        }
+    }
+
+    /// The calls to a predicate that the goal is, or has inside it.
+    pub fn calls_to(&self, m: &Machine, predicate: Functor) -> Vec<Part> {
+        let mut walk = Walk::new(self.goal);
+        let parts =
+            std::iter::from_fn(|| walk.next(m, &|goal| m.user_predicate(goal).map(|_| Vec::new())));
+        let calls =
+            parts.filter(|(_, found)| matches!(found, Found::Call(goal) if *goal == predicate));
+        calls.map(|(part, _)| part).collect()
+    }
+}
+
+/// Where a site's goal was written. One in an asserted clause has no place.
+pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
+    let top = m.heap.top();
+    let exact =
+        Suspect::at_site(m, site).map(|suspect| suspect.written().locate(suspect.goal.place));
+    m.heap.cells.truncate(top);
+    let source = m
+        .state::<Loader>()
+        .records
+        .get(&site.source)?
+        .source
+        .clone();
+    let span = Span {
+        start: site.position,
+        end: site.position.after(b" "),
+    };
+    Some(exact.unwrap_or(Location { source, span }))
+}
+
+/// The head of a predicate's first clause, or else its line.
+pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
+    let first = m.program[m.user_predicate(predicate)?]
+        .clauses()?
+        .iter()
+        .next()?;
+    let (id, start) = (
+        first.source,
+        Position {
+            line: first.line,
+            column: 1,
+        },
+    );
+    let source = m.state::<Loader>().records.get(&id)?.source.clone();
+    let line = source.line(start.line).unwrap_or_default();
+    let head = line.split(":-").next().unwrap_or(line).trim_end();
+    let span = Span {
+        start,
+        end: start.after(head.as_bytes()),
+    };
+    Some(Location { source, span })
+}

@@ -1,0 +1,72 @@
+//! A term that has just been read, with what it takes to talk about its parts.
+
+use std::sync::Arc;
+
+use super::{Diagnostic, Location, Severity, Source};
+use crate::machine::Machine;
+use crate::syntax::{NamedVariable, ReadTerm, WriteOptions, Writer};
+use crate::term::{Cell, Heap};
+
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub source: &'a Arc<Source>,
+    pub read: &'a ReadTerm,
+}
+
+impl<'a> Written<'a> {
+    /// Where the [place](Heap::places) was written, or else the whole term.
+    pub fn locate(self, place: Cell) -> Location {
+        let positions = &self.read.positions;
+        let span = positions.get(place).or(positions.get(self.read.term));
+        Location {
+            source: self.source.clone(),
+            span: span.unwrap_or_default(),
+        }
+    }
+
+    pub fn warn(
+        self,
+        kind: &str,
+        place: Cell,
+        message: String,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, kind, self.locate(place), message).with_help(help.into())
+    }
+
+    pub fn variable(self, heap: &Heap, term: Cell) -> Option<&'a NamedVariable> {
+        let term = heap.deref(term);
+        self.read
+            .variables
+            .iter()
+            .find(|named| heap.deref(named.cell) == term)
+    }
+
+    /// A part of the term, with the names that its variables were given.
+    pub fn show(self, m: &Machine, part: Cell) -> String {
+        let name = |variable| {
+            self.variable(&m.heap, variable)
+                .map_or("_", |named| &named.name)
+        };
+        let variables = m.heap.variables(part).into_iter().take(64);
+        let options = WriteOptions {
+            variable_names: variables
+                .map(|variable| (variable, name(variable).into()))
+                .collect(),
+            spacing: true,
+            max_bytes: 100,
+            ..WriteOptions::quoted()
+        };
+        Writer::new(&m.heap, &m.atoms, &m.dialect).abbreviated(part, &options)
+    }
+}
+
+/// The places in a term that has no cycle, itself first, as they are written.
+pub fn subterms(heap: &Heap, place: Cell) -> impl Iterator<Item = Cell> {
+    let mut pending = vec![place];
+    std::iter::from_fn(move || {
+        let place = pending.pop()?;
+        pending.extend(heap.places(place).rev());
+        Some(place)
+    })
+}

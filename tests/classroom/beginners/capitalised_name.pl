@@ -1,0 +1,1 @@
+likes(Mary, tea).               %~ singleton_variable: `Mary` | `mary`

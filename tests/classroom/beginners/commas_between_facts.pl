@@ -1,0 +1,1 @@
+colour(red), colour(green).     %~ permission_error: comma | full stop

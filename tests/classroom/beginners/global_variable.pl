@@ -1,0 +1,1 @@
+limit = 10.                     %~ permission_error: not a definition | fact

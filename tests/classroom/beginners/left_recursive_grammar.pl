@@ -1,0 +1,2 @@
+sum --> [n].
+sum --> sum, [+], [n].          %~ endless_recursion: before it has read anything

@@ -1,0 +1,3 @@
+total([X|Xs], Sum) :-
+    total(Xs, Rest),            %~ endless_recursion: no base case | `total([], ...).`
+    Sum is X + Rest.

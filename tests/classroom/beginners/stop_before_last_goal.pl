@@ -1,0 +1,3 @@
+greet :-
+    write(hello).
+    nl.                         %~ permission_error: `nl/0` | comma

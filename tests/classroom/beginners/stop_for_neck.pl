@@ -1,0 +1,2 @@
+greet(_).
+    write(hello), nl.           %~ permission_error: `:-`

@@ -1,0 +1,108 @@
+//! What is said of an error while a program runs: the goal, its callers, the cause and the fix.
+
+use hornlet::{Diagnostic, Engine, Error, Native};
+
+use crate::in_full;
+
+const PROGRAM: &str = "\
+parent(ann, bob).
+ratio(A, B, R) :- R is A / B.
+report(A, B) :- ratio(A, B, R), write(R).
+main :- report(1, 0), nl.
+deep(N) :- M is N + 1, deep(M), nl.
+";
+
+fn diagnosis(query: &str, native: Native) -> Diagnostic {
+    let mut engine = Engine::builder()
+        .native(native)
+        .memory_limit(4 << 20)
+        .capture_output()
+        .build()
+        .unwrap();
+    engine.consult_str("program", PROGRAM).unwrap();
+    assert!(engine.query(query).holds().is_err(), "{query}");
+    engine.diagnosis().unwrap().clone()
+}
+
+fn place(diagnostic: &Diagnostic) -> (&str, usize, usize) {
+    (
+        diagnostic.source_name(),
+        diagnostic.line(),
+        diagnostic.column(),
+    )
+}
+
+#[test]
+fn an_error_shows_its_goal_and_the_callers() {
+    for native in [Native::Off, Native::Always] {
+        let found = diagnosis("main", native);
+        assert_eq!((place(&found), found.end()), (("program", 2, 19), (2, 29)));
+        assert_eq!(found.predicate(), Some("ratio/3"));
+        let callers: Vec<_> = found.notes().iter().map(place).collect();
+        assert_eq!(callers, [("program", 3, 17), ("program", 4, 9)]);
+    }
+}
+
+#[test]
+fn runaway_recursion_is_named_once() {
+    for native in [Native::Off, Native::Always] {
+        let found = diagnosis("deep(0)", native);
+        assert_eq!(place(&found), ("program", 5, 24));
+        assert!(
+            found.message().contains("`deep/1`") && found.notes().is_empty(),
+            "{}",
+            in_full(&found)
+        );
+    }
+}
+
+/// A query with `§` before the goal or the variable that is to blame, and words from the message.
+#[rustfmt::skip]
+const QUERIES: &[(&str, &str)] = &[
+    ("X = 1, §parnet(X, Y)", "did you mean `parent/2`?"),
+    ("true, §parent(ann)", "there is `parent/2`"),
+    ("findall(X, §parnt(X, _), Xs)", "did you mean `parent/2`?"),
+    ("§parent(X, Y) :- true", "[user]."),
+    ("§likes(ann, tea)", "[user]."),
+    ("§1 + 2", "X is Expression"),
+    ("§quit", "halt."),
+    ("X is 1, Z is §Y + X", "`Y` is still unbound"),
+    ("X is 1, §Y is X / 0", "division by zero"),
+    ("X is 1, Y is §two * X", "`two` is an atom"),
+    ("X is §length([a])", "`length/2` is a predicate"),
+    ("nl, §atom_length(_, _)", "unbound"),
+    ("atom_length(a, _), §atom_length(f(x), _)", "f(x)"),
+    ("nl, §length(_, a)", "an integer"),
+    ("nl, §assertz(parent(bob, cy))", ":- dynamic(parent/2)"),
+    ("nl, §throw(oops)", "nothing caught it"),
+    ("nl, §format(\"~w and ~w\", [a])", "format"),
+    ("nl, §consult(nowhere)", "nowhere"),
+];
+
+#[test]
+fn the_goal_to_blame_is_found_inside_a_query() {
+    for (marked, words) in QUERIES {
+        let found = diagnosis(&marked.replace('§', ""), Native::Auto);
+        let said = in_full(&found);
+        assert_eq!(
+            place(&found),
+            ("query", 1, marked.find('§').unwrap() + 1),
+            "{marked}: {said}"
+        );
+        assert!(said.contains(words), "{marked}: {said}");
+    }
+}
+
+#[test]
+fn the_goal_to_blame_is_found_inside_a_directive() {
+    for text in [
+        "small(1).\n:- small(X),\n   smal(X).",
+        "small(1).\n:- initialization((small(X),\n   smal(X))).",
+    ] {
+        let Err(Error::Load(found)) = Engine::new().consult_str("program", text) else {
+            panic!("{text} loaded");
+        };
+        assert_eq!((found.len(), place(&found[0])), (1, ("program", 3, 4)));
+        assert_eq!(found[0].help(), Some("did you mean `small/1`?"));
+    }
+}

@@ -1,0 +1,174 @@
+//! An assignment's rules: what they allow, and the ways round them that a student might try.
+
+use std::sync::{Arc, Mutex};
+
+use hornlet::{Engine, Error, Native, Report, Severity};
+
+const CONTROL: &str = "true/0 fail/0 !/0 ,/2 ;/2 ->/2 call/1 catch/3 throw/1 is/2 </2 >/2";
+
+/// Loads the program and runs `go`. Returns whether that succeeded, and every refusal.
+fn refusals(also_allowed: &str, program: &str, native: Native) -> (bool, Vec<String>) {
+    let said = Arc::new(Mutex::new(Vec::new()));
+    let heard = said.clone();
+    let builder = Engine::builder()
+        .native(native)
+        .capture_output()
+        .on_report(move |report| {
+            if let Report::Diagnostic(diagnostic) = report
+                && diagnostic.severity() == Severity::Error
+            {
+                heard.lock().unwrap().push(diagnostic.message().to_owned());
+            }
+        });
+    let mut engine = builder
+        .rules("rules", format!("{CONTROL} {also_allowed}"))
+        .build()
+        .unwrap();
+    let succeeded = engine.consult_str("answer", program).is_ok()
+        && engine.query("go").holds().unwrap_or(false);
+    let mut said = said.lock().unwrap().clone();
+    said.extend(
+        engine
+            .diagnosis()
+            .map(|diagnosis| diagnosis.message().to_owned()),
+    );
+    (succeeded, said)
+}
+
+/// What else the rules allow, the program, and the predicate that it must not get away with.
+/// If none is named, the program only ever reaches its own, and fails.
+#[rustfmt::skip]
+const CHEATS: &[(&str, &str, &str)] = &[
+    ("", "go :- lists:member(_, [1]).", "(:)/2"),
+    ("", "go :- fail, var(_).", "var/1"),
+    ("", "go :- ( true *-> true ; fail ).", "(*->)/2"),
+    ("", "go :- run(( true *-> true )). run(G) :- G.", "(*->)/2"),
+    ("", "go :- goal(G), catch(G, _, true). goal(var(_)).", "var/1"),
+    ("", "go :- goal(G), catch(throw(G), Ball, Ball). goal(_ = 1).", "(=)/2"),
+    ("", "go :- goal(G), call(( true, G )). goal(length(_, 0)).", "length/2"),
+    ("", "go :- goal(G), G. goal(call(same, X, X)). same(X, X).", "call/3"),
+    ("", "go :- goal(G), G. goal(op(200, xfx, a)).", "op/3"),
+    ("", "go :- goal(G), catch(G, _, true). goal(halt).", "halt/0"),
+    ("", "go :- same(_, 1, [], _). same(X, Y) --> { X = Y }.", "(=)/2"),
+    ("", "go :- other([a], _). other --> \\+ [b].", "(\\+)/1"),
+    ("", "go :- any(remainder(_), [], _). any(Body) --> Body.", "phrase/3"),
+    ("", "go :- digits(_, \"1\", _).", "digits/3"),
+    ("", ":- initialization(nl). go.", "nl/0"),
+    ("", "goal(nl). :- goal(G), catch(G, _, true). go.", "nl/0"),
+    ("", "goal(nl). run :- goal(G), G. :- initialization(run). go.", "nl/0"),
+    ("", ":- if(atom(a)). go. :- endif.", "atom/1"),
+    ("", ":- assertz(go).", "assertz/1"),
+    ("", ":- discontiguous(member/2). go :- member(_, [1]).", ""),
+    ("call/2", "go :- name(N), call(N, _). name(var).", "var/1"),
+    ("=../2", "go :- G =.. [atom, a], G.", "atom/1"),
+    ("findall/3", "go :- goal(G), findall(x, G, _). goal(atom(a)).", "atom/1"),
+    ("bagof/3", "go :- goal(G), bagof(x, G, _). goal(atom(a)).", "atom/1"),
+    ("maplist/2", "go :- name(N), maplist(N, [a]). name(atom).", "atom/1"),
+    ("assertz/1", "go :- goal(G), assertz((p :- G)), p. goal(_ = 1).", "(=)/2"),
+    ("assertz/1", "go :- goal(G), assertz((p :- catch(G, _, true))), p. goal(var(_)).", "var/1"),
+    ("phrase/2", "go :- body(B), phrase(B, []). body({var(_)}).", "var/1"),
+    ("call_cleanup/2", "go :- goal(G), call_cleanup(( true ; true ), G). goal(var(_)).", "var/1"),
+    ("abolish/1", ":- dynamic(last/2). go :- abolish(last/2), last([1], _).", ""),
+];
+
+#[test]
+fn no_way_round_the_rules_goes_unreported() {
+    let mut unreported = Vec::new();
+    for (allowed, program, culprit) in CHEATS {
+        for native in [Native::Off, Native::Always] {
+            let (succeeded, said) = refusals(allowed, program, native);
+            let is_stopped = match &said[..] {
+                [] => culprit.is_empty() && !succeeded,
+                [said] => said.contains(&format!("`{culprit}`")),
+                _ => false,
+            };
+            unreported.extend((!is_stopped).then_some((program, said)));
+        }
+    }
+    assert!(unreported.is_empty(), "{unreported:#?}");
+}
+
+#[rustfmt::skip]
+const HONEST: &[(&str, &str)] = &[
+    ("", "go :- member(X, [1, 2]), X > 1. member(X, [X|_]). member(X, [_|Xs]) :- member(X, Xs)."),
+    ("", "go :- forall(var(_), atom(a)). forall(var(_), atom(_))."),
+    ("", "go :- not(1 > 2). not(G) :- G, !, fail. not(_)."),
+    ("", "go :- greeting([hi, you], []). greeting --> [hi], !, ( [me] | [you] ), { 1 < 2 }."),
+    ("", ":- dynamic(seen/1). :- op(700, xfx, ~>). :- use_module(library(lists)). :- initialization(go). go."),
+    ("", "go :- all([1 < 2, true]). all([]). all([G|Gs]) :- G, all(Gs)."),
+    ("", "go :- if(1 < 2, true, fail). if(C, T, E) :- ( C -> T ; E )."),
+    ("sum_list/2 maplist/2", "go :- sum_list([1, 2], 3), maplist(<(0), [1])."),
+    ("setof/3", "go :- setof(X, Y^pair(X, Y), [1]). pair(1, 2)."),
+    ("phrase/2", "go :- phrase(( [a], [] ), [a])."),
+    ("\\+/1 forall/2", "go :- \\+ fail, forall(true, true)."),
+];
+
+#[test]
+fn what_keeps_to_the_rules_runs_and_checks_clean() {
+    for (allowed, program) in HONEST {
+        for native in [Native::Off, Native::Always] {
+            assert_eq!(
+                refusals(allowed, program, native),
+                (true, vec![]),
+                "{program}"
+            );
+        }
+        let engine = Engine::builder()
+            .rules("rules", format!("{CONTROL} {allowed}"))
+            .build()
+            .unwrap();
+        assert_eq!(
+            format!("{:?}", engine.check_str("answer", program).unwrap()),
+            "[]",
+            "{program}"
+        );
+    }
+}
+
+#[test]
+fn check_finds_or_doubts_every_way_round() {
+    let overlooked = CHEATS.iter().filter(|(allowed, program, culprit)| {
+        let engine = Engine::builder()
+            .rules("rules", format!("{CONTROL} {allowed}"))
+            .build()
+            .unwrap();
+        !culprit.is_empty() && engine.check_str("answer", program).unwrap().is_empty()
+    });
+    assert_eq!(overlooked.collect::<Vec<_>>(), [&("", "", ""); 0]);
+}
+
+#[test]
+fn a_query_is_free_of_the_rules() {
+    let mut engine = Engine::builder().rules("rules", "").build().unwrap();
+    engine.consult_str("answer", "small(1). small(2).").unwrap();
+    let query = "findall(X, small(X), Xs), maplist(integer, Xs), \\+ Xs = [], G = length(Xs, 2), G";
+    assert!(engine.query(query).holds().unwrap());
+}
+
+#[test]
+fn a_rules_file_may_be_spelt_in_several_ways() {
+    let text = "\u{feff}% Allowed:\r\n(=)/2, '\\\\+'/1,\tdigits//1 ','/2 \\==/2. % and no more\r\n";
+    let engine = Engine::builder().rules("rules", text).build().unwrap();
+    let program = "p(X) :- X = 1, \\+ digits(_, [], _), X \\== 2.";
+    assert!(engine.check_str("answer", program).unwrap().is_empty());
+}
+
+#[test]
+fn a_mistake_in_a_rules_file_is_shown_where_it_is() {
+    for (text, place, words) in [
+        ("is/2\n  member", (2, 3), "member/2"),
+        ("is/2 membr/2", (1, 6), "member/2"),
+        ("append/4", (1, 1), "append/3"),
+        ("is/two", (1, 1), "name/arity"),
+    ] {
+        let Err(Error::Load(found)) = Engine::builder().rules("rules", text).build() else {
+            panic!("{text} was accepted");
+        };
+        assert_eq!((found[0].line(), found[0].column()), place);
+        assert!(
+            crate::in_full(&found[0]).contains(words),
+            "{}",
+            crate::in_full(&found[0])
+        );
+    }
+}
