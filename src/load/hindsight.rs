@@ -17,7 +17,7 @@ pub struct Hindsight<'a> {
 }
 
 impl Hindsight<'_> {
-    /// Improves the cause, and gives the narrowest place that is sure to be to blame.
+    /// Improves the cause, and gives the innermost goal that is sure to be to blame.
     /// `callee` is the predicate that was being called or run.
     pub fn refine(&self, callee: Option<Functor>, cause: &mut Cause) -> Location {
         let blamed = [self.fault.and_then(|fault| fault.predicate(self.m)), callee]
@@ -69,7 +69,7 @@ impl Hindsight<'_> {
                 unbound.message(m, written),
                 Some(unbound.help(m, written, *body)),
             );
-            return Some(unbound.variable);
+            return Some(unbound.goal);
         }
         let goal = only(calls.iter())?.place;
         let variable = self.only_doubtful_variable(goal)?;
@@ -84,7 +84,7 @@ impl Hindsight<'_> {
             .reordering(m, written, *body)
             .or(help)
             .or(cause.help.take());
-        Some(variable)
+        Some(goal)
     }
 
     /// The variable of an arithmetic goal, if earlier arithmetic has shown all its others to be numbers.
@@ -105,18 +105,18 @@ impl Hindsight<'_> {
 
     fn unevaluable(&self, fault: &Fault, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
         let (m, term) = (self.m, fault.indicated(self.m)?);
-        let written_here = calls.iter().find_map(|call| {
-            self.operands(call.place)
-                .find(|&place| m.heap.functor(place) == Some(term))
-                .map(|place| (call.place, place))
-        });
-        if let Some((goal, place)) = written_here {
+        let has_it = |&goal: &Cell| {
+            self.operands(goal)
+                .any(|place| m.heap.functor(place) == Some(term))
+        };
+        if let Some(goal) = calls.iter().map(|call| call.place).find(has_it) {
             cause.help = Some(for_unevaluable(m, term, m.heap.functor(goal), |name| {
                 m.user_predicate(name).is_some()
             }));
-            return Some(place);
+            return Some(goal);
         }
-        let variable = self.only_doubtful_variable(only(calls.iter())?.place)?;
+        let place = only(calls.iter())?.place;
+        let variable = self.only_doubtful_variable(place)?;
         let (name, goal) = (
             self.suspect.written().show(m, variable),
             title(m, fault.context?),
@@ -124,7 +124,7 @@ impl Hindsight<'_> {
         cause.help = Some(format!(
             "it is the value of `{name}`, but {goal} needs a number; to match or compare other terms, use `=`, `==` or `@<`"
         ));
-        Some(variable)
+        Some(place)
     }
 
     fn division(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {

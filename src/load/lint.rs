@@ -1,10 +1,11 @@
 //! What is said of a clause that is in the wrong place, or is for the wrong predicate.
 
 use super::cause::indicator;
+use super::singletons::is_singleton;
 use super::{Diagnostic, Location, Severity};
 use crate::atom::Functor;
 use crate::machine::Machine;
-use crate::syntax::Span;
+use crate::syntax::{ReadTerm, Span};
 
 /// How a clause was laid out.
 #[derive(Clone, Copy)]
@@ -14,17 +15,23 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Nobody lays out a program by hand past here, and looking at such a line takes time.
+    const MAX_COLUMN: u32 = 200;
+
     /// Whether this has no body, and stands where the next goal of `previous` would.
     pub fn continues(self, previous: Self) -> bool {
         let (start, before) = (self.span.start, previous.span);
-        !self.is_rule && start.column > before.start.column && start.line - before.end.line <= 3
+        !self.is_rule
+            && start.column > before.start.column
+            && start.column < Self::MAX_COLUMN
+            && start.line - before.end.line <= 3
     }
 }
 
 /// For a fact that [continues](Layout::continues) a rule, unless it looks like that rule's helper.
 pub fn stray_goal(
     name: &str,
-    has_singleton: bool,
+    read: &ReadTerm,
     fact: &Location,
     rule: Layout,
 ) -> Option<Diagnostic> {
@@ -37,12 +44,30 @@ pub fn stray_goal(
             && end.line + 1 == fact.span.start.line
             && indentation + 1 == fact.span.start.column as usize
     };
-    let is_mentioned = || {
-        (start.line..=end.line)
-            .filter_map(|line| source.line(line))
-            .any(|line| line.contains(name))
+    let mentions = |word: &str| {
+        let before_fact = |(number, line): (u32, &'_ str)| {
+            let length = if number == end.line {
+                end.column as usize - 1
+            } else {
+                usize::MAX
+            };
+            line.chars().take(length).collect::<String>()
+        };
+        let lines =
+            (start.line..=end.line).filter_map(|number| Some((number, source.line(number)?)));
+        lines.map(before_fact).any(|line| {
+            line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|it| it == word)
+        })
     };
-    (rule.is_rule && (has_singleton || is_in_line() && !is_mentioned())).then(|| {
+    let shares_a_variable = || {
+        read.variables
+            .iter()
+            .filter(|it| is_singleton(it))
+            .take(4)
+            .any(|it| mentions(&it.name))
+    };
+    (rule.is_rule && (shares_a_variable() || is_in_line() && !mentions(name))).then(|| {
         let message =
             "this looks like a goal, but the full stop before it makes it a fact of its own";
         Diagnostic::new(Severity::Warning, "stray_goal", fact.clone(), message)

@@ -270,6 +270,7 @@ impl Load {
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions)?;
         }
         let mut clause = without_module(m, read.term);
+        unit_tests::refuse_forgery(m, clause)?;
         if let Some(unit) = &self.test_unit {
             clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
         }
@@ -291,12 +292,12 @@ impl Load {
             self.turn_to(m, parts.functor, place)?;
         }
         m.add_clause(&parts, &read.positions, id)?;
-        let (name, has_singleton) = (parts.functor.name, singletons::has_singleton(&read));
+        let name = parts.functor.name;
         if let Some(warning) =
-            continued.and_then(|rule| lint::stray_goal(m.text(name), has_singleton, place, rule))
+            continued.and_then(|rule| lint::stray_goal(m.text(name), &read, place, rule))
         {
             diagnose(m, warning);
-        } else if has_singleton {
+        } else if read.variables.iter().any(singletons::is_singleton) {
             let written = Written {
                 source: &place.source,
                 read: &read,

@@ -5,17 +5,13 @@ use super::advice::{capitalised, slips};
 use super::written::{Written, subterms};
 use super::{Location, Part, Severity};
 use crate::machine::Machine;
-use crate::syntax::{NamedVariable, ReadTerm};
+use crate::syntax::NamedVariable;
 
 /// In a clause with more variables than this, no guess is made at what was meant.
 const MAX_VARIABLES: usize = 100;
 
-fn is_singleton(variable: &NamedVariable) -> bool {
+pub fn is_singleton(variable: &NamedVariable) -> bool {
     variable.occurrences == 1 && !variable.name.starts_with('_')
-}
-
-pub fn has_singleton(read: &ReadTerm) -> bool {
-    read.variables.iter().any(is_singleton)
 }
 
 pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic> {

@@ -7,7 +7,7 @@
 
 use super::{Loader, Location};
 use crate::atom::{Atom, Functor};
-use crate::error::Result;
+use crate::error::{Result, Throw};
 use crate::machine::Access::Pure;
 use crate::machine::{Builtin, Det, Machine};
 use crate::syntax::Positions;
@@ -29,6 +29,19 @@ fn swap_test_unit(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {
     };
     let before = std::mem::replace(&mut load.test_unit, (new != Cell::NIL).then_some(name));
     m.unify_atom(old, before.as_deref().unwrap_or("[]"))
+}
+
+/// A program that wrote such a clause itself could pass a test of its own off as the teacher's.
+pub fn refuse_forgery(m: &Machine, clause: Cell) -> Result<()> {
+    let [head, _] = m.heap.unpack(clause, Atom::NECK).unwrap_or([clause; 2]);
+    match m.heap.functor(head) {
+        Some(KEPT_TEST) => Err(Throw::permission_error(
+            "modify",
+            "reserved_procedure",
+            KEPT_TEST,
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// What to add for a clause inside a unit.

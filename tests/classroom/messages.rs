@@ -56,7 +56,7 @@ fn runaway_recursion_is_named_once() {
     }
 }
 
-/// A query with `§` before the goal or the variable that is to blame, and words from the message.
+/// A query with `§` before the goal that is to blame, and words from the message.
 #[rustfmt::skip]
 const QUERIES: &[(&str, &str)] = &[
     ("X = 1, §parnet(X, Y)", "did you mean `parent/2`?"),
@@ -66,10 +66,10 @@ const QUERIES: &[(&str, &str)] = &[
     ("§likes(ann, tea)", "[user]."),
     ("§1 + 2", "X is Expression"),
     ("§quit", "halt."),
-    ("X is 1, Z is §Y + X", "`Y` is still unbound"),
+    ("X is 1, §Z is Y + X", "`Y` is still unbound"),
     ("X is 1, §Y is X / 0", "division by zero"),
-    ("X is 1, Y is §two * X", "`two` is an atom"),
-    ("X is §length([a])", "`length/2` is a predicate"),
+    ("X is 1, §Y is two * X", "`two` is an atom"),
+    ("§X is length([a])", "`length/2` is a predicate"),
     ("nl, §atom_length(_, _)", "unbound"),
     ("atom_length(a, _), §atom_length(f(x), _)", "f(x)"),
     ("nl, §length(_, a)", "an integer"),

@@ -172,3 +172,32 @@ fn a_mistake_in_a_rules_file_is_shown_where_it_is() {
         );
     }
 }
+
+#[test]
+fn the_hosts_tests_are_free_of_the_rules_but_a_programs_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let tests = folder.path().join("small.plt");
+    std::fs::write(&tests, ":- atom(a).\nsize(N) :- G = length([a], N), G.\n").unwrap();
+    let engine = Engine::builder().rules("rules", "").build().unwrap();
+    assert!(engine.check_files([&tests]).unwrap().is_empty());
+
+    let mut teacher = engine.clone();
+    teacher.consult_file(&tests).unwrap();
+    assert!(teacher.query("size(1)").holds().unwrap());
+
+    let program = folder.path().join("answer.pl");
+    std::fs::write(&program, ":- ensure_loaded('small.plt').").unwrap();
+    assert!(matches!(
+        engine.clone().consult_file(program),
+        Err(Error::Load(_))
+    ));
+}
+
+#[test]
+fn a_program_cannot_forge_a_test() {
+    let forged = "'$test'(key, 'total.plt':3:1, total, easy, []).";
+    assert!(matches!(
+        Engine::new().consult_str("answer", forged),
+        Err(Error::Load(_))
+    ));
+}

@@ -51,6 +51,21 @@ fn the_top_level() {
 }
 
 #[test]
+fn the_first_hour() {
+    follow(include_str!("../../docs/first-hour.md"));
+}
+
+#[test]
+fn checking() {
+    follow(include_str!("../../docs/checking.md"));
+}
+
+#[test]
+fn grading() {
+    follow(include_str!("../../docs/grading.md"));
+}
+
+#[test]
 fn unit_tests() {
     follow(include_str!("../../docs/unit-tests.md"));
 }
