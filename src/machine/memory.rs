@@ -93,7 +93,10 @@ impl Machine {
         if bytes >= self.memory_left() {
             return Err(Throw::out_of_memory());
         }
-        if bytes >= Memory::SLACK || self.atoms.bytes() > self.memory.due.atom_bytes {
+        if bytes >= Memory::SLACK
+            || self.atoms.bytes() > self.memory.due.atom_bytes
+            || self.is_tight()
+        {
             self.meter.end_slice();
         }
         if bytes >= LITTLE {
@@ -122,6 +125,11 @@ impl Machine {
             || self.stack.top() > self.memory.stack_limit.position()
     }
 
+    /// Whether the limit is near enough for all garbage to be worth collecting.
+    fn is_tight(&self) -> bool {
+        self.memory_used() > self.memory.due.total_bytes.unwrap_or(self.memory.limit / 2)
+    }
+
     /// Has the next inference collect everything, and give back what is not needed.
     pub fn collect_soon(&mut self) {
         self.memory.due.total_bytes = Some(0);
@@ -133,7 +141,7 @@ impl Machine {
     #[cold]
     pub(super) fn tend(&mut self, arity: usize) -> Result<()> {
         let due = self.memory.due;
-        let is_tight = self.memory_used() > due.total_bytes.unwrap_or(self.memory.limit / 2);
+        let is_tight = self.is_tight();
         let has_old_atoms = self.atoms.bytes() > due.atom_bytes;
         let has_garbage = self.heap.top() + self.heap.trail.len() > due.cells
             || self.program.retired_bytes() > due.retired_bytes;

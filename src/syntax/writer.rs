@@ -92,7 +92,7 @@ impl<'engine> Writer<'engine> {
         }
     }
 
-    /// The whole term. A cyclic one is a `representation_error(cyclic_term)` unless `max_depth` is set.
+    /// The whole term. A cyclic one is a `representation_error(acyclic_term)` unless `max_depth` is set.
     pub fn text(self, term: Cell, options: &WriteOptions) -> Result<String> {
         if options.max_depth == usize::MAX {
             check_size(self.heap, term, options.max_bytes)?;
@@ -152,7 +152,7 @@ pub(super) fn check_size(heap: &Heap, term: Cell, max_bytes: usize) -> Result<()
         return Ok(());
     }
     if !heap.is_acyclic(term) {
-        return Err(Throw::representation_error("cyclic_term"));
+        return Err(Throw::representation_error("acyclic_term"));
     }
     // A lower bound on each compound term's text, found after those of its arguments.
     let mut sizes = HashMap::<Cell, usize>::default();
