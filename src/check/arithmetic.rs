@@ -2,30 +2,38 @@
 
 use foldhash::HashMap;
 
+use super::MAX_PER_CLAUSE;
 use super::meta::Meta;
-use super::program::{Clause, Program};
+use super::program::{Clause, Predicate, Program};
 use crate::arith;
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, conjuncts, expressions};
+use crate::load::{self, Diagnostic, Found, Part, conjuncts, expressions};
 use crate::machine::Machine;
 use crate::term::{Cell, View};
 
+const IS: Atom = Atom::known("is");
+
 pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
-    let inputs: HashMap<_, _> = program
-        .closed()
-        .map(|(name, clauses)| (name, inputs(m, name, clauses)))
-        .collect();
-    let inputs_of = |name| {
-        program
-            .defines(name)
-            .then(|| inputs.get(&name).cloned().unwrap_or_default())
-    };
+    let always = inputs(program, |clauses, index| {
+        clauses.iter().all(|clause| needs(m, clause, index))
+    });
+    let past_base = inputs(program, |clauses, index| {
+        is_count(m, clauses, index) && clauses.iter().any(|clause| needs(m, clause, index))
+    });
     for (clause, goals) in program.bodies() {
         if clause.is_conditional || goals.is_caught {
             continue;
         }
-        let unbound = load::find_unbound(m, clause.head, clause.body, &inputs_of);
-        found.extend(unbound.into_iter().map(|unbound| {
+        let find = |inputs: &HashMap<Functor, Vec<usize>>| {
+            let inputs_of = |name| inputs.get(&name).cloned();
+            load::find_unbound(m, clause.head, clause.body, &inputs_of)
+                .into_iter()
+                .take(MAX_PER_CLAUSE)
+        };
+        // A base case may bind a count, but that is not meant if the count is calculated afterwards.
+        let too_late =
+            find(&past_base).filter(|unbound| is_calculated(m, clause, unbound.variable));
+        found.extend(find(&always).chain(too_late).map(|unbound| {
             let written = clause.written();
             written.warn(
                 "unbound_arithmetic",
@@ -34,18 +42,16 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
                 unbound.help(m, written, clause.body),
             )
         }));
-        for (part, what) in meta.walk(goals) {
-            if let Found::Call(goal) = what
-                && !part.is_caught
-                && m.heap.functor(part.place) == Some(goal)
-            {
-                found.extend(
-                    unevaluable(m, program, clause, part.place)
-                        .or_else(|| reassignment(m, clause, part.place))
-                        .or_else(|| atom_for_result(m, clause, part.place)),
-                );
-            }
-        }
+        let is_plain_call = |(part, what): &(Part, Found)| matches!(*what, Found::Call(goal) if !part.is_caught && m.heap.functor(part.place) == Some(goal));
+        let mistakes = meta
+            .walk(goals)
+            .filter(is_plain_call)
+            .filter_map(|(part, _)| {
+                unevaluable(m, program, clause, part.place)
+                    .or_else(|| reassignment(m, clause, part.place))
+                    .or_else(|| atom_for_result(m, clause, part.place))
+            });
+        found.extend(mistakes.take(MAX_PER_CLAUSE));
     }
     for (name, clauses) in program.closed() {
         let is_count = |&index: &usize| is_count(m, clauses, index);
@@ -59,23 +65,42 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     }
 }
 
-/// The arguments that every clause evaluates before it does anything but arithmetic.
-fn inputs(m: &Machine, name: Functor, clauses: &[Clause]) -> Vec<usize> {
-    let needs = |clause: &Clause, index: usize| {
-        let variable = m.heap.deref(m.heap.arguments(clause.head)[index]);
-        let mentions = |term: &Cell| m.heap.occurs(variable, *term);
-        let is_alone = || m.heap.places(clause.head).filter(mentions).count() == 1;
-        let goals = conjuncts(&m.heap, clause.body).into_iter();
-        let mut arithmetic = goals.take_while(|&goal| expressions(m, goal).next().is_some());
-        variable.is_variable()
-            && arithmetic
-                .find(mentions)
-                .is_some_and(|goal| expressions(m, goal).any(|term| mentions(&term)))
-            && is_alone()
+/// For each of the program's predicates, the arguments that pass a test of its clauses.
+fn inputs(
+    program: &Program,
+    is_input: impl Fn(&[Clause], usize) -> bool,
+) -> HashMap<Functor, Vec<usize>> {
+    let of = |(&name, predicate): (&Functor, &Predicate)| {
+        let is_input = |&index: &usize| {
+            predicate
+                .all_clauses()
+                .is_some_and(|clauses| is_input(clauses, index))
+        };
+        (name, (0..name.arity()).filter(is_input).collect())
     };
-    (0..name.arity())
-        .filter(|&index| clauses.iter().all(|clause| needs(clause, index)))
-        .collect()
+    program.predicates.iter().map(of).collect()
+}
+
+/// Whether the clause evaluates this argument before it does anything but arithmetic.
+fn needs(m: &Machine, clause: &Clause, index: usize) -> bool {
+    let variable = m.heap.deref(m.heap.arguments(clause.head)[index]);
+    let mentions = |term: &Cell| m.heap.occurs(variable, *term);
+    let first_use = || {
+        let goals = conjuncts(&m.heap, clause.body).into_iter();
+        goals
+            .take_while(|&goal| expressions(m, goal).next().is_some())
+            .find(mentions)
+    };
+    variable.is_variable()
+        && first_use().is_some_and(|goal| expressions(m, goal).any(|term| mentions(&term)))
+        && m.heap.places(clause.head).filter(mentions).count() == 1
+}
+
+fn is_calculated(m: &Machine, clause: &Clause, variable: Cell) -> bool {
+    let mut results = conjuncts(&m.heap, clause.body)
+        .into_iter()
+        .filter_map(|goal| m.heap.unpack(goal, IS));
+    results.any(|[result, _]| m.heap.identical(result, variable))
 }
 
 fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
@@ -97,7 +122,6 @@ fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> O
 
 /// `total is A + B`, which can never succeed.
 fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
-    const IS: Atom = Atom::known("is");
     let [result, _] = m.heap.unpack_places(goal, IS)?;
     let name = m.text(m.heap.atom(result)?);
     let message = format!("`{name}` is an atom, so `is` cannot give it a value");

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::MAX_PER_CLAUSE;
 use super::meta::Meta;
 use super::program::{Clause, Program};
 use crate::atom::{Atom, Functor};
@@ -25,20 +26,19 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     }
     for (clause, goals) in program.bodies() {
         let mut refused = HashSet::default();
-        for (part, what) in meta.walk(goals) {
-            found.extend(match what {
-                Found::Call(goal) if calls.is_forbidden(clause, goal) => refused
-                    .insert(goal)
-                    .then(|| load::forbidden(m, goal, clause.written().locate(part.place))),
-                Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
-                    calls.undefined(clause, part, goal)
-                }
-                _ if m.policy.rules.is_some() && clause.is_bound_by_rules => {
-                    calls.untraced(clause, part, what)
-                }
-                _ => None,
-            });
-        }
+        let mistakes = meta.walk(goals).filter_map(|(part, what)| match what {
+            Found::Call(goal) if calls.is_forbidden(clause, goal) => refused
+                .insert(goal)
+                .then(|| load::forbidden(m, goal, clause.written().locate(part.place))),
+            Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
+                calls.undefined(clause, part, goal)
+            }
+            _ if m.policy.rules.is_some() && clause.is_bound_by_rules => {
+                calls.untraced(clause, part, what)
+            }
+            _ => None,
+        });
+        found.extend(mistakes.take(MAX_PER_CLAUSE));
     }
 }
 

@@ -17,6 +17,9 @@ use crate::machine::Machine;
 use meta::Meta;
 use program::Program;
 
+/// Of warnings of one kind. Wording one takes time in proportion to the size of its clause.
+const MAX_PER_CLAUSE: usize = 20;
+
 /// Adds to what the rehearsal has `found`, and puts it all in the order of the text.
 pub fn check(m: &mut Machine, found: &mut Vec<Diagnostic>) {
     let transcript = take_transcript(m);

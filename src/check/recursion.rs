@@ -5,17 +5,18 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::program::{Clause, Program, clash};
+use super::program::{Clause, Predicate, Program, clash};
 use crate::atom::{Atom, Functor};
 use crate::load::{
-    Diagnostic, Role, branches, conjuncts, evaluated, indicator, is_output, slips, subterms,
+    Diagnostic, Role, branches, conjuncts, evaluated, indicator, is_near, is_output, subterms,
 };
 use crate::machine::Machine;
 use crate::term::{Cell, Heap};
 
 /// Each clause is compared with those before it, so larger predicates are left alone.
 const MAX_CLAUSES: usize = 1000;
-/// The most predicates that a circle of calls is followed through.
+const MAX_BRANCHES: usize = 32;
+/// How far, and how widely, a circle of calls is looked for.
 const MAX_CIRCLE: usize = 8;
 
 pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
@@ -30,7 +31,10 @@ pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
         .filter(|(_, clauses)| clauses.len() <= MAX_CLAUSES)
     {
         let repeats = clauses.iter().enumerate().find_map(|(index, clause)| {
-            let mut branches = branches(&m.heap, clause.body).into_iter().enumerate();
+            let mut branches = branches(&m.heap, clause.body)
+                .into_iter()
+                .take(MAX_BRANCHES)
+                .enumerate();
             branches.find_map(|(number, branch)| {
                 recursion.no_progress(name, clauses, index, branch, number == 0)
             })
@@ -214,10 +218,7 @@ impl Recursion<'_> {
             return None;
         }
         let is_meant_for_it = |&(other, clauses): &(Functor, &[Clause])| {
-            let is_near = other.name == name.name
-                || other.arity() == name.arity()
-                    && slips(self.m.text(other.name), self.m.text(name.name)).is_some();
-            other != name && is_near && matches!(clauses, [Clause { goals: None, .. }])
+            is_near(self.m, name, other) && matches!(clauses, [Clause { goals: None, .. }])
         };
         let position = self.program.predicates.get_index_of(&name)?;
         let neighbours = [position.wrapping_sub(1), position + 1]
@@ -316,7 +317,7 @@ impl Recursion<'_> {
         })
     }
 
-    /// Relations that are defined in terms of each other, each by the first goal of a clause.
+    /// Predicates that are defined in terms of each other, each by the first goal of a clause.
     fn circle(&self, start: Functor, reported: &mut HashSet<Functor>) -> Option<Diagnostic> {
         if reported.contains(&start) {
             return None;
@@ -325,7 +326,7 @@ impl Recursion<'_> {
         first_steps.into_iter().find_map(|(clause, call, second)| {
             let (mut reached, mut seen) = (vec![second], HashSet::default());
             for _ in 0..MAX_CIRCLE {
-                reached = reached.iter().flat_map(|&name| self.first_calls(name)).map(|step| step.2).filter(|&name| seen.insert(name)).collect();
+                reached = reached.iter().flat_map(|&name| self.first_calls(name)).map(|step| step.2).filter(|&name| seen.insert(name)).take(MAX_CIRCLE).collect();
             }
             seen.contains(&start).then(|| {
                 reported.extend(seen);
@@ -337,25 +338,34 @@ impl Recursion<'_> {
         })
     }
 
-    /// The first goals of the clauses that every call to a relation gets to.
+    /// The first goals that every call gets to. Only a relation has no use for answers without end, so
+    /// of any other predicate only the first clause counts.
     fn first_calls(&self, name: Functor) -> impl Iterator<Item = (&Clause, Cell, Functor)> {
         let heap = &self.m.heap;
         let clauses = self
-            .relations
+            .program
+            .predicates
             .get(&name)
-            .and_then(|name| self.program.predicates[name].all_clauses());
-        let clauses = clauses
-            .filter(|clauses| clauses.len() <= MAX_CLAUSES)
+            .and_then(Predicate::all_clauses)
             .unwrap_or_default();
+        let count = if self.relations.contains(&name) {
+            MAX_CIRCLE
+        } else {
+            1
+        };
         let takes_anything = |clause: &&Clause| {
             let arguments = heap.arguments(clause.head);
             arguments.iter().all(|&argument| heap.is_variable(argument))
                 && heap.variables(clause.head).len() == arguments.len()
         };
-        clauses.iter().filter(takes_anything).filter_map(|clause| {
-            let call = *conjuncts(heap, clause.body).first()?;
-            Some((clause, call, heap.functor(call)?))
-        })
+        clauses
+            .iter()
+            .take(count)
+            .filter(takes_anything)
+            .filter_map(|clause| {
+                let call = *conjuncts(heap, clause.body).first()?;
+                Some((clause, call, heap.functor(call)?))
+            })
     }
 
     /// Whether the clause might keep those after it from being tried.
@@ -408,6 +418,20 @@ fn relations(m: &Machine, program: &Program) -> HashSet<Functor> {
         )
     };
     let mut relations: HashSet<Functor> = program.closed().map(|(name, _)| name).collect();
+    // Dynamic facts are taken to be as plain as the others.
+    let is_table = |predicate: &Predicate| {
+        predicate
+            .clauses
+            .iter()
+            .all(|clause| clause.goals.is_none())
+    };
+    relations.extend(
+        program
+            .predicates
+            .iter()
+            .filter(|entry| is_table(entry.1))
+            .map(|entry| *entry.0),
+    );
     let mut callers = HashMap::<Functor, Vec<Functor>>::default();
     let mut others = Vec::new();
     for (name, clauses) in program.closed() {

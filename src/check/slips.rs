@@ -1,5 +1,7 @@
 //! Small slips that are sure to go wrong when they are reached.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::meta::Meta;
@@ -46,6 +48,12 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
             .bodies()
             .filter_map(|(clause, _)| lower_case_variable(m, program, clause, &data)),
     );
+    found.extend(
+        program
+            .directives
+            .iter()
+            .filter_map(|directive| too_soon(m, program, directive)),
+    );
     let predicates: Vec<_> = program.closed().collect();
     found.extend(
         predicates
@@ -86,6 +94,37 @@ fn text_for_stream(m: &Machine, clause: &Clause, goal: Cell, stream: Cell) -> Op
             .written()
             .warn("not_a_stream", goal, message, load::WRITE_SEVERAL)
     })
+}
+
+/// A directive that calls a predicate whose first clause is further down.
+fn too_soon(m: &Machine, program: &Program, directive: &Clause) -> Option<Diagnostic> {
+    conjuncts(&m.heap, directive.body)
+        .into_iter()
+        .find_map(|goal| {
+            let name = m.heap.functor(goal)?;
+            let predicate = program.predicates.get(&name)?;
+            let (origin, place) = (
+                predicate.all_clauses().and(predicate.origin.clone())?,
+                directive.written().locate(goal),
+            );
+            let is_later =
+                Arc::ptr_eq(&origin.source, &place.source) && origin.span.start > place.span.start;
+            let has_other_meaning =
+                directive.is_conditional || m.library().provides(m.text(name.name), name.arity());
+            (is_later && !has_other_meaning).then(|| {
+                let message = format!(
+                    "`{}` is not defined yet when this directive runs",
+                    indicator(m, name)
+                );
+                let warning = directive.written().warn(
+                    "undefined_predicate",
+                    goal,
+                    message,
+                    load::RUN_IT_LATER,
+                );
+                warning.with_note(load::defined_here(m, name, origin))
+            })
+        })
 }
 
 /// The atoms in a term's arguments.
@@ -146,13 +185,12 @@ fn misspelt_head(
     let ([base], [step, ..]) = (bases, steps) else {
         return None;
     };
-    load::slips(m.text(written.name), m.text(meant.name))
-        .filter(|_| written.arity() == meant.arity())?;
+    load::is_near(m, written, meant).then_some(())?;
     let heap = &m.heap;
     let call = conjuncts(heap, step.body)
         .into_iter()
         .find(|&goal| heap.functor(goal) == Some(meant))?;
-    let is_one_recursion = (0..meant.arity()).any(|index| {
+    let is_one_recursion = (0..meant.arity().min(written.arity())).any(|index| {
         let [empty, list, passed] =
             [base.head, step.head, call].map(|term| heap.deref(heap.arguments(term)[index]));
         empty == Cell::NIL

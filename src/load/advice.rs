@@ -20,11 +20,19 @@ pub fn slips(written: &str, meant: &str) -> Option<usize> {
     let (written, meant) = (plain(written), plain(meant));
     let allowed = match written.chars().count().max(meant.chars().count()) {
         0..=2 => 0,
-        3..=5 => 1,
-        6..=9 => 2,
+        3..=6 => 1,
+        7..=10 => 2,
         _ => 3,
     };
     Some(strsim::osa_distance(&written, &meant)).filter(|&slips| slips <= allowed)
+}
+
+/// Whether two predicates differ only in their arity, or only by a slip in their name.
+pub fn is_near(m: &Machine, one: Functor, other: Functor) -> bool {
+    match one.arity() == other.arity() {
+        true => one != other && slips(m.text(one.name), m.text(other.name)).is_some(),
+        false => one.name == other.name,
+    }
 }
 
 /// What to do about a call to an undefined predicate.
@@ -51,6 +59,8 @@ pub fn for_undefined(
 
 /// What to do about an undefined predicate, if there is nothing more to say.
 pub const DEFINE_IT: &str = "give it a clause, or load the file that has one; if its facts come later, declare it `dynamic`";
+
+pub const RUN_IT_LATER: &str = "a directive runs as soon as it is read: put it below the clauses that it needs, or write `:- initialization(Goal).`";
 
 pub const WRITE_SEVERAL: &str = "to write several things, use `format(\"~w ~w~n\", [A, B])`";
 
@@ -251,6 +261,10 @@ pub fn for_unevaluable(
             "`{}` is a predicate, and returns no value: call it first, and use its last argument here",
             indicator(m, with_result)
         )
+    } else if matches!((name, arity), ("inf" | "nan", 0)) {
+        "every number in hornlet is finite; for a very large one, use `1.0e308`".into()
+    } else if (name, arity) == ("ceil", 1) {
+        "did you mean `ceiling/1`?".into()
     } else if arity == 0 && goal.is_some_and(|goal| matches!(m.text(goal.name), "=:=" | "=\\=")) {
         "`=:=` and `=\\=` compare numbers; compare other terms with `==` and `\\==`".into()
     } else if arity == 0 && name.starts_with(char::is_lowercase) && name.len() <= LONGEST_NAME {
@@ -291,6 +305,7 @@ mod tests {
         assert_eq!(slips("lenght", "length"), Some(1));
         assert_eq!(slips("isEven", "is_even"), Some(0));
         assert_eq!(slips("p", "q"), None);
+        assert_eq!(slips("parent", "print"), None);
         assert_eq!(slips("left", "list"), None);
     }
 }

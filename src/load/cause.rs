@@ -1,6 +1,7 @@
 //! A ball's meaning in plain words, and the usual fix. The ISO errors (7.12.2) each have a sentence.
 
 use super::advice::{self, DEFINE_IT, WRITE_SEVERAL};
+use super::unit_tests::KEPT_TEST;
 use super::{Diagnostic, Location, Severity, rules, variable_names};
 use crate::atom::{Atom, Functor};
 use crate::builtins::usage;
@@ -35,8 +36,11 @@ pub fn shown(m: &Machine, term: Cell) -> String {
     Writer::new(&m.heap, &m.atoms, &m.dialect).abbreviated(term, &options)
 }
 
-/// `name/arity`, as `writeq/1` would write it.
+/// `name/arity`, as `writeq/1` would write it. A unit test goes by the name that it was written with.
 pub fn indicator(m: &Machine, predicate: Functor) -> String {
+    if predicate == KEPT_TEST {
+        return "test/2".into();
+    }
     let (name, arity) = (quoted_atom(m.text(predicate.name)), predicate.arity());
     if m.dialect.operators.contains(predicate.name) {
         format!("({name})/{arity}")

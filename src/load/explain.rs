@@ -12,6 +12,8 @@ use crate::machine::{Backtrace, Breach, Machine};
 use crate::syntax::SyntaxError;
 use crate::term::Cell;
 
+const ONLY_ASKS: &str = "a query only asks; to define a predicate, consult a file with `[file].`, or type `[user].` and then its clauses";
+
 pub fn explain_syntax(error: SyntaxError, source: &Location) -> Diagnostic {
     let cause = Cause::new("syntax_error", error.message, error.help);
     cause
@@ -64,14 +66,19 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
     {
         Some(("resource_error", "memory", _)) => return runaway(m, cause, backtrace, origin),
         Some(("existence_error", "procedure", Some(goal))) => {
-            let is_typed = sites.is_empty() && super::running(m).is_none();
-            suggest(
-                m,
-                goal,
-                sites.first().map(|site| site.caller),
-                is_typed,
-                &mut cause,
-            );
+            let otherwise = match super::running(m) {
+                Some(directive) if is_still_to_come(m.text(goal.name), &directive) => {
+                    advice::RUN_IT_LATER
+                }
+                None if sites.is_empty() => ONLY_ASKS,
+                _ => advice::DEFINE_IT,
+            };
+            let own: Vec<Functor> = m.program.user_predicates().map(|(name, _)| name).collect();
+            let suggestion = for_undefined(m, goal, sites.first().map(|site| site.caller), &own);
+            let suggestion =
+                suggestion.filter(|it| it.own.is_some() || otherwise != advice::RUN_IT_LATER);
+            cause.meant = suggestion.as_ref().and_then(|suggestion| suggestion.own);
+            cause.help = Some(suggestion.map_or(otherwise.into(), |suggestion| suggestion.help));
         }
         _ => {}
     }
@@ -100,13 +107,17 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
     })
 }
 
-fn suggest(m: &Machine, goal: Functor, caller: Option<Functor>, is_typed: bool, cause: &mut Cause) {
-    let own: Vec<Functor> = m.program.user_predicates().map(|(name, _)| name).collect();
-    if let Some(suggestion) = for_undefined(m, goal, caller, &own) {
-        (cause.help, cause.meant) = (Some(suggestion.help), suggestion.own);
-    } else if is_typed {
-        cause.help = Some("a query only asks; to define a predicate, consult a file with `[file].`, or type `[user].` and then its clauses".into());
-    }
+/// Whether some line below a directive starts with this name, as a clause for it would.
+fn is_still_to_come(name: &str, directive: &Location) -> bool {
+    let mut lines = directive
+        .source
+        .text
+        .lines()
+        .skip(directive.span.end.line as usize);
+    lines.any(|line| {
+        line.strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with(['(', ' ', ':', '.']))
+    })
 }
 
 /// For a program that has used up its memory, its time or the user's patience.

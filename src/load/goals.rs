@@ -260,3 +260,24 @@ fn joined_by(heap: &Heap, body: Cell, operator: Atom) -> Vec<Cell> {
     }
     goals
 }
+
+#[cfg(test)]
+mod tests {
+    use super::roles;
+    use crate::machine::declared_predicate;
+
+    #[test]
+    fn every_argument_that_the_reference_marks_as_a_goal_has_a_role() {
+        let lines = include_str!("../../docs/reference.md").lines();
+        let entries = lines.filter_map(|line| Some(line.strip_prefix("- `")?.split_once("`: ")?.0));
+        for modes in entries.filter(|modes| modes.contains("(:") || modes.contains(", :")) {
+            let (name, arity) = declared_predicate(modes).unwrap();
+            let marked = modes.matches("(:").count() + modes.matches(", :").count();
+            // What `apply/2` calls depends on the length of a list.
+            assert!(
+                roles(name, arity).len() == marked || name == "apply",
+                "{modes}"
+            );
+        }
+    }
+}

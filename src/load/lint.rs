@@ -1,9 +1,12 @@
 //! What is said of a clause that is in the wrong place, or is for the wrong predicate.
 
+use super::advice::is_near;
 use super::cause::indicator;
 use super::singletons::is_singleton;
-use super::{Diagnostic, Location, Severity};
-use crate::atom::Functor;
+use super::{Diagnostic, Location, Severity, Written};
+use crate::atom::{Atom, Functor};
+use crate::code::Comparison;
+use crate::compile::is_control;
 use crate::machine::Machine;
 use crate::syntax::{ReadTerm, Span};
 
@@ -122,11 +125,60 @@ pub fn redefined(
         .with_help(continued.map_or(help.into(), rejoin))
 }
 
-/// `predicate` is an indicator, and `earlier` its first clause.
-pub fn separated(predicate: &str, clause: Location, earlier: Location) -> Diagnostic {
-    let message = format!("the clauses of `{predicate}` are not together");
-    let help =
-        format!("move this clause next to the others, or declare `:- discontiguous({predicate}).`");
+/// `head : - body`, which reads as a term that names a module.
+pub fn split_neck(m: &Machine, written: Written) -> Option<Diagnostic> {
+    const QUALIFIED: Atom = Atom::known(":");
+    let mut first = written.read.term;
+    // The operators of the first goal bind more loosely than the colon does.
+    let [head, rest] = loop {
+        match m.heap.unpack_places(first, QUALIFIED) {
+            Some(sides) => break sides,
+            None if m.heap.functor(first).is_some_and(is_goal_operator) => {
+                first = m.heap.places(first).next()?
+            }
+            None => return None,
+        }
+    };
+    m.heap.unpack::<1>(rest, Atom::MINUS)?;
+    let (head, rest) = (written.locate(head), written.locate(rest).span.start);
+    let gap = head.at(Span {
+        start: head.span.end,
+        end: rest.after(b"-"),
+    });
+    let error = Diagnostic::new(
+        Severity::Error,
+        "syntax_error",
+        gap,
+        "there is a space inside `:-`",
+    );
+    Some(error.with_help("write the two characters together".to_owned()))
+}
+
+fn is_goal_operator(functor: Functor) -> bool {
+    const IS: Atom = Atom::known("is");
+    is_control(functor)
+        || Comparison::of_numbers(functor).is_some()
+        || functor.arity() == 2 && matches!(functor.name, IS | Atom::EQUAL)
+}
+
+/// `earlier` is the predicate's first clause, and `between` the predicate of the last one.
+pub fn separated(
+    m: &Machine,
+    predicate: Functor,
+    between: Option<Functor>,
+    clause: Location,
+    earlier: Location,
+) -> Diagnostic {
+    let name = indicator(m, predicate);
+    let message = format!("the clauses of `{name}` are not together");
+    let mut help =
+        format!("move this clause next to the others, or declare `:- discontiguous({name}).`");
+    if let Some(other) = between.filter(|&other| is_near(m, predicate, other)) {
+        help = format!(
+            "the clause before is for `{}`; was that meant to be `{name}`?\nif not, {help}",
+            indicator(m, other)
+        );
+    }
     let note = Diagnostic::new(
         Severity::Note,
         "separated_clauses",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::cause::{Cause, indicator, shown};
+use super::cause::{Cause, shown};
 use super::conditional::{Conditionals, Keyword};
 use super::lint::{self, Layout};
 use super::report::diagnose;
@@ -266,6 +266,16 @@ impl Load {
         place: &Location,
         previous: Option<Layout>,
     ) -> Result<()> {
+        if let Some(error) = lint::split_neck(
+            m,
+            Written {
+                source: &place.source,
+                read: &read,
+            },
+        ) {
+            diagnose(m, error);
+            return Ok(());
+        }
         if m.heap.unpack::<2>(read.term, RULE).is_some() {
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions)?;
         }
@@ -317,7 +327,7 @@ impl Load {
             if let Some(first) = first.take().filter(|_| !may_be_apart) {
                 diagnose(
                     m,
-                    lint::separated(&indicator(m, functor), place.clone(), first),
+                    lint::separated(m, functor, self.latest, place.clone(), first),
                 );
             }
         } else {

@@ -70,6 +70,7 @@ pub fn kept_clause(
         place.span.start.line,
         place.span.start.column,
     );
+    let span = place.span;
     let key = m.atom(&format!("{file}:{line}:{column}"));
     let (file, unit) = (m.atom(file), m.atom(unit));
     let position = m.heap.new_compound(
@@ -81,6 +82,8 @@ pub fn kept_clause(
         .heap
         .new_compound(KEPT_TEST.name, &[key, place, unit, name, options]);
     let kept = m.heap.new_compound(Atom::NECK, &[head, body]);
+    let kept = m.heap.new_place(kept);
+    positions.set(kept, span);
     if let (Some([_, moved]), Some(span)) =
         (m.heap.unpack_places(kept, Atom::NECK), positions.get(body))
     {

@@ -106,3 +106,36 @@ fn the_goal_to_blame_is_found_inside_a_directive() {
         assert_eq!(found[0].help(), Some("did you mean `small/1`?"));
     }
 }
+
+#[test]
+fn a_directive_above_its_clauses_is_told_to_wait() {
+    let (mut engine, text) = (Engine::new(), ":- greet.\ngreet :- nl.\n");
+    let checked = engine.check_str("program", text).unwrap();
+    let Err(Error::Load(loaded)) = engine.consult_str("program", text) else {
+        panic!("it loaded");
+    };
+    assert!(loaded[0].help().unwrap().contains("initialization"));
+    assert_eq!(
+        (place(&checked[0]), checked[0].help()),
+        (place(&loaded[0]), loaded[0].help())
+    );
+}
+
+#[test]
+fn an_error_in_a_unit_test_is_explained_like_any_other() {
+    let mut engine = Engine::new();
+    let text = ":- begin_tests(unit).\ntest(early) :- X is Y + 1, Y = X.\n:- end_tests(unit).\n";
+    engine.consult_str("tests", text).unwrap();
+    assert!(
+        engine
+            .query("current_test(_, _, Place), test_outcome(Place, _)")
+            .holds()
+            .is_err()
+    );
+    let found = engine.diagnosis().unwrap();
+    assert_eq!(
+        (place(found), found.predicate()),
+        (("tests", 2, 16), Some("test/2"))
+    );
+    assert!(found.message().contains("`Y` is still unbound"));
+}

@@ -174,7 +174,9 @@ pub(super) fn foreign_word(scene: &Scene) -> Option<Finding> {
     }
     scene.suspects().find_map(|index| {
         let token = &scene.tokens[index];
-        let is_alone = scene.starts_line(scene.at) || scene.at == scene.tokens.len() - 1;
+        let is_directive = index == 1 && is_neck(&scene.tokens[0]);
+        let is_alone =
+            scene.starts_line(scene.at) && !is_directive || scene.at == scene.tokens.len() - 1;
         let help = advice(FOREIGN_WORDS, token.text).filter(|_| index == scene.at || !is_alone)?;
         scene
             .roles(token)
