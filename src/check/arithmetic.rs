@@ -7,7 +7,7 @@ use super::meta::Meta;
 use super::program::{Clause, Predicate, Program};
 use crate::arith;
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, Part, conjuncts, expressions};
+use crate::load::{self, Diagnostic, Found, Part, advice, conjuncts, expressions};
 use crate::machine::Machine;
 use crate::term::{Cell, View};
 
@@ -112,11 +112,11 @@ fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> O
     let (place, term) = parts
         .filter_map(|place| Some((place, m.heap.functor(place)?)))
         .find(is_unevaluable)?;
-    let help = load::for_unevaluable(m, term, m.heap.functor(goal), |name| program.defines(name));
+    let help = advice::for_unevaluable(m, term, m.heap.functor(goal), |name| program.defines(name));
     Some(
         clause
             .written()
-            .warn("not_a_number", place, load::not_a_number(m, term), help),
+            .warn("not_a_number", place, advice::not_a_number(m, term), help),
     )
 }
 
@@ -129,7 +129,7 @@ fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnosti
         "lower_case_variable",
         result,
         message,
-        load::capitalise(name),
+        advice::capitalise(name),
     ))
 }
 

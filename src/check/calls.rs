@@ -6,7 +6,7 @@ use super::MAX_PER_CLAUSE;
 use super::meta::Meta;
 use super::program::{Clause, Program};
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, Part, Role, Suggestion};
+use crate::load::{self, Diagnostic, Found, Part, Role, advice};
 use crate::machine::Machine;
 
 pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
@@ -55,7 +55,7 @@ struct Calls<'a> {
     /// The predicates that the program asserts, or asks after before it calls them.
     expected: HashSet<Functor>,
     is_open: bool,
-    suggestions: HashMap<(Functor, Option<Functor>), Option<Suggestion>>,
+    suggestions: HashMap<(Functor, Option<Functor>), Option<advice::Suggestion>>,
 }
 
 impl Calls<'_> {
@@ -120,7 +120,7 @@ impl Calls<'_> {
         if self.suggestions.len() < Self::MAX_SUGGESTIONS && !self.suggestions.contains_key(&key) {
             self.suggestions.insert(
                 key,
-                load::for_undefined(self.m, goal, clause.predicate, &self.own),
+                advice::for_undefined(self.m, goal, clause.predicate, &self.own),
             );
         }
         let suggestion = self.suggestions.get(&key).and_then(Option::as_ref);
@@ -130,12 +130,12 @@ impl Calls<'_> {
             return None;
         }
         let help = suggestion.map_or_else(
-            || load::DEFINE_IT.into(),
+            || advice::DEFINE_IT.into(),
             |suggestion| suggestion.help.clone(),
         );
         let (message, help) = (
-            load::undefined(self.m, goal),
-            load::with_added_arguments(help, part.role),
+            advice::undefined(self.m, goal),
+            advice::with_added_arguments(help, part.role),
         );
         let warning = clause
             .written()
@@ -143,7 +143,7 @@ impl Calls<'_> {
         let origin =
             meant.and_then(|meant| Some((meant, self.program.predicates[&meant].origin.clone()?)));
         Some(origin.into_iter().fold(warning, |warning, (meant, place)| {
-            warning.with_note(load::defined_here(self.m, meant, place))
+            warning.with_note(advice::defined_here(self.m, meant, place))
         }))
     }
 

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::program::{Clause, Predicate, Program, clash};
 use crate::atom::{Atom, Functor};
 use crate::load::{
-    Diagnostic, Role, branches, conjuncts, evaluated, indicator, is_near, is_output, subterms,
+    Diagnostic, Role, advice, branches, conjuncts, evaluated, indicator, is_output, subterms,
 };
 use crate::machine::Machine;
 use crate::term::{Cell, Heap};
@@ -134,12 +134,13 @@ impl Recursion<'_> {
         }
         let is_unreached = |later: &Clause| later.goals.is_none() && !clash(heap, later.head, call);
         let name = indicator(self.m, name);
-        let (what, help) = if !keeps_numbers && clauses[index + 1..].iter().any(is_unreached) {
+        let is_changed = !keeps_numbers || !bindings.values().all(|term| term.is_variable());
+        let (what, help) = if is_changed && clauses[index + 1..].iter().any(is_unreached) {
             (
                 "nothing stops this clause from calling itself",
                 "clauses are tried in order: put the base case first, and guard this clause with a test such as `N > 0`",
             )
-        } else if !keeps_numbers {
+        } else if is_changed {
             (
                 "nothing stops this clause from calling itself",
                 "add a base case before it, and guard this clause with a test such as `N > 0`",
@@ -218,7 +219,7 @@ impl Recursion<'_> {
             return None;
         }
         let is_meant_for_it = |&(other, clauses): &(Functor, &[Clause])| {
-            is_near(self.m, name, other) && matches!(clauses, [Clause { goals: None, .. }])
+            advice::is_near(self.m, name, other) && matches!(clauses, [Clause { goals: None, .. }])
         };
         let position = self.program.predicates.get_index_of(&name)?;
         let neighbours = [position.wrapping_sub(1), position + 1]

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::meta::Meta;
 use super::program::{Clause, Program, clash};
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, conjuncts, indicator};
+use crate::load::{self, Diagnostic, Found, advice, conjuncts, indicator};
 use crate::machine::Machine;
 use crate::term::Cell;
 
@@ -77,8 +77,8 @@ fn changes_static(
     Some(clause.written().warn(
         "static_predicate",
         goal,
-        load::static_predicate(&name),
-        load::declare_dynamic(&name),
+        advice::static_predicate(&name),
+        advice::declare_dynamic(&name),
     ))
 }
 
@@ -92,7 +92,7 @@ fn text_for_stream(m: &Machine, clause: &Clause, goal: Cell, stream: Cell) -> Op
     (is_prose || m.heap.split_list(stream).is_some()).then(|| {
         clause
             .written()
-            .warn("not_a_stream", goal, message, load::WRITE_SEVERAL)
+            .warn("not_a_stream", goal, message, advice::WRITE_SEVERAL)
     })
 }
 
@@ -120,9 +120,9 @@ fn too_soon(m: &Machine, program: &Program, directive: &Clause) -> Option<Diagno
                     "undefined_predicate",
                     goal,
                     message,
-                    load::RUN_IT_LATER,
+                    advice::RUN_IT_LATER,
                 );
-                warning.with_note(load::defined_here(m, name, origin))
+                warning.with_note(advice::defined_here(m, name, origin))
             })
         })
 }
@@ -170,7 +170,7 @@ fn lower_case_variable(
                     "lower_case_variable",
                     place,
                     message,
-                    load::capitalise(name),
+                    advice::capitalise(name),
                 )
             })
         })
@@ -185,7 +185,7 @@ fn misspelt_head(
     let ([base], [step, ..]) = (bases, steps) else {
         return None;
     };
-    load::is_near(m, written, meant).then_some(())?;
+    advice::is_near(m, written, meant).then_some(())?;
     let heap = &m.heap;
     let call = conjuncts(heap, step.body)
         .into_iter()

@@ -3,8 +3,13 @@
 //! Rust reads a source and adds its clauses, until it meets a goal to run. It hands that to
 //! `load.pl`, which runs it and asks for the next. So a directive can load another file without the
 //! machine ever calling itself.
+//!
+//! - Loading: [`reading`], [`ownership`], [`conditional`], [`unit_tests`], [`rules`], [`rehearsal`].
+//! - Warnings on a clause as it is read: [`lint`], [`singletons`].
+//! - An error while running: [`explain`] joins the [`cause`], the [`suspect`] goal and [`hindsight`].
+//! - Shared with the checker: a clause as [`written`], its [`goals`] and their [`flow`], and [`advice`].
 
-mod advice;
+pub mod advice;
 mod cause;
 mod conditional;
 mod diagnostic;
@@ -31,7 +36,6 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use advice::*;
 pub use cause::indicator;
 pub use conditional::Keyword;
 pub use diagnostic::{Diagnostic, Severity};

@@ -8,11 +8,12 @@ use super::advice::near_in_library;
 use super::cause::indicator;
 use super::goals::{Found, Part, Walk};
 use super::report::diagnose;
-use super::{Diagnostic, Location, Severity, Source, Written};
-use crate::atom::Functor;
+use super::{Diagnostic, Location, Severity, Source, Written, subterms};
+use crate::atom::{Atom, Functor};
 use crate::machine::{Library, Machine, Rules, is_declaration};
 use crate::program::is_iso;
 use crate::syntax::{Position, Span, decode};
+use crate::term::Cell;
 
 /// Reads `name/arity` words, separated by white space, with `%` comments.
 pub fn read_rules(library: &Library, name: &str, bytes: &[u8]) -> Result<Rules, Vec<Diagnostic>> {
@@ -162,8 +163,13 @@ pub fn vet(m: &mut Machine, written: Written) {
         m.user_predicate(goal).is_some()
             || is_refused(goal) && !is_iso(m.text(goal.name), goal.arity())
     };
+    let is_main = is_directive && is_main_goal(m, body.place);
+    let mut hidden = None;
     let (mut walk, mut seen, mut found) = (Walk::new(body), HashSet::default(), Vec::new());
     while let Some((part, what)) = walk.next(m, &|goal| is_own(goal).then(Vec::new)) {
+        if is_main && matches!(what, Found::Variable) {
+            hidden = Some(written.locate(part.place));
+        }
         if let Found::Call(goal) = what
             && is_refused(goal)
             && seen.insert(goal)
@@ -176,6 +182,24 @@ pub fn vet(m: &mut Machine, written: Written) {
         }
     }
     m.state::<Refusals>().pending.extend(found);
+    if let Some(location) = hidden {
+        let message = "the rules cannot follow a goal that is built inside a script's main goal";
+        let error = Diagnostic::new(Severity::Error, "permission_error", location, message);
+        diagnose(
+            m,
+            error.with_help("move it into a predicate, and name that here".to_owned()),
+        );
+    }
+}
+
+/// The host runs such a goal as a query, which the rules do not bind.
+fn is_main_goal(m: &Machine, directive: Cell) -> bool {
+    const INITIALIZATION: Atom = Atom::known("initialization");
+    let is_main =
+        |[_, when]: [Cell; 2]| m.heap.atom(when).is_none_or(|when| m.text(when) == "main");
+    subterms(&m.heap, directive)
+        .filter_map(|goal| m.heap.unpack(goal, INITIALIZATION))
+        .any(is_main)
 }
 
 /// Reports what has been noted, now that the whole program has been read.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::goals::{Found, Part, Role, Walk};
 use super::{Loader, Location, Source, Written, subterms};
 use crate::atom::{Atom, Functor};
-use crate::code::Site;
+use crate::code::{Site, SourceId};
 use crate::compile::is_control;
 use crate::machine::Machine;
 use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
@@ -27,12 +27,7 @@ pub struct Suspect {
 impl Suspect {
     /// The goal at a site, if the text of its clause has been kept.
     pub fn at_site(m: &mut Machine, site: &Site) -> Option<Self> {
-        let source = m
-            .state::<Loader>()
-            .records
-            .get(&site.source)?
-            .source
-            .clone();
+        let source = text_of(m, site.source)?;
         let clauses = m.program[m.user_predicate(site.caller)?].clauses()?.iter();
         let lines = clauses
             .filter(|clause| clause.source == site.source)
@@ -124,12 +119,7 @@ pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
     let exact =
         Suspect::at_site(m, site).map(|suspect| suspect.written().locate(suspect.goal.place));
     m.heap.cells.truncate(top);
-    let source = m
-        .state::<Loader>()
-        .records
-        .get(&site.source)?
-        .source
-        .clone();
+    let source = text_of(m, site.source)?;
     let span = Span {
         start: site.position,
         end: site.position.after(b" "),
@@ -150,7 +140,7 @@ pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
             column: 1,
         },
     );
-    let source = m.state::<Loader>().records.get(&id)?.source.clone();
+    let source = text_of(m, id)?;
     let line = source.line(start.line).unwrap_or_default();
     let head = line.split(":-").next().unwrap_or(line).trim_end();
     let span = Span {
@@ -158,4 +148,8 @@ pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
         end: start.after(head.as_bytes()),
     };
     Some(Location { source, span })
+}
+
+fn text_of(m: &mut Machine, id: SourceId) -> Option<Arc<Source>> {
+    Some(m.state::<Loader>().records.get(&id)?.source.clone())
 }

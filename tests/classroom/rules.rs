@@ -201,3 +201,10 @@ fn a_program_cannot_forge_a_test() {
         Err(Error::Load(_))
     ));
 }
+
+#[test]
+fn a_scripts_main_goal_cannot_hide_a_goal() {
+    let program = "goal(nl). :- initialization(( goal(G), G ), main). go.";
+    let (succeeded, said) = refusals("", program, Native::Off);
+    assert!(!succeeded && said[0].contains("main goal"), "{said:?}");
+}
