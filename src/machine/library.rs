@@ -1,20 +1,23 @@
 //! The predicates that every engine has: builtins in Rust, and the library in Prolog.
 //!
-//! A file of the library costs nothing until one of its predicates is called; then all of it is
-//! read. A line `%! name(Modes...)` makes a predicate public.
+//! A predicate of the library costs nothing until it is called. Then the process outlines its file,
+//! once, and the engine reads just its clauses. A line `%! name(Modes...)` makes a predicate public.
 
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::{Builtin, Machine};
-use crate::atom::{Atom, Functor};
-use crate::code::{BuiltinId, SourceId};
-use crate::error::{Result, Throw};
-use crate::program::{End, Space};
-use crate::syntax::{Dialect, Reader, SyntaxError, grammar};
+use crate::atom::{Atom, Atoms};
+use crate::code::{BuiltinId, Slot, SourceId};
+use crate::error::Result;
+use crate::program::End;
+use crate::syntax::{Bookmark, Dialect, ReadTerm, Reader, grammar};
+use crate::term::Heap;
 
 type Name = (&'static str, usize);
+/// The name and arity of each clause of a file, and where it starts.
+type Outline = Vec<(String, usize, Bookmark)>;
 
 pub struct Library {
     /// Builtins and sources come from several layers, so both are lists of lists.
@@ -23,6 +26,7 @@ pub struct Library {
     builtins: OnceLock<(Vec<&'static Builtin>, HashMap<Name, BuiltinId>)>,
     /// The number of the file that defines each public predicate.
     exports: OnceLock<HashMap<Name, usize>>,
+    files: OnceLock<Vec<(&'static str, OnceLock<Outline>)>>,
 }
 
 impl Library {
@@ -35,6 +39,7 @@ impl Library {
             sources,
             builtins: OnceLock::new(),
             exports: OnceLock::new(),
+            files: OnceLock::new(),
         }
     }
 
@@ -97,18 +102,53 @@ impl Library {
             .chain(self.exports().keys().copied())
     }
 
-    /// The file that exports the predicate, or else the first with a clause that starts with its name.
-    fn file_of(&self, name: &str, arity: usize) -> Option<usize> {
-        let head = if arity == 0 {
-            format!("\n{name} ")
-        } else {
-            format!("\n{name}(")
+    /// A reader at each clause of the predicate, if the library defines it.
+    fn clauses_of(&self, name: &str, arity: usize) -> Vec<Reader<'static>> {
+        let unread = |source| (source, OnceLock::new());
+        let files = self
+            .files
+            .get_or_init(|| self.sources().map(unread).collect());
+        let found_in = |(source, outline): &(&'static str, OnceLock<Outline>)| {
+            let all = outline.get_or_init(|| outline_of(source)).iter();
+            let own = all.filter(|clause| clause.0 == name && clause.1 == arity);
+            let readers = Vec::from_iter(own.map(|clause| Reader::resume(source, clause.2)));
+            (!readers.is_empty()).then_some(readers)
         };
-        self.exports()
-            .get(&(name, arity))
-            .copied()
-            .or_else(|| self.sources().position(|source| source.contains(&head)))
+        let exporter = self.exports().get(&(name, arity)).map(|&file| &files[file]);
+        // A private predicate is most likely beside its caller, whose file has been outlined.
+        let outlined = files.iter().filter(|file| file.1.get().is_some());
+        let head = format!("\n{name}{}", if arity == 0 { ' ' } else { '(' });
+        let others = files.iter().filter(|file| file.0.contains(&head));
+        let mut candidates = exporter.into_iter().chain(outlined).chain(others);
+        candidates.find_map(found_in).unwrap_or_default()
     }
+}
+
+fn outline_of(source: &str) -> Outline {
+    let (mut heap, mut atoms) = <(Heap, Atoms)>::default();
+    let mut reader = Reader::new(source);
+    let entry = || {
+        let start = reader.bookmark();
+        let clause = read_clause(&mut reader, &mut heap, &mut atoms)?.term;
+        let head = heap
+            .unpack(clause, Atom::NECK)
+            .map_or(clause, |[head, _]| head);
+        let functor = heap.functor(head)?;
+        heap.cells.truncate(0);
+        Some((atoms.text(functor.name).into(), functor.arity(), start))
+    };
+    std::iter::from_fn(entry).collect()
+}
+
+fn read_clause(reader: &mut Reader, heap: &mut Heap, atoms: &mut Atoms) -> Option<ReadTerm> {
+    const TESTED: &str = "a test reads the whole library";
+    let mut read = reader
+        .read(heap, atoms, &Dialect::default())
+        .expect(TESTED)?;
+    if heap.unpack::<2>(read.term, grammar::RULE.name).is_some() {
+        read.term = grammar::translate_rule(heap, read.term, &mut read.positions).expect(TESTED);
+    }
+    Some(read)
 }
 
 fn export(line: &'static str) -> Option<Name> {
@@ -148,7 +188,6 @@ pub fn declared_predicate(head: &'static str) -> Option<Name> {
 pub(super) struct Loaded {
     pub all: &'static Library,
     pub builtins: &'static [&'static Builtin],
-    files: Vec<usize>,
 }
 
 impl Loaded {
@@ -156,7 +195,6 @@ impl Loaded {
         Self {
             all: library,
             builtins: library.builtins(),
-            files: Vec::new(),
         }
     }
 }
@@ -171,40 +209,19 @@ impl Machine {
         self.library.builtins[id.0 as usize]
     }
 
-    /// Reads the file that defines the predicate, if there is one that has not been read yet.
-    pub(super) fn load_library_for(&mut self, functor: Functor) -> Result<()> {
-        let file = self
+    /// Gives a predicate in the library's name space its clauses, if there are any.
+    pub(super) fn load_from_library(&mut self, slot: Slot) -> Result<()> {
+        let (functor, _) = self.program.name(slot);
+        let top = self.heap.top();
+        for mut reader in self
             .library()
-            .file_of(self.text(functor.name), functor.arity());
-        match file.filter(|file| !self.library.files.contains(file)) {
-            Some(file) => self.load_library_file(file),
-            None => Ok(()),
-        }
-    }
-
-    fn load_library_file(&mut self, file: usize) -> Result<()> {
-        const RULE: Atom = Atom::known("-->");
-        self.library.files.push(file);
-        let mut reader = Reader::new(self.library().sources().nth(file).unwrap_or_default());
-        let (dialect, top) = (Dialect::default(), self.heap.top());
-        let broken = |error: SyntaxError| {
-            Throw::syntax_error(format!(
-                "library file {file}, line {}: {}",
-                error.span.start.line, error.message
-            ))
-        };
-        while let Some(mut read) = reader
-            .read(&mut self.heap, &mut self.atoms, &dialect)
-            .map_err(broken)?
+            .clauses_of(self.text(functor.name), functor.arity())
         {
-            if self.heap.unpack::<2>(read.term, RULE).is_some() {
-                read.term =
-                    grammar::translate_rule(&mut self.heap, read.term, &mut read.positions)?;
+            if let Some(read) = read_clause(&mut reader, &mut self.heap, &mut self.atoms) {
+                let parts = self.split_clause(read.term)?;
+                self.open_for_clauses(slot);
+                self.insert_clause(slot, &parts, &read.positions, SourceId::LIBRARY, End::Back);
             }
-            let parts = self.split_clause(read.term)?;
-            let slot = self.program.slot(parts.functor, Space::Library);
-            self.open_for_clauses(slot);
-            self.insert_clause(slot, &parts, &read.positions, SourceId::LIBRARY, End::Back);
             self.heap.cells.truncate(top);
         }
         Ok(())

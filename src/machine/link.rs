@@ -41,7 +41,7 @@ impl Policy {
         };
         match (name, arity) {
             ("true" | "fail" | "false" | "!", 0) | ("," | ";" | "->" | "*->", 2) => true,
-            ("call", 1..) | ("catch", 3) | ("throw", 1) => true,
+            ("call", 1..) | ("\\+" | "throw", 1) | ("catch", 3) => true,
             _ => allowed.contains(&(name.into(), arity)),
         }
     }
@@ -147,8 +147,10 @@ impl Machine {
             self.program[slot].definition = Definition::Builtin(self.admitted(id, functor)?);
             return Ok(true);
         }
-        self.load_library_for(functor)?;
         let own = self.program.slot(functor, Space::Library);
+        if self.program[own].clauses().is_none() {
+            self.load_from_library(own)?;
+        }
         let is_defined = self.program[own].clauses().is_some();
         if is_defined && space == Space::User {
             self.program[slot].definition = Definition::Library(own);
@@ -166,9 +168,13 @@ impl Machine {
 
     /// Reads the parts of the library that the program mentions, so that its clones need not each do so.
     pub fn link_all(&mut self) {
-        let mut next = 0;
-        while let Some(slot) = self.program.slots().nth(next) {
-            if matches!(self.program[slot].definition, Definition::Unknown)
+        let (mut next, before) = (0, self.program.slots().len());
+        while next < self.program.slots().len() {
+            let slot = Slot(next as u32);
+            // What the library mentioned before now is for the loader's sake, not the program's.
+            let is_wanted = next >= before || self.program.name(slot).1 == Space::User;
+            if is_wanted
+                && matches!(self.program[slot].definition, Definition::Unknown)
                 && !self.program[slot].assumed_standard
             {
                 // A predicate that is refused now will be refused again if it is ever called.
