@@ -15,7 +15,6 @@ pub(super) const NAMES: &[&str] = &[
     "call_body", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
     "leave_catch", "caught", "run_cleanups", "run_directive", "top_level", "trace_goal", "trace_query",
     "$test",
-    "consult",
 
     // Arithmetic.
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",

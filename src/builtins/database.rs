@@ -54,6 +54,7 @@ fn clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
 /// `any_clause(+Head, ?Body)`: as `clause/2`, but for the program's static predicates too.
 fn any_clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
     let slot = m.user_predicate(m.callable_functor(head)?);
+    let slot = slot.filter(|&slot| !m.program[slot].is_foreign());
     Ok(search(m, slot, head, body, Purpose::Inspect))
 }
 
@@ -236,12 +237,14 @@ fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Resul
     let flags = [
         ("defined", is_built_in || own.is_some()),
         ("built_in", is_built_in),
+        ("foreign", own.is_some_and(|own| own.is_foreign())),
         ("static", is_built_in || own.is_some_and(|own| !own.dynamic)),
         ("dynamic", own.is_some_and(|own| own.dynamic)),
         ("discontiguous", own.is_some_and(|own| own.discontiguous)),
         ("multifile", own.is_some_and(|own| own.multifile)),
     ];
     let count = own
+        .filter(|own| !own.is_foreign())
         .and_then(|own| own.clauses())
         .map(|clauses| Cell::count(clauses.len()));
     let mut found: Vec<Cell> = flags

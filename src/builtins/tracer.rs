@@ -40,6 +40,13 @@ fn spy_point(m: &Machine, functor: Functor) -> (String, usize) {
 fn add_spy_points(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<Next> {
     for functor in all_indicated(m, indicators)? {
         let point = spy_point(m, functor);
+        // Nothing else counts these copies of their names.
+        let all = m.tracer.spy_points.iter().chain([&point]);
+        m.reserve(
+            all.map(|point| point.0.len() + 2 * size_of_val(point))
+                .sum(),
+        )?;
+        m.poll()?;
         m.tracer.spy_points.insert(point);
     }
     if m.tracer.stops() == Stops::Nowhere {

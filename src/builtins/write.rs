@@ -34,7 +34,9 @@ impl Machine {
     /// The term as text, unless that would pass the memory limit.
     pub(super) fn term_text(&self, term: Cell, mut options: WriteOptions) -> Result<String> {
         options.max_bytes = self.max_output_bytes();
-        Writer::new(&self.heap, &self.atoms, &self.dialect).text(term, &options)
+        Writer::new(&self.heap, &self.atoms, &self.dialect)
+            .polling(&|| self.poll())
+            .text(term, &options)
     }
 
     /// The longest text that can be built, leaving room for it to grow and to be copied.
@@ -137,6 +139,8 @@ fn send(
 fn portray_clause<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, [clause]) = split_stream(arguments);
     let id = m.expect_output(stream, Content::Text)?;
-    let text = Writer::new(&m.heap, &m.atoms, &m.dialect).clause(clause, m.max_output_bytes())?;
+    let text = Writer::new(&m.heap, &m.atoms, &m.dialect)
+        .polling(&|| m.poll())
+        .clause(clause, m.max_output_bytes())?;
     m.put(id, text)
 }

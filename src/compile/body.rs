@@ -37,6 +37,9 @@ pub(super) fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
                 pending.push(arguments[1]);
                 next = Some(arguments[0]);
                 heap.spend(2);
+                if pending.len() > heap.top() {
+                    break;
+                }
                 continue;
             }
             Some(_) => {}

@@ -24,8 +24,8 @@ const VALUE_PRIORITY: u16 = 699;
 pub struct Answer {
     /// Sorted.
     names: Arc<[String]>,
-    /// One for each name, unless it is cyclic.
-    values: Box<[Option<Term>]>,
+    /// One for each name.
+    values: Box<[Result<Term, Unfit>]>,
     notation: Notation,
 }
 
@@ -42,10 +42,11 @@ impl Answer {
     ///
     /// # Errors
     /// [`Error::Conversion`] if the value is not a `T`, or is cyclic. [`Error::Usage`] if the query
-    /// has no such variable.
+    /// has no such variable. [`Error::MemoryLimit`] if the name starts with `_`, and there was no
+    /// room to copy the value.
     pub fn get<T: FromTerm>(&self, name: &str) -> Result<T, Error> {
         let value = self.values[position_of(&self.names, name)?].as_ref();
-        value.ok_or(Unfit::Cyclic)?.get()
+        value.map_err(|&unfit| unfit)?.get()
     }
 
     /// What a top level shows, in order of name. It leaves out names that start with `_`, and
@@ -65,7 +66,7 @@ impl Answer {
             .zip(&self.values)
             .map(|(name, value)| Binding {
                 name,
-                value: value.as_ref(),
+                value: value.as_ref().ok(),
                 notation: &self.notation,
             });
         all.filter(|Binding { name, value, .. }| {
@@ -85,12 +86,15 @@ impl Answer {
             let shown = Vec::from_iter(shown.map(|(value, _)| value));
             export.name_variables(&shown, &Vec::from_iter(named));
         }
-        let values = values.iter().map(|&value| match export.term(value) {
-            Err(Unfit::Cyclic) => Ok(None),
-            other => other.map(Some),
-        });
+        let mut copies = Vec::with_capacity(values.len());
+        for (&value, name) in values.iter().zip(&*names) {
+            copies.push(match export.term(value) {
+                Err(Unfit::TooLarge) if !name.starts_with('_') => return Err(Unfit::TooLarge),
+                copy => copy,
+            });
+        }
         Ok(Self {
-            values: values.collect::<Result<_, _>>()?,
+            values: copies.into(),
             names,
             notation,
         })

@@ -83,8 +83,8 @@ impl Builder {
     }
 
     /// Refuses the program every builtin and library predicate but these, each given as `name/arity`.
-    /// Control constructs and the host's predicates need no entry. This never widens the sandbox,
-    /// nor an earlier list.
+    /// Control constructs, `\+` and the host's predicates need no entry. This never widens the
+    /// sandbox, nor an earlier list.
     ///
     /// ```
     /// let mut engine = hornlet::Engine::builder().allow_only(["is/2"]).build()?;

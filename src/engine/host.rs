@@ -4,6 +4,8 @@
 //! builtins run from the run loop, so a panic never unwinds through native code.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::term::{Export, Import, Unfit};
 use super::{Engine, Error, LIBRARY, Term};
@@ -38,6 +40,20 @@ struct Call {
     rows: Rows,
     /// The goal's variables as the host knows them, in order of appearance.
     variables: Vec<Term>,
+    /// What the copies of the arguments take.
+    bytes: usize,
+}
+
+/// A call whose iterator may be keeping its arguments, which therefore count as the engine's memory.
+struct OpenCall {
+    call: Call,
+    account: Arc<AtomicUsize>,
+}
+
+impl Drop for OpenCall {
+    fn drop(&mut self) {
+        self.account.fetch_sub(self.call.bytes, Relaxed);
+    }
 }
 
 impl Engine {
@@ -49,7 +65,8 @@ impl Engine {
     /// `system_error`. A panic ends the query and unwinds to the host.
     ///
     /// # Errors
-    /// [`Error::Usage`] if a builtin has this name and arity.
+    /// [`Error::Usage`] if a builtin has this name and arity. A library predicate, or one of the
+    /// program's, is replaced.
     ///
     /// ```
     /// let mut engine = hornlet::Engine::new();
@@ -170,13 +187,15 @@ fn host_row(m: &mut Machine, [number, goal]: [Cell; 2]) -> Attempt<Next> {
 /// `open_rows(+Number, +Goal, +Variables)`: the newest guard holds the call.
 fn open_rows(m: &mut Machine, [number, goal, variables]: [Cell; 3]) -> Attempt<Next> {
     let call = Call::open(m, number, goal, &m.expect_list(variables)?)?;
-    m.hold(call);
+    let account = m.memory.lent.clone();
+    account.fetch_add(call.bytes, Relaxed);
+    m.hold(OpenCall { call, account });
     Ok(Next::Return)
 }
 
 /// `next_row(+Goal, +Variables, -Row)`: fails when there are no more.
 fn next_row(m: &mut Machine, [goal, variables, found]: [Cell; 3]) -> Attempt<Next> {
-    let Some(call) = m.held::<Call>() else {
+    let Some(OpenCall { call, .. }) = m.held() else {
         return Ok(Next::Backtrack);
     };
     let (row, known) = (call.rows.next(), call.variables.clone());
@@ -190,7 +209,8 @@ impl Call {
     fn open(m: &mut Machine, number: Cell, goal: Cell, variables: &[Cell]) -> Attempt<Self> {
         let number = m.expect_natural(number)?;
         let closure = m.state::<Closures>().0[number].clone();
-        let mut export = Export::new(&m.heap, &m.atoms, m.memory_left());
+        let room = m.memory_left();
+        let mut export = Export::new(&m.heap, &m.atoms, room);
         let variables = variables
             .iter()
             .map(|&variable| export.variable(variable))
@@ -201,12 +221,14 @@ impl Call {
             .iter()
             .map(|&argument| export.term(argument));
         let arguments: Result<Row, Unfit> = arguments.collect();
+        let bytes = size_of::<OpenCall>() + room - export.room();
         let rows = arguments
             .map_err(Error::from)
             .and_then(|arguments| closure(arguments));
         Ok(Self {
             rows: rows.map_err(|error| thrown(m, error, goal))?,
             variables,
+            bytes,
         })
     }
 }
@@ -259,7 +281,7 @@ fn thrown(m: &mut Machine, error: Error, goal: Cell) -> Throw {
                 goal,
             );
         }
-        Error::MemoryLimit => return Throw::out_of_memory(),
+        Error::MemoryLimit => Throw::out_of_memory(),
         Error::InferenceLimit => Stop::InferenceLimit.into(),
         Error::TimeLimit => Stop::TimeLimit.into(),
         Error::Interrupted => Stop::Interrupted.into(),

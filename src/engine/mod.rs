@@ -8,6 +8,8 @@ mod host;
 mod query;
 mod run;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::answer::position_of;
-use super::run::Run;
+use super::run::{Run, room_for_host};
 use super::term::{Export, Import};
 use super::{Answer, Engine, Error, Term};
 use crate::atom::Atom;
 use crate::load::{Location, Source, explain_syntax};
 use crate::program::Space;
-use crate::syntax::read_whole;
+use crate::syntax::{Span, read_whole};
 use crate::term::Cell;
 
 /// A question that has not been run yet. Iterate over it for every answer.
@@ -112,34 +112,52 @@ impl<'engine> Query<'engine> {
     fn start(self) -> Result<(Run<'engine>, Arc<[String]>), Error> {
         let origin = Location {
             source: self.source,
-            ..Location::default()
+            span: Span::default(),
         };
         let mut run = Run::new(self.engine, origin, self.deadline);
-        let m = &mut *run.engine.machine;
-        let read = read_whole(
-            &run.origin.source.text,
-            &mut m.heap,
-            &mut m.atoms,
-            &m.dialect,
-        );
-        let mut read = read.map_err(|error| Error::Syntax(explain_syntax(error, &run.origin)))?;
-        run.origin.span = read.positions.get(read.term).unwrap_or_default();
-
-        read.variables
-            .sort_unstable_by(|left, right| left.name.cmp(&right.name));
-        let cells = Vec::from_iter(read.variables.iter().map(|variable| variable.cell));
-        let names: Arc<[String]> = read.variables.into_iter().map(|it| it.name).collect();
-        let mut import = Import::default();
-        for (name, value) in &self.parameters {
-            let variable = cells[position_of(&names, name)?];
-            let room = m.memory_left();
-            let value = import.term(&mut m.heap, &mut m.atoms, value, room)?;
-            m.heap.unify(variable, value);
+        let mut begun = begin(&mut run, &self.parameters);
+        if matches!(begun, Err(Error::MemoryLimit)) {
+            // The room may only be taken up by garbage.
+            run.machine().collect_soon();
+            run.give_up();
+            begun = begin(&mut run, &self.parameters);
         }
-        let kept = m.heap.new_compound(Atom::TRUE, &cells);
-        m.start(read.term, kept, Space::User);
-        Ok((run, names))
+        match begun {
+            Ok(names) => Ok((run, names)),
+            Err(error) => {
+                run.give_up();
+                Err(error)
+            }
+        }
     }
+}
+
+/// Reads the query and binds its parameters. Gives the names of its variables, sorted.
+fn begin(run: &mut Run, parameters: &[(String, Term)]) -> Result<Arc<[String]>, Error> {
+    let m = &mut *run.engine.machine;
+    let read = read_whole(
+        &run.origin.source.text,
+        &mut m.heap,
+        &mut m.atoms,
+        &m.dialect,
+    );
+    let mut read = read.map_err(|error| Error::Syntax(explain_syntax(error, &run.origin)))?;
+    run.origin.span = read.positions.get(read.term).unwrap_or_default();
+
+    read.variables
+        .sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    let cells = Vec::from_iter(read.variables.iter().map(|variable| variable.cell));
+    let names: Arc<[String]> = read.variables.into_iter().map(|it| it.name).collect();
+    let mut import = Import::default();
+    for (name, value) in parameters {
+        let variable = cells[position_of(&names, name)?];
+        let room = room_for_host(m);
+        let value = import.term(&mut m.heap, &mut m.atoms, value, room)?;
+        m.heap.unify(variable, value);
+    }
+    let kept = m.heap.new_compound(Atom::TRUE, &cells);
+    m.start(read.term, kept, Space::User);
+    Ok(names)
 }
 
 fn next_answer(run: &mut Run, names: &Arc<[String]>) -> Result<Option<Answer>, Error> {
@@ -149,7 +167,7 @@ fn next_answer(run: &mut Run, names: &Arc<[String]>) -> Result<Option<Answer>, E
     let notation = run.engine.notation();
     let m = run.machine();
     let values: &[Cell] = m.heap.arguments(m.kept());
-    let export = Export::new(&m.heap, &m.atoms, m.memory_left());
+    let export = Export::new(&m.heap, &m.atoms, room_for_host(m));
     Ok(Some(Answer::export(
         export,
         names.clone(),

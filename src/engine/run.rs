@@ -1,5 +1,7 @@
 //! One query or consult on an engine's machine: its clock, its errors, and tidying up after it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::term::Export;
@@ -18,6 +20,12 @@ pub struct Run<'engine> {
     pub origin: Location,
     time_left: Option<Duration>,
     deadline: Option<Instant>,
+}
+
+/// The bytes that a parameter, an answer or a ball may take. A small one fits however full the engine
+/// is, so that the host can always ask what is there, and remove it.
+pub fn room_for_host(m: &Machine) -> usize {
+    m.memory_left().max(16 << 10)
 }
 
 impl<'engine> Run<'engine> {
@@ -45,6 +53,14 @@ impl<'engine> Run<'engine> {
         let m = self.machine();
         let goal = m.atom(goal);
         m.start(goal, Cell::NIL, Space::Library);
+    }
+
+    /// For a query that could not start. Only starting one collects the atoms that such queries leave.
+    pub fn give_up(&mut self) {
+        let m = self.machine();
+        m.heap.cells.truncate(0);
+        m.start(Cell::TRUE, Cell::NIL, Space::User);
+        m.finish();
     }
 
     /// Looks for the next answer, and says whether there is one.
@@ -92,7 +108,7 @@ impl<'engine> Run<'engine> {
         if resource.is_some_and(|resource| m.text(resource) == "memory") {
             return Error::MemoryLimit;
         }
-        Error::Exception(Export::new(&m.heap, &m.atoms, m.memory_left()).abridged(ball))
+        Error::Exception(Export::new(&m.heap, &m.atoms, room_for_host(m)).abridged(ball))
     }
 
     /// The time limit counts only what the engine spends, not what the host does between answers.
@@ -126,8 +142,13 @@ impl Drop for Run<'_> {
     fn drop(&mut self) {
         if self.machine().is_busy() {
             self.tidy();
-            // There is no way to report a failure here.
-            let _ = self.machine().streams.flush();
+            // There is no way to report a failure here, and a panic during another would abort.
+            let streams = &mut self.machine().streams;
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| streams.flush()))
+                && !thread::panicking()
+            {
+                resume_unwind(panic);
+            }
         }
     }
 }

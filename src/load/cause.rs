@@ -115,6 +115,12 @@ impl Fault {
             ("permission_error", "call", "sandboxed") => {
                 (format!("`{name}` is not allowed in the sandbox"), "a program in the sandbox has no files, environment or `halt`".into())
             }
+            ("permission_error", "call", "disallowed") => {
+                (format!("`{name}` is not allowed here"), "the host program allows only some of the builtin and library predicates".into())
+            }
+            ("permission_error", _, "host_procedure" | "static_procedure" | "private_procedure") if m.user_predicate(functor).is_some_and(|slot| m.program[slot].is_foreign()) => {
+                (format!("`{name}` is defined by the host program, so its clauses cannot be changed or read"), "give yours another name".into())
+            }
             ("permission_error", _, "static_procedure" | "private_procedure") => match m.user_predicate(functor) {
                 Some(_) => (advice::static_predicate(&name), advice::declare_dynamic(&name)),
                 None => (format!("`{name}` is a builtin predicate, so its clauses cannot be changed or read"), "give yours another name".into()),

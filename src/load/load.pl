@@ -1,4 +1,4 @@
-% Loading programs. Rust adds the clauses, and hands over each goal as an errand.
+% The predicates and directives that load programs.
 
 %! consult(+Files)
 % Loads a file, a list of files, or user for clauses from standard input. It
@@ -29,7 +29,7 @@ use_module(File, _) :-
 %! make
 % Consults again each file that has changed.
 make :-
-    (   open_changed_source
+    (   on_behalf_of(make/0, open_changed_source)
     ->  ( load_opened -> make ; make, fail )
     ;   true
     ).
@@ -37,20 +37,35 @@ make :-
 load_all(Files, Again) :-
     (   var(Files)
     ->  throw(error(instantiation_error, consult/1))
-    ;   is_list(Files)
+    ;   is_list(Files),
+        \+ ( Files = [Code|_], integer(Code) )
     ->  findall(File, ( member(File, Files), \+ load_all(File, Again) ), [])
     ;   Files = library(Name)
     ->  require_library(Name)
     ;   Files == user
-    ->  open_user,
+    ->  on_behalf_of(consult/1, open_user),
         load_opened
     ;   ( Files = _/_ -> format(atom(File), '~w', [Files]) ; File = Files ),
-        ( open_source(File, Again) -> load_opened ; true )
+        ( on_behalf_of(consult/1, open_source(File, Again)) -> load_opened ; true )
     ).
 
+% on_behalf_of(+Predicate, +Step): an error names Predicate, which users know.
+on_behalf_of(Predicate, Step) :-
+    catch(take_step(Step), error(Formal, _), blame(Formal, Predicate)).
+
+take_step(open_user) :- open_user.
+take_step(open_source(File, Again)) :- open_source(File, Again).
+take_step(open_changed_source) :- open_changed_source.
+
+blame(permission_error(call, sandboxed, _), Predicate) :- !,
+    throw(error(permission_error(call, sandboxed, Predicate), Predicate)).
+blame(Formal, Predicate) :-
+    throw(error(Formal, Predicate)).
+
 require_library(Name) :-
-    (   ground(Name),
-        built_in_library(Name)
+    (   \+ ground(Name)
+    ->  throw(error(instantiation_error, use_module/1))
+    ;   built_in_library(Name)
     ->  true
     ;   throw(error(existence_error(library, Name), use_module/1))
     ).
@@ -62,41 +77,10 @@ built_in_library(Name) :-
                 listing, lists, main, ordsets, pairs, plunit, random, readutil,
                 solution_sequences, sort, statistics, strings, system, terms, yall ]).
 
-% load_opened: loads the source that was opened last, and closes it.
-load_opened :-
-    catch(run_errands([]), Ball, ( ignore(close_source), throw(Ball) )),
-    close_source.
-
-% run_errands(+Postponed): Postponed are the initialization goals, the last first.
-run_errands(Postponed) :-
-    (   next_errand(Kind, Goal, Number)
-    ->  (   Kind == initialization
-        ->  run_errands([Goal-Number|Postponed])
-        ;   run_errand(Kind, Goal, Number),
-            run_errands(Postponed)
-        )
-    ;   run_postponed(Postponed)
-    ).
-
-run_postponed([]).
-run_postponed([Goal-Number|Earlier]) :-
-    run_postponed(Earlier),
-    run_errand(directive, Goal, Number).
-
-run_errand(directive, Goal, Number) :-
-    ( \+ run_directive(Goal, Number) -> errand_failed(Goal) ; true ).
-run_errand(condition, Goal, Number) :-
-    ( \+ run_directive(Goal, Number) -> true ; take_branch ).
-run_errand(declarations, Goals, Number) :-
-    % In a rehearsal, one that the program has redefined would run the program.
+% In a rehearsal, one that the program has redefined would run the program.
+run_declarations(Goals, Number) :-
     forall(( member(Goal, Goals), functor(Goal, Name, Arity), \+ current_predicate(Name/Arity) ),
            run_errand(directive, Goal, Number)).
-run_errand(main, Goal, _) :-
-    nb_setval('$main', Goal).
-
-run_directive(Goal, Number) :-
-    begin_errand(Number),
-    catch(Goal, Ball, errand_threw(Ball)).
 
 %! initialization(:Goal)
 % As a directive, runs Goal once the file has loaded; as a goal, at once.
@@ -133,7 +117,8 @@ meta_predicate(_).
 public(_).
 
 %! style_check(+Style)
-% A directive of other systems, which is ignored.
+% A directive: -singleton or -discontiguous stops that warning for the rest of
+% the file, and + brings it back.
 style_check(_).
 
 %! encoding(+Encoding)

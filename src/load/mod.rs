@@ -1,7 +1,7 @@
 //! Loading programs, and telling people what is wrong with them.
 //!
 //! Rust reads a source and adds its clauses, until it meets a goal to run. It hands that to
-//! `load.pl`, which runs it and asks for the next. So a directive can load another file without the
+//! `errands.pl`, which runs it and asks for the next. So a directive can load another file without the
 //! machine ever calling itself.
 //!
 //! - Loading: [`reading`], [`ownership`], [`conditional`], [`unit_tests`], [`rules`], [`rehearsal`].
@@ -16,6 +16,7 @@ mod diagnostic;
 mod explain;
 mod file;
 mod flow;
+mod foreign;
 mod goals;
 mod hindsight;
 mod lint;
@@ -55,6 +56,7 @@ pub use written::{Written, subterms};
 use crate::code::SourceId;
 use crate::collections::IndexMap;
 use crate::machine::Machine;
+use crate::syntax::tidy;
 use file::File;
 use reading::Load;
 
@@ -79,7 +81,7 @@ struct Record {
 /// Opens a text, for the library's `load_opened/0` to load.
 pub fn open_text(m: &mut Machine, name: &str, text: &str) {
     let id = m.program.source(name);
-    open(m, id, Source::new(name, text), None);
+    open(m, id, Source::new(name, tidy(text.into())), None);
 }
 
 /// As [`open_text`], for a file.
@@ -117,6 +119,10 @@ fn open(m: &mut Machine, id: SourceId, source: Arc<Source>, file: Option<File>) 
     let earlier: Vec<SourceId> = earlier.map(|(part, _)| part).collect();
     ownership::forget(m, id, &earlier);
     let load = Load::new(m, id, source.clone());
+    // What a source has made of the flag does not hold for the sources that it loads.
+    if let Some(outermost) = m.state::<Loader>().open.first() {
+        m.dialect.double_quotes = outermost.double_quotes;
+    }
     let loader = m.state::<Loader>();
     loader.records.insert(
         id,

@@ -37,7 +37,7 @@ pub fn claim(m: &mut Machine, functor: Functor, owner: SourceId, place: &Locatio
         .clauses()
         .is_some_and(|all| all.iter().any(|clause| is_written(clause.source)));
     match predicate.source {
-        Some(SourceId::LIBRARY) => {
+        _ if predicate.is_foreign() => {
             return Err(Throw::permission_error("modify", "host_procedure", functor));
         }
         Some(other) if other != owner && has_written_clauses && !predicate.multifile => {

@@ -1,13 +1,14 @@
-//! The builtins that `load.pl` is made of.
+//! The builtins that `errands.pl` and `load.pl` are made of.
 
 use std::io::{self, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 use super::cause::shown;
 use super::file::File;
 use super::reading::Load;
 use super::{Diagnostic, Loader, Record, Report, Severity, Source, explain_ball, report};
-use crate::atom::{Atom, Functor};
+use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::error::{Culprit, Result, Throw};
 use crate::machine::Access::{Outside, Pure};
@@ -16,7 +17,11 @@ use crate::stream::StreamId;
 use crate::syntax::{clause_length, read_whole};
 use crate::term::Cell;
 
-pub const SOURCES: &[&str] = &[include_str!("load.pl"), include_str!("plunit.pl")];
+pub const SOURCES: &[&str] = &[
+    include_str!("errands.pl"),
+    include_str!("load.pl"),
+    include_str!("plunit.pl"),
+];
 
 // Whatever may report is a `Control`, because the host's hook may run.
 pub const TABLE: &[Builtin] = &[
@@ -53,7 +58,7 @@ fn find(m: &mut Machine, name: Cell) -> Result<File> {
         .and_then(|load| load.sources().next_back());
     let beside = reading.and_then(|id| loader.records.get(&id)?.file.as_ref());
     let file = File::find(Path::new(&name), beside);
-    file.map_err(|error| cannot_read(m, name, &error))
+    file.map_err(|error| cannot_read(name, &error))
 }
 
 fn is_being_read(m: &mut Machine, file: &File) -> bool {
@@ -63,10 +68,8 @@ fn is_being_read(m: &mut Machine, file: &File) -> bool {
     files.any(|open| open.path == file.path)
 }
 
-/// The error names `consult/1`, which users know, rather than the builtin that met it.
-fn cannot_read(m: &mut Machine, mut name: String, error: &io::Error) -> Throw {
-    const CONSULT: Functor = Functor::known("consult", 1);
-    let throw = match error.kind() {
+fn cannot_read(mut name: String, error: &io::Error) -> Throw {
+    match error.kind() {
         ErrorKind::NotFound => {
             if Path::new(&name).extension().is_none() {
                 name += ".pl";
@@ -76,10 +79,9 @@ fn cannot_read(m: &mut Machine, mut name: String, error: &io::Error) -> Throw {
         ErrorKind::PermissionDenied | ErrorKind::IsADirectory => {
             Throw::permission_error("open", "source_sink", Culprit::Text(name))
         }
-        ErrorKind::OutOfMemory => return Throw::out_of_memory(),
+        ErrorKind::OutOfMemory => Throw::out_of_memory(),
         _ => Throw::system_error(format!("cannot read {name}: {error}")),
-    };
-    m.blame(throw, CONSULT)
+    }
 }
 
 fn loads_itself(file: File) -> Throw {
@@ -94,7 +96,7 @@ fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
         return Err(loads_itself(file));
     }
     let text = file.read(m.memory_left());
-    let text = text.map_err(|error| cannot_read(m, file.name.clone(), &error))?;
+    let text = text.map_err(|error| cannot_read(file.name.clone(), &error))?;
     let source = Source::new(&file.name, text);
     let id = m
         .program
@@ -126,7 +128,7 @@ fn open_file(m: &mut Machine, file: File) -> Result<Next> {
         return Err(loads_itself(file));
     }
     let name = file.name.clone();
-    super::open_file(m, file).map_err(|error| cannot_read(m, name, &error))?;
+    super::open_file(m, file).map_err(|error| cannot_read(name, &error))?;
     Ok(Next::Return)
 }
 
@@ -181,9 +183,10 @@ fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next>
     let Some(mut load) = m.state::<Loader>().open.pop() else {
         return Ok(Next::Backtrack);
     };
-    let (errand, id) = (load.advance(m), load.id);
+    // The load must be back in its place, to be closed, even if the host's hook panics.
+    let (errand, id) = (catch_unwind(AssertUnwindSafe(|| load.advance(m))), load.id);
     m.state::<Loader>().open.push(load);
-    let Some(errand) = errand? else {
+    let Some(errand) = errand.unwrap_or_else(|panic| resume_unwind(panic))? else {
         report_end(m, id);
         return Ok(Next::Backtrack);
     };

@@ -10,7 +10,7 @@ use super::lint::{self, Layout};
 use super::report::diagnose;
 use super::{
     Diagnostic, Loader, Location, Passage, Reporter, Severity, Source, Written, explain_syntax,
-    ownership, rehearsal, rules, singletons, unit_tests,
+    foreign, ownership, rehearsal, rules, singletons, unit_tests,
 };
 use crate::atom::{Atom, Functor};
 use crate::builtins::all_indicated;
@@ -18,7 +18,7 @@ use crate::code::SourceId;
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 use crate::program::is_iso;
-use crate::syntax::{Bookmark, DoubleQuotes, ReadTerm, Reader, grammar};
+use crate::syntax::{Bookmark, DoubleQuotes, ReadTerm, Reader, Span, grammar};
 use crate::term::Cell;
 
 const QUERY: Atom = Atom::known("?-");
@@ -43,8 +43,10 @@ pub struct Load {
     is_rehearsal: bool,
     /// The unit of tests that has begun and not ended.
     pub test_unit: Option<String>,
+    /// The kinds of warning that the source has switched off.
+    muted: Vec<&'static str>,
     /// How things stood before the load.
-    double_quotes: DoubleQuotes,
+    pub double_quotes: DoubleQuotes,
     errors: usize,
 }
 
@@ -55,7 +57,7 @@ struct Text {
     at: Bookmark,
 }
 
-/// A goal for `load.pl` to run.
+/// A goal for `errands.pl` to run.
 pub struct Errand {
     pub kind: &'static str,
     pub goal: Cell,
@@ -76,6 +78,7 @@ impl Load {
             previous: None,
             is_rehearsal: m.state::<Loader>().transcript.is_some(),
             test_unit: None,
+            muted: Vec::new(),
             double_quotes: m.dialect.double_quotes,
             errors: m.state::<Reporter>().errors,
         };
@@ -129,10 +132,16 @@ impl Load {
             let previous = self.previous.take();
             let mut reader = Reader::resume(&text.source.text, text.at);
             let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
-            text.at = reader.bookmark();
+            let start = std::mem::replace(&mut text.at, reader.bookmark());
+            let read = read.or_else(|error| {
+                let declaration = foreign::read_declaration(m, &text.source.text, start);
+                let (read, end) = declaration.ok_or(error)?;
+                text.at = end;
+                Ok(Some(read))
+            });
             let mut place = Location {
                 source: text.source.clone(),
-                ..Location::default()
+                span: Span::default(),
             };
             let id = text.id;
             match read {
@@ -207,13 +216,26 @@ impl Load {
                 }
             },
             _ if self.conditionals.are_skipping() => return Ok(None),
+            _ if let Some((kind, is_wanted)) = foreign::warning_switch(m, &name, &arguments) => {
+                self.muted.retain(|&other| other != kind);
+                self.muted.extend((!is_wanted).then_some(kind));
+                return Ok(None);
+            }
+            (_, "table", [_]) if !defines(m, goal) => {
+                diagnose(m, no_tabling(place.clone()));
+                return Ok(None);
+            }
+            (_, "module_transparent", [_]) => return Ok(None),
+            (_, "thread_local", &[indicators]) => {
+                return self.declare(m, "dynamic", indicators, place).map(|()| None);
+            }
             (_, "dynamic" | "discontiguous" | "multifile", &[indicators]) => {
                 return self.declare(m, &name, indicators, place).map(|()| None);
             }
             (_, "initialization", &[goal]) => ("initialization", goal),
             (_, "initialization", &[goal, when]) => match m.text(m.expect_atom(when)?) {
                 "main" => ("main", goal),
-                "after_load" => ("initialization", goal),
+                "after_load" | "program" => ("initialization", goal),
                 "now" => ("directive", goal),
                 _ => return Err(Throw::domain_error("initialization_type", when)),
             },
@@ -251,8 +273,9 @@ impl Load {
             if predicate.source.is_none() || property == "dynamic" && !predicate.dynamic {
                 ownership::claim(m, functor, self.id, place)?;
             }
-            if property == "dynamic" {
-                m.declare_dynamic(functor)?;
+            if property == "dynamic" && !std::mem::replace(&mut m.program[slot].dynamic, true) {
+                // It may have clauses already. A new list of them has no static code.
+                m.remove_clauses(slot, |_| false);
             }
         }
         Ok(())
@@ -313,10 +336,16 @@ impl Load {
                 read: &read,
             };
             for warning in singletons::warnings(m, written, !is_rule) {
-                diagnose(m, warning);
+                self.warn(m, warning);
             }
         }
         Ok(())
+    }
+
+    fn warn(&self, m: &mut Machine, warning: Diagnostic) {
+        if !self.muted.contains(&warning.kind()) {
+            diagnose(m, warning);
+        }
     }
 
     /// Comes before a clause that is not for the same predicate as the last.
@@ -325,10 +354,8 @@ impl Load {
             let slot = m.declare(functor)?;
             let may_be_apart = m.program[slot].discontiguous || m.program[slot].multifile;
             if let Some(first) = first.take().filter(|_| !may_be_apart) {
-                diagnose(
-                    m,
-                    lint::separated(m, functor, self.latest, place.clone(), first),
-                );
+                let warning = lint::separated(m, functor, self.latest, place.clone(), first);
+                self.warn(m, warning);
             }
         } else {
             ownership::claim(m, functor, self.id, place)?;
@@ -363,6 +390,22 @@ fn refuse(m: &mut Machine, throw: Throw, place: Location) -> Result<()> {
     let ball = throw.into_ball(&mut m.heap, &mut m.atoms, None)?;
     diagnose(m, Cause::of(m, ball).at(place).with_ball(shown(m, ball)));
     Ok(())
+}
+
+fn defines(m: &Machine, goal: Cell) -> bool {
+    let functor = m.heap.functor(goal);
+    functor.is_some_and(|functor| m.user_predicate(functor).is_some())
+}
+
+fn no_tabling(place: Location) -> Diagnostic {
+    let help = "remove the directive; to remember answers, store them with `assertz/1`";
+    Diagnostic::new(
+        Severity::Error,
+        "unsupported",
+        place,
+        "hornlet has no tabling",
+    )
+    .with_help(help.to_owned())
 }
 
 fn misplaced(place: Location, fault: &str) -> Diagnostic {

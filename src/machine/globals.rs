@@ -7,9 +7,9 @@ use super::Machine;
 use super::stack::choice;
 use crate::atom::Atom;
 use crate::collections::IndexMap;
-use crate::term::{Cell, Stored};
+use crate::term::{Cell, Heap, Stored};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Globals {
     /// The place of each, which holds `[Value]`, or `[]` while it has none.
     places: IndexMap<Atom, Cell>,
@@ -17,6 +17,24 @@ pub(super) struct Globals {
 }
 
 impl Globals {
+    /// For a clone, which is idle even if the host has leaked a query that keeps values on `heap`.
+    pub(super) fn fork(&self, heap: &Heap) -> Self {
+        let mut suspended = self.suspended.clone();
+        if !self.places.is_empty() {
+            let mut copy = Heap::default();
+            copy.cells.extend_from_slice(&heap.cells);
+            suspended.extend(
+                self.places
+                    .iter()
+                    .map(|(&name, &place)| (name, copy.store(place))),
+            );
+        }
+        Self {
+            suspended,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.places.values_mut()
     }

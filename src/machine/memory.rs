@@ -4,6 +4,10 @@
 //! Past either, the machine is *tended*. In between, nothing checks for room: there is always some
 //! slack above the limits, enough for any stretch of native code.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Machine;
 use crate::error::{Result, Throw};
 use crate::program::InUse;
@@ -25,6 +29,8 @@ pub struct Memory {
     /// Up to here the trail has room for assignments, besides one binding for every heap cell.
     pub trail_limit: Cell,
     pub(super) in_bags: usize,
+    /// The bytes of terms that the host's open iterators were given.
+    pub lent: Arc<AtomicUsize>,
     due: Due,
 }
 
@@ -48,6 +54,7 @@ impl Default for Memory {
             stack_limit: Cell::default(),
             trail_limit: Cell::default(),
             in_bags: 0,
+            lent: Arc::default(),
             due: Due {
                 cells: NURSERY,
                 atom_bytes: LITTLE,
@@ -77,6 +84,7 @@ impl Machine {
     pub fn memory_used(&self) -> usize {
         (self.heap.top() + self.heap.trail.len() + self.stack.top()) * CELL
             + self.memory.in_bags
+            + self.memory.lent.load(Relaxed)
             + self.program.bytes()
             + self.atoms.bytes()
             + self.streams.bytes()

@@ -188,7 +188,7 @@ impl Clone for Machine {
         clone.streams = self.streams.fork();
         clone.unknown = self.unknown;
         clone.policy = self.policy.clone();
-        clone.globals = self.globals.clone();
+        clone.globals = self.globals.fork(&self.heap);
         clone.states = self.states.clone();
         clone
     }

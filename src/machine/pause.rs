@@ -139,7 +139,7 @@ impl Machine {
     pub(super) fn divert_to_tracer(&mut self, slot: Slot) -> Option<Next> {
         const TRACE_GOAL: Functor = Functor::known("trace_goal", 1);
         let (functor, space) = self.program.name(slot);
-        if !self.tracer.is_watching() || space != Space::User {
+        if !self.tracer.is_watching() || space != Space::User || self.program[slot].is_foreign() {
             return None;
         }
         self.arguments[0] = match &self.arguments[..functor.arity()] {

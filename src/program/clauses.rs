@@ -302,6 +302,20 @@ impl ClauseList {
         indexes.enumerate().find(|(_, index)| index.scope == scope)
     }
 
+    /// Indexes the first argument of a large list that has no index yet. Otherwise each clone of the
+    /// engine that changed the list would build that index for itself.
+    pub(super) fn index_if_large(&self) {
+        const LARGE: usize = 8192;
+        if self.len() == LARGE && !self.get(0).arguments().is_empty() {
+            self.indexes[0].get_or_init(|| {
+                self.build_index(Scope {
+                    arguments: 1,
+                    deep: 0,
+                })
+            });
+        }
+    }
+
     #[cold]
     fn build_index(&self, scope: Scope) -> Box<Index> {
         let mut index = Box::new(Index::new(scope));

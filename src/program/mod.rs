@@ -61,6 +61,11 @@ impl Predicate {
         }
     }
 
+    /// Whether the host has defined it, with a clause that the program is not shown.
+    pub fn is_foreign(&self) -> bool {
+        self.source == Some(SourceId::LIBRARY)
+    }
+
     pub fn epoch(&self) -> u32 {
         self.epoch
     }
@@ -168,7 +173,8 @@ impl Program {
 
     /// Adds a clause to a predicate that is defined by clauses.
     pub fn add(&mut self, slot: Slot, clause: Clause, end: End) {
-        let Definition::Clauses(clauses) = &mut self.predicates[slot.0 as usize].definition else {
+        let predicate = &mut self.predicates[slot.0 as usize];
+        let Definition::Clauses(clauses) = &mut predicate.definition else {
             return;
         };
         let clauses = Arc::make_mut(clauses);
@@ -177,6 +183,9 @@ impl Program {
         }
         self.bytes += clause.bytes();
         clauses.add(clause, end);
+        if predicate.dynamic {
+            clauses.index_if_large();
+        }
     }
 
     /// Erases the clause of a dynamic predicate that a search found at `position`, unless it is gone already.

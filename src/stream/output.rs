@@ -107,21 +107,22 @@ impl Output {
 
     /// What cannot be written is dropped, so that a failure is reported once.
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() {
+        if self.buffer.is_empty() || self.is_captured() {
             return Ok(());
         }
-        let send =
-            |writer: &mut dyn Write| writer.write_all(&self.buffer).and_then(|()| writer.flush());
+        // Taken out first: if the host's writer panics, unwinding must find nothing left to write.
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let send = |writer: &mut dyn Write| writer.write_all(&buffer).and_then(|()| writer.flush());
         let sent = match &mut self.sink {
-            Sink::Capture => return Ok(()),
-            Sink::Refused => Err(io::ErrorKind::PermissionDenied.into()),
+            Sink::Capture | Sink::Refused => Err(io::ErrorKind::PermissionDenied.into()),
             Sink::Stdout => send(&mut io::stdout().lock()),
             Sink::Stderr => send(&mut io::stderr().lock()),
             Sink::Host(writer) => send(&mut *writer.lock().unwrap_or_else(PoisonError::into_inner)),
             Sink::File(file) => send(file),
         };
-        self.buffer.clear();
-        self.buffer.shrink_to(2 * BUFFER_BYTES);
+        buffer.clear();
+        buffer.shrink_to(2 * BUFFER_BYTES);
+        self.buffer = buffer;
         sent
     }
 

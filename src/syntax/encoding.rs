@@ -15,11 +15,9 @@ impl fmt::Display for NotText {
 /// Windows-1252 is Latin-1 with these for the bytes from 0x80 to 0x9F.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
 
-/// The text of a source file in UTF-8, UTF-16 or Latin-1. Every line ends in a line feed alone, a
-/// byte order mark and a final Ctrl-Z are dropped, and a first line `#!...` becomes a comment.
+/// The [tidied](tidy) text of a source file in UTF-8, UTF-16 or Latin-1.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    let mut text = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => from_bytes(rest),
+    let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
         [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
         // Without a mark, UTF-16 shows in the zero half of its first character.
@@ -30,6 +28,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     if text.contains('\0') {
         return Err(NotText);
     }
+    Ok(tidy(text))
+}
+
+/// Every line ends in a line feed alone, a byte order mark and a final Ctrl-Z are dropped, and a first
+/// line `#!...` becomes a comment.
+pub fn tidy(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
@@ -39,7 +44,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     if text.starts_with("#!") {
         text.replace_range(..1, "%");
     }
-    Ok(text)
+    text
 }
 
 /// What a byte that is not part of a UTF-8 sequence stands for.

@@ -119,6 +119,7 @@ struct Listing<'engine> {
 impl Listing<'_> {
     fn finish(mut self) -> Result<String> {
         while let Some(task) = self.pending.pop() {
+            let length = self.text.len();
             match task {
                 Task::Body(body, level, indent) => self.body(body, level, indent)?,
                 Task::Line(indent, start) => {
@@ -126,6 +127,7 @@ impl Listing<'_> {
                 }
                 Task::Comma => self.text.push(','),
             }
+            self.writer.note_growth(length, self.text.len())?;
             if self.text.len() > self.options.max_bytes {
                 return Err(Throw::out_of_memory());
             }

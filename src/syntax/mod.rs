@@ -23,7 +23,7 @@ mod writer;
 pub use boundary::{Boundary, clause_length};
 pub use diagnosis::SyntaxError;
 pub use dialect::{Dialect, DoubleQuotes};
-pub use encoding::{decode, legacy_character};
+pub use encoding::{decode, legacy_character, tidy};
 pub use operators::{Fixity, MAX_PRIORITY, Operator, Operators, Specifier};
 pub use position::{Bookmark, Position, Positions, Span};
 pub use reader::{NamedVariable, ReadTerm, Reader, read_number, read_whole};

@@ -81,6 +81,7 @@ pub struct Writer<'engine> {
     pub(super) heap: &'engine Heap,
     pub(super) atoms: &'engine Atoms,
     dialect: &'engine Dialect,
+    poll: &'engine dyn Fn() -> Result<()>,
 }
 
 impl<'engine> Writer<'engine> {
@@ -89,6 +90,20 @@ impl<'engine> Writer<'engine> {
             heap,
             atoms,
             dialect,
+            poll: &|| Ok(()),
+        }
+    }
+
+    /// Calls `poll` now and then as a long text grows, so that it can end the work.
+    pub fn polling(self, poll: &'engine dyn Fn() -> Result<()>) -> Self {
+        Self { poll, ..self }
+    }
+
+    pub(super) fn note_growth(self, old_length: usize, length: usize) -> Result<()> {
+        if old_length >> 16 == length >> 16 {
+            Ok(())
+        } else {
+            (self.poll)()
         }
     }
 
@@ -97,7 +112,7 @@ impl<'engine> Writer<'engine> {
         if options.max_depth == usize::MAX {
             check_size(self.heap, term, options.max_bytes)?;
         }
-        let text = self.render(term, options);
+        let text = self.render(term, options)?;
         if text.len() > options.max_bytes {
             return Err(Throw::out_of_memory());
         }
@@ -113,7 +128,7 @@ impl<'engine> Writer<'engine> {
         if self.heap.tree_size(term, options.max_bytes / 2).is_none() {
             options.max_depth = options.max_depth.min(10);
         }
-        let mut text = self.render(term, &options);
+        let mut text = self.render(term, &options).unwrap_or_default();
         if text.len() > options.max_bytes {
             text.truncate(text.floor_char_boundary(options.max_bytes));
             text.push_str("...");
@@ -122,7 +137,7 @@ impl<'engine> Writer<'engine> {
     }
 
     /// Stops as soon as the text is longer than `max_bytes`.
-    fn render(self, term: Cell, options: &WriteOptions) -> String {
+    fn render(self, term: Cell, options: &WriteOptions) -> Result<String> {
         let mut page = Page {
             writer: self,
             options,
@@ -139,10 +154,12 @@ impl<'engine> Writer<'engine> {
         while page.text.len() <= options.max_bytes
             && let Some(task) = page.pending.pop()
         {
+            let length = page.text.len();
             page.perform(task);
+            self.note_growth(length, page.text.len())?;
         }
         self.heap.spend(page.text.len());
-        page.text
+        Ok(page.text)
     }
 }
 

@@ -14,8 +14,8 @@ current_predicate(Name, Head) :-
     functor(Head, Name, Arity).
 
 %! predicate_property(?Head, ?Property)
-% Property is defined, built_in, static, dynamic, discontiguous, multifile or
-% number_of_clauses(N), and holds for the predicate that Head names.
+% Property is defined, built_in, foreign, static, dynamic, discontiguous,
+% multifile or number_of_clauses(N), and holds for the predicate that Head names.
 predicate_property(Head, Property) :-
     ( var(Head) -> current_predicate(_, Head) ; true ),
     predicate_properties(Head, Properties),

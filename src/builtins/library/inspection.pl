@@ -34,6 +34,8 @@ list_predicate(Name, Arity) :-
     functor(Head, Name, Arity),
     (   predicate_property(Head, dynamic)
     ->  format(':- dynamic(~q).~n~n', [Name/Arity])
+    ;   predicate_property(Head, foreign)
+    ->  format('% ~q is defined by the host program.~n~n', [Name/Arity])
     ;   true
     ),
     (   \+ any_clause(Head, _)

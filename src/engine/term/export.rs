@@ -12,6 +12,8 @@ use crate::term::{Cell, Heap, Number, Tag, View};
 
 /// How many subterms are kept of a term that cannot be copied whole.
 const ABRIDGED_SIZE: usize = 1000;
+/// Of a compound term: its reference counts, and the headers of its two allocations.
+const ALLOCATION_OVERHEAD: usize = 48;
 
 /// Why a term cannot cross between host and engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,11 @@ impl<'engine> Export<'engine> {
             variables: HashMap::default(),
             room,
         }
+    }
+
+    /// How many more bytes may be copied.
+    pub fn room(&self) -> usize {
+        self.room
     }
 
     pub fn are_ground(&self, terms: &[Cell]) -> bool {
@@ -92,7 +99,7 @@ impl<'engine> Export<'engine> {
                 bytes += self.atoms.text(functor.name).len();
             }
             if term.is_compound() {
-                bytes += size_of::<Compound>();
+                bytes += size_of::<Compound>() + ALLOCATION_OVERHEAD;
                 pending.extend(self.heap.arguments(term).iter().rev());
             } else if term.tag() == Tag::BigInteger {
                 bytes += size_of_val(self.heap.raw_words(term));

@@ -47,7 +47,6 @@ const FOREIGN_WORDS: &[(&[&str], &str)] = &[
     (&["if", "then", "else"], "write `Head :- Body` for a rule, or `( Condition -> Then ; Else )` for a choice"),
     (&["in", "ins"], "use `member(X, List)` or `between(Low, High, X)`; hornlet has no library(clpfd)"),
     (&["table"], "hornlet has no tabling; remove the directive"),
-    (&["meta_predicate", "module_transparent"], "hornlet has one name space, so the directive is not needed"),
     (&["IS", "Is"], "write `is` in lower case"),
     (&["MOD", "Mod"], "write `mod` in lower case"),
 ];
