@@ -1,4 +1,34 @@
 //! An embeddable ISO Prolog that compiles hot predicates to machine code.
+//!
+//! ```
+//! use hornlet::Engine;
+//!
+//! let mut engine = Engine::new();
+//! engine.consult_str("family", "parent(ann, bob). parent(ann, cy).")?;
+//! for answer in engine.query("parent(P, C)").bind("P", "ann") {
+//!     println!("{}", answer?.get::<String>("C")?);
+//! }
+//! # Ok::<(), hornlet::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Load a program | [`Engine::consult_str`], [`Engine::consult_file`], [`Diagnostic`] |
+//! | Ask it questions | [`Engine::query`], [`Query`], [`Answer`] |
+//! | Pass values in and out | [`Term`], [`FromTerm`] |
+//! | Write predicates in Rust | [`Engine::define`], [`Engine::define_iter`] |
+//! | Run rules that you do not trust | [`Builder`], [`InterruptHandle`] |
+//! | Use several threads | Give each a clone of the [`Engine`] |
+//!
+//! Nothing that a program does ends the process, and after any [`Error`] the engine is still usable.
+//! `docs/embedding.md`, in the crate's source, is the guide.
+//!
+//! # Features
+//!
+//! Both are on by default. A host needs neither, and gets the same answers without them.
+//!
+//! - `native` compiles hot predicates to machine code, with Cranelift.
+//! - `cli` builds the `hornlet` binary.
 
 #![deny(missing_docs)]
 
@@ -38,6 +68,10 @@ mod engine;
 
 #[cfg(test)]
 mod reference;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod guide {}
 
 pub use engine::{
     Answer, Answers, Binding, Builder, Engine, Error, FromTerm, InterruptHandle, Query, Term, View,
