@@ -25,7 +25,7 @@
 
 crossnum_puzzle(Base, Puzzle) :-
     Base >= 2,
-    entries(Puzzle, Base, Entries),
+    entries(Puzzle, Puzzle, Base, Entries),
     parts(Entries, Base, [], Parts),
     solve(Parts, Base, []).
 
@@ -36,19 +36,19 @@ crossnum_puzzle(Base, Puzzle) :-
 % many squares it would have to try. Open has a pair Digit-Weight for each digit
 % that was unknown when the entry was last looked at. Candidates is one of:
 %
-%   listed(Squares)           The squares that agree with the other digits.
-%   unlisted(Digits, Total)   There are Total squares of this length, too many
-%                             to list. They are worked out when needed.
+%   listed(Squares)    The squares that agree with the other digits.
+%   unlisted(Digits)   There are too many squares of this length to list. They
+%                      are worked out when needed.
 
 longest_list(100000).
 
 % Entries of one length share their list of squares. Since they must differ,
 % they cannot outnumber it.
-entries([], _, []).
-entries([Digits|Puzzle], Base, Entries) :-
+entries([], _, _, []).
+entries([Digits|Waiting], Puzzle, Base, Entries) :-
     size(Digits, Length),
     Length >= 1,
-    with_length([Digits|Puzzle], Length, Group, Others),
+    with_length([Digits|Waiting], Length, Group, Others),
     root_range(Base, Length, First, Last),
     Total is Last - First + 1,
     size(Group, Needed),
@@ -56,10 +56,10 @@ entries([Digits|Puzzle], Base, Entries) :-
     longest_list(Limit),
     (   Total =< Limit
     ->  squares(First, Last, Squares),
-        listed_entries(Group, Base, Total, Squares, Entries, Rest)
+        listed_entries(Group, Puzzle, Base, Squares, Entries, Rest)
     ;   unlisted_entries(Group, Base, Total, Entries, Rest)
     ),
-    entries(Others, Base, Rest).
+    entries(Others, Puzzle, Base, Rest).
 
 with_length([], _, [], []).
 with_length([Digits|Puzzle], Length, [Digits|Group], Others) :-
@@ -85,14 +85,16 @@ squares(Root, Last, [Square|Squares]) :-
     squares(Next, Last, Squares).
 
 listed_entries([], _, _, _, Rest, Rest).
-listed_entries([Digits|Group], Base, Total, Squares,
-               [entry(Total, Open, listed(Squares))|Entries], Rest) :-
+listed_entries([Digits|Group], Puzzle, Base, Squares,
+               [entry(Choices, Open, listed(Kept))|Entries], Rest) :-
     weighted(Digits, Base, Open),
-    listed_entries(Group, Base, Total, Squares, Entries, Rest).
+    sift(Open, Puzzle, Base, Squares, Kept),
+    size(Kept, Choices),
+    listed_entries(Group, Puzzle, Base, Squares, Entries, Rest).
 
 unlisted_entries([], _, _, Rest, Rest).
 unlisted_entries([Digits|Group], Base, Total,
-                 [entry(Total, Open, unlisted(Digits, Total))|Entries], Rest) :-
+                 [entry(Total, Open, unlisted(Digits))|Entries], Rest) :-
     weighted(Digits, Base, Open),
     unlisted_entries(Group, Base, Total, Entries, Rest).
 
@@ -105,6 +107,57 @@ weights([], _, _, []).
 weights([Digit|Digits], Base, Weight, [Digit-Weight|Pairs]) :-
     Next is Weight * Base,
     weights(Digits, Base, Next, Pairs).
+
+% Few digits can end a square: in base 10 only 0, 1, 4, 5, 6 and 9. So an entry
+% that runs along the ends of others has few squares from the start. The endings
+% are kept as the bits of an integer, which in GNU Prolog has room for 60.
+sift([_|Pairs], Puzzle, Base, Squares, Kept) :-
+    Base =< 60,
+    final_weights(Pairs, Puzzle, [Weight|Weights]),
+    !,
+    endings(Base, Base, Endings),
+    with_endings(Squares, [Weight|Weights], Base, Endings, Kept).
+sift(_, _, _, Squares, Squares).
+
+final_weights([], _, []).
+final_weights([Digit-_|Pairs], Puzzle, Weights) :-
+    ends_no_entry(Digit, Puzzle),
+    !,
+    final_weights(Pairs, Puzzle, Weights).
+final_weights([_-Weight|Pairs], Puzzle, [Weight|Weights]) :-
+    final_weights(Pairs, Puzzle, Weights).
+
+% Marks an open digit for a moment, and looks for the mark.
+ends_no_entry(-1, Puzzle) :-
+    element(Puzzle, Digits),
+    reversed(Digits, [], [Last|_]),
+    known(Last),
+    Last =:= -1,
+    !,
+    fail.
+ends_no_entry(_, _).
+
+endings(0, _, 0) :-
+    !.
+endings(Root, Base, Endings) :-
+    Less is Root - 1,
+    endings(Less, Base, Others),
+    Endings is Others \/ (1 << (Root * Root mod Base)).
+
+with_endings([], _, _, _, []).
+with_endings([Square|Squares], Weights, Base, Endings, [Square|Kept]) :-
+    has_endings(Square, Weights, Base, Endings),
+    !,
+    with_endings(Squares, Weights, Base, Endings, Kept).
+with_endings([_|Squares], Weights, Base, Endings, Kept) :-
+    with_endings(Squares, Weights, Base, Endings, Kept).
+
+has_endings(Square, Weights, Base, Endings) :-
+    element(Weights, Weight),
+    Endings /\ (1 << (Square // Weight mod Base)) =:= 0,
+    !,
+    fail.
+has_endings(_, _, _, _).
 
 
 % ---- The search -------------------------------------------------------------
@@ -156,7 +209,7 @@ fill(entry(_, Open, Candidates), Base, Used, Square) :-
 
 candidate(listed(Squares), _, Square) :-
     element(Squares, Square).
-candidate(unlisted(Digits, _), Base, Square) :-
+candidate(unlisted(Digits), Base, Square) :-
     long_square(Digits, Base, Square).
 
 % is/2 binds a digit that is open, and checks one that is known.
@@ -178,33 +231,36 @@ unused([Other|Used], Square) :-
 narrow_all([], _, []).
 narrow_all([entry(Choices0, Open0, Candidates0)|Entries], Base,
            [entry(Choices, Open, Candidates)|Narrowed]) :-
-    narrow(Open0, Base, Choices0, Candidates0, Choices, Candidates, Open),
+    known_and_open(Open0, Known, Open),
+    narrow(Known, Base, Choices0, Candidates0, Choices, Candidates),
     narrow_all(Entries, Base, Narrowed).
 
-narrow([], _, Choices, Candidates, Choices, Candidates, []).
-narrow([Digit-Weight|Pairs], Base, _, Candidates0, Choices, Candidates, Open) :-
+known_and_open([], [], []).
+known_and_open([Digit-Weight|Pairs], [Digit-Weight|Known], Open) :-
     known(Digit),
     !,
-    agreeing(Candidates0, Weight, Base, Digit, Choices1, Candidates1),
-    narrow(Pairs, Base, Choices1, Candidates1, Choices, Candidates, Open).
-narrow([Pair|Pairs], Base, Choices0, Candidates0, Choices, Candidates, [Pair|Open]) :-
-    narrow(Pairs, Base, Choices0, Candidates0, Choices, Candidates, Open).
+    known_and_open(Pairs, Known, Open).
+known_and_open([Pair|Pairs], Known, [Pair|Open]) :-
+    known_and_open(Pairs, Known, Open).
 
-agreeing(listed(Squares), Weight, Base, Digit, Choices, listed(Kept)) :-
-    with_digit(Squares, Weight, Base, Digit, [], Kept),
-    size(Kept, Choices),
-    Choices > 0.
-agreeing(unlisted(Digits, Total), _, Base, _, Choices, unlisted(Digits, Total)) :-
-    best_ends(Digits, _, _, Known),
-    power(Base, Known, Saving),
-    Choices is Total // Saving.
+narrow([], _, Choices, Candidates, Choices, Candidates).
+narrow([Digit-Weight|Known], Base, _, listed(Squares), Choices, Candidates) :-
+    !,
+    with_digit(Squares, Weight, Base, Digit, Kept),
+    size(Kept, Left),
+    Left > 0,
+    narrow(Known, Base, Left, listed(Kept), Choices, Candidates).
+narrow([_|_], Base, _, unlisted(Digits), Choices, unlisted(Digits)) :-
+    best_ends(Digits, _, _, Unknowns),
+    power(Base, Unknowns, Choices).
 
-with_digit([], _, _, _, Kept, Kept).
-with_digit([Square|Squares], Weight, Base, Digit, Kept0, Kept) :-
-    (   Square // Weight mod Base =:= Digit
-    ->  with_digit(Squares, Weight, Base, Digit, [Square|Kept0], Kept)
-    ;   with_digit(Squares, Weight, Base, Digit, Kept0, Kept)
-    ).
+with_digit([], _, _, _, []).
+with_digit([Square|Squares], Weight, Base, Digit, Kept) :-
+    Square // Weight mod Base =\= Digit,
+    !,
+    with_digit(Squares, Weight, Base, Digit, Kept).
+with_digit([Square|Squares], Weight, Base, Digit, [Square|Kept]) :-
+    with_digit(Squares, Weight, Base, Digit, Kept).
 
 split([], []).
 split([Entry|Entries], [part(Next, Linked)|Parts]) :-
@@ -276,34 +332,39 @@ long_square(Digits, Base, Square) :-
     square_from(First, Step, Greatest, Square),
     spell(Pairs, Base, Square).
 
-%   best_ends(+Digits, -Front, -Back, -Known)
+%   best_ends(+Digits, -Front, -Back, -Unknowns)
 %
-%   The first Front and the last Back digits make up half of Digits. Known of
-%   them are known and useful, and no other split has more.
+%   The first Front and the last Back digits make up half of Digits. They hold
+%   Unknowns different open digits, and no other split has fewer.
 
-best_ends(Digits, Front, Back, Known) :-
+best_ends(Digits, Front, Back, Unknowns) :-
     size(Digits, Length),
-    Half is Length // 2,
-    front_half(Half, Digits, [], Inner, 0, InFront),
+    Half is (Length + 1) // 2,
     reversed(Digits, [], Backwards),
     discount_zeros(Backwards, Outer),
-    trade(Inner, Outer, 0-InFront, 0-InFront, Back-Known),
+    unknowns(Digits, Half, [], 0, InFront),
+    Most is Length // 2,
+    best_back(Most, Half, Digits, Outer, 0-InFront, Back-Unknowns),
     Front is Half - Back.
 
-front_half(0, _, Inner, Inner, Known, Known) :-
+best_back(0, _, _, _, Best, Best) :-
     !.
-front_half(Count, [Digit|Digits], Inner0, Inner, Known0, Known) :-
-    Left is Count - 1,
-    worth(Digit, Worth),
-    Known1 is Known0 + Worth,
-    front_half(Left, Digits, [Digit|Inner0], Inner, Known1, Known).
+best_back(Back, Half, Digits, Outer, Leader-Fewest, Best) :-
+    Front is Half - Back,
+    unknowns(Digits, Front, Outer, Back, Unknowns),
+    Less is Back - 1,
+    (   Unknowns < Fewest
+    ->  best_back(Less, Half, Digits, Outer, Back-Unknowns, Best)
+    ;   best_back(Less, Half, Digits, Outer, Leader-Fewest, Best)
+    ).
 
 % Two zeros at the end of a square tell only one digit of its root, so one of
-% each pair counts as unknown.
-discount_zeros([Last, Digit|Backwards], [_, Digit|Outer]) :-
+% each pair counts as open.
+discount_zeros([Last, Digit|Backwards], [Counted, Digit|Outer]) :-
     may_be_zero(Last),
     may_be_zero(Digit),
     !,
+    as_open(Last, Counted),
     discount_zeros(Backwards, Outer).
 discount_zeros(Backwards, Backwards).
 
@@ -313,23 +374,32 @@ may_be_zero(Digit) :-
     ;   true
     ).
 
-% Gives up the front's innermost digit for one more at the back, again and
-% again, and remembers the best Back-Known on the way.
-trade([], _, _, Best, Best).
-trade([Out|Inner], [In|Backwards], Back0-Known0, BestBack-Most, Best) :-
-    worth(Out, Lost),
-    worth(In, Gained),
-    Back is Back0 + 1,
-    Known is Known0 - Lost + Gained,
-    (   Known > Most
-    ->  trade(Inner, Backwards, Back-Known, Back-Known, Best)
-    ;   trade(Inner, Backwards, Back-Known, BestBack-Most, Best)
-    ).
-
-worth(Digit, 1) :-
+as_open(Digit, _) :-
     known(Digit),
     !.
-worth(_, 0).
+as_open(Digit, Digit).
+
+% Counts the different open digits among the first Front of Digits and the first
+% Back of Outer. Binding a digit keeps it from being counted twice, and the
+% throw unbinds them all.
+unknowns(Digits, Front, Outer, Back, Unknowns) :-
+    catch(( bind_open(Front, Digits, 0, InFront),
+            bind_open(Back, Outer, InFront, Total),
+            throw(counted(Total))
+          ),
+          counted(Unknowns),
+          true).
+
+bind_open(0, _, Bound, Bound) :-
+    !.
+bind_open(Count, [Digit|Digits], Bound0, Bound) :-
+    (   known(Digit)
+    ->  Bound1 is Bound0
+    ;   Digit is 0,
+        Bound1 is Bound0 + 1
+    ),
+    Left is Count - 1,
+    bind_open(Left, Digits, Bound1, Bound).
 
 % Builds the last Count digits of a root, from the right. Each one settles a
 % digit of the square, so a wrong one is dropped at once.
@@ -342,10 +412,14 @@ root_ending(Count, [Digit-Weight|Pairs], Base, Ending0, Ending) :-
     Left is Count - 1,
     root_ending(Left, Pairs, Base, Ending1, Ending).
 
-% Reads the first Count digits, guessing those that are open, and any known ones
-% that follow. The numbers that start so run from Least to Greatest.
+% Reads the first digits, and gives the range of the numbers that start so. An
+% open digit is guessed only if one of the next Count is known or repeated.
 square_range([Digit|Digits], Count, Base, Prefix0, Least, Greatest) :-
-    ( Count > 0 ; Prefix0 =:= 0 ; known(Digit) ),
+    (   known(Digit)
+    ;   Count > 1,
+        unknowns([Digit|Digits], Count, [], 0, Unknowns),
+        Unknowns < Count
+    ),
     !,
     digit(Base, Digit),
     Prefix is Prefix0 * Base + Digit,
@@ -355,8 +429,11 @@ square_range([Digit|Digits], Count, Base, Prefix0, Least, Greatest) :-
 square_range(Digits, _, Base, Prefix, Least, Greatest) :-
     size(Digits, Length),
     power(Base, Length, Span),
-    Least is Prefix * Span,
-    Greatest is Least + Span - 1.
+    (   Prefix > 0
+    ->  Least is Prefix * Span
+    ;   Least is Span // Base
+    ),
+    Greatest is (Prefix + 1) * Span - 1.
 
 square_from(Root, Step, Greatest, Square) :-
     Root * Root =< Greatest,

@@ -67,6 +67,9 @@ test(a_long_entry_is_found_from_its_start, Found == [[8,7,6,5,4,3,2,1]]) :-
 test(a_long_entry_is_found_from_its_end, Found == [[1,2,3,4,5,6,7]]) :-
     solutions([A,B,C,D,E,F,G], 10, [[A,B,C,D,E,F,G,8,9,8,7,6,5,4,3,2,1]], Found).
 
+test(a_long_palindrome_is_found_from_both_ends, Found == [[6,3,7,8,3,2]]) :-
+    solutions([A,B,C,D,E,F], 10, [[A,B,C,D,E,F,F,E,D,C,B,A]], Found).
+
 test(a_square_may_exceed_64_bits, Found == [9-4-9, 9-6-4, 9-8-1]) :-
     solutions(A-B-C, 10,
               [[A,9,9,9,9,9,9,9,9,9,9,9,9,9,B,0,0,0,0,0,0,0,0,0,0,0,0,0,0,C]], Found).

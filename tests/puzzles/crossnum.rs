@@ -110,6 +110,24 @@ fn a_wing_that_cannot_be_filled_is_not_retried_for_every_other_wing() {
 }
 
 #[test]
+fn the_search_uses_final_and_repeated_digits() {
+    for (layout, count) in [
+        (".....\n".repeat(5), "0\n"),
+        ("abcdefghgfedcba".into(), "13\n"),
+        ("aaaaaaaaaaaaaaabbbbbbbbbbbbbbb".into(), "0\n"),
+    ] {
+        let options = ["--count", "--max-inferences", "15000000"];
+        assert_eq!(crossnum(&options, &layout).output, count, "{layout}");
+    }
+}
+
+#[test]
+fn the_subcommand_keeps_to_the_rule() {
+    let counted = crossnum(&["--count", "--rules", "prolog/hess.rules"], "aba");
+    assert_eq!((counted.status, counted.output.as_str()), (0, "3\n"));
+}
+
+#[test]
 fn layouts_have_the_right_counts() {
     for case in cases(CASES) {
         let Some(layout) = case["layout"].as_str() else {
