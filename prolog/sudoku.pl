@@ -46,7 +46,7 @@ sudoku(Rows, Options) :-
     sudoku_units(Size, Units).
 
 grid_size(Rows, Size) :-
-    (   nonvar(Rows),
+    (   is_list(Rows),
         length(Rows, Size),
         Size > 0,
         all_of_length(Rows, Size)
@@ -409,8 +409,7 @@ best_cell([], _, _, Best, Best).
 best_cell([Cell|Cells], Weights, TopScore, Leader, Best) :-
     Cell = cell(Candidates, Units, _),
     total_weight(Units, Weights, 0, Weight),
-    set_size(Candidates, 0, Count),
-    Score is Weight * 1024 // Count,
+    Score is Weight * 1024 // popcount(Candidates),
     (   Score > TopScore
     ->  best_cell(Cells, Weights, Score, Cell, Best)
     ;   best_cell(Cells, Weights, TopScore, Leader, Best)
@@ -421,10 +420,3 @@ total_weight([unit(_, _, Number)|Units], Weights, Total0, Total) :-
     arg(Number, Weights, Weight),
     Total1 is Total0 + Weight,
     total_weight(Units, Weights, Total1, Total).
-
-set_size(0, Size, Size) :-
-    !.
-set_size(Set, Size0, Size) :-
-    Rest is Set /\ (Set - 1),
-    Size1 is Size0 + 1,
-    set_size(Rest, Size1, Size).

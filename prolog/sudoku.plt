@@ -84,4 +84,8 @@ test(a_cube_is_a_sudoku_in_every_slice) :-
     length(Units, 144),
     forall(member(Unit, Units), msort(Unit, [1,2,3,4])).
 
+test(every_cube_is_found, Count == 768) :-
+    cube(_, Units),
+    count(sudoku_units(4, Units), Count).
+
 :- end_tests(sudoku).

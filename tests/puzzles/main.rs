@@ -2,12 +2,13 @@
 #![cfg(feature = "cli")]
 
 mod crossnum;
+mod forms;
 mod sudoku;
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 
 use serde_json::Value;
@@ -39,12 +40,16 @@ fn hornlet(arguments: &[&str]) -> Command {
     command
 }
 
-fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+fn piped(command: &mut Command) -> Child {
     let command = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    command.spawn().unwrap()
+}
+
+fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child = piped(command);
     let (mut pipe, input) = (child.stdin.take().unwrap(), input.as_ref());
     let finished = thread::scope(|scope| {
         // The write fails if the child refuses its input before reading all of it.

@@ -1,10 +1,11 @@
 //! `prolog/sudoku.pl` and `hornlet sudoku`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::process::Child;
 
-use super::{Prolog, Run, cases, hornlet, path, read, run};
+use super::{Prolog, Run, cases, hornlet, path, piped, read, run};
 
 const SETS: [&str; 8] = [
     "4x4",
@@ -17,8 +18,12 @@ const SETS: [&str; 8] = [
     "25x25",
 ];
 
-fn sudoku(options: &[&str], input: impl AsRef<[u8]>) -> Run {
+pub fn sudoku(options: &[&str], input: impl AsRef<[u8]>) -> Run {
     run(hornlet(&["sudoku"]).args(options), input)
+}
+
+fn spawn(options: &[&str]) -> Child {
+    piped(hornlet(&["sudoku"]).args(options))
 }
 
 /// A set's puzzles and their solutions, one to a line.
@@ -27,29 +32,20 @@ fn set(name: &str) -> [String; 2] {
 }
 
 /// The first puzzle of a set, and its solution.
-fn first_of(name: &str) -> [String; 2] {
+pub fn first_of(name: &str) -> [String; 2] {
     set(name).map(|text| text.lines().next().unwrap().into())
 }
 
 /// Draws a puzzle that is given on one line, a row at a time.
-fn drawn(puzzle: &str, draw_row: impl Fn(usize, Vec<String>) -> String) -> String {
+pub fn drawn(puzzle: &str, draw_row: impl Fn(usize, Vec<String>) -> String) -> String {
     let cells: Vec<String> = puzzle.chars().map(String::from).collect();
     let rows = cells.chunks(cells.len().isqrt()).enumerate();
     rows.map(|(index, row)| draw_row(index, row.to_vec()) + "\n")
         .collect()
 }
 
-fn plain(puzzle: &str) -> String {
+pub fn plain(puzzle: &str) -> String {
     drawn(puzzle, |_, row| row.concat())
-}
-
-/// Checks that a puzzle written by `write` comes back as its solution written the same way.
-#[track_caller]
-fn check_form(set: &str, write: impl Fn(&str) -> String) {
-    let [puzzle, solution] = first_of(set).map(|grid| write(&grid));
-    let solved = sudoku(&[], &puzzle);
-    assert_eq!((solved.status, solved.errors.as_str()), (0, ""), "{puzzle}");
-    assert_eq!(solved.output, solution);
 }
 
 #[test]
@@ -162,105 +158,6 @@ fn the_program_runs_on_gnu_prolog() {
 #[ignore = "needs swipl"]
 fn the_program_runs_on_swi_prolog() {
     check_program(Prolog::Swi);
-}
-
-#[test]
-fn rulers_of_all_kinds_are_kept() {
-    for ruler in [
-        "-".repeat(25),
-        "|-------|-------|".into(),
-        ".---.---.".into(),
-        "├──┼──┤".into(),
-    ] {
-        check_form("9x9-minimal", |grid| {
-            let draw_row = |index, row: Vec<String>| {
-                let boxes: Vec<_> = row.chunks(3).map(|cells| cells.join(" ")).collect();
-                let above = if index % 3 == 0 {
-                    format!("{ruler}\n")
-                } else {
-                    String::new()
-                };
-                format!("{above}| {} |", boxes.join(" │ "))
-            };
-            format!("{}{ruler}\n", drawn(grid, draw_row)).repeat(2)
-        });
-    }
-}
-
-#[test]
-fn titles_of_all_kinds_are_kept() {
-    let titles = [
-        "SUDOKU",
-        "Easy",
-        "1.",
-        "No. 1234",
-        "# 12",
-        "2024-01-15",
-        "2024-01-15 10:30:00",
-        "数独 第1問",
-    ];
-    for set in ["4x4", "6x6", "16x16-newspaper"] {
-        check_form(set, |grid| {
-            titles
-                .map(|title| format!("{title}\n{}", plain(grid)))
-                .concat()
-        });
-    }
-}
-
-#[test]
-fn a_spreadsheet_may_leave_its_blanks_empty() {
-    for (set, separator) in [
-        ("9x9-minimal", ","),
-        ("4x4", ";"),
-        ("16x16-newspaper", "\t"),
-    ] {
-        check_form(set, |grid| {
-            drawn(grid, |_, row| row.join(separator).replace('-', ""))
-        });
-    }
-    check_form("6x6", |grid| {
-        drawn(grid, |_, row| {
-            format!("\"{}\"", row.join("\",\"").replace('-', ""))
-        })
-    });
-}
-
-#[test]
-fn other_ways_of_pasting_are_understood() {
-    let set = "9x9-minimal";
-    check_form(set, |grid| {
-        drawn(grid, |_, row| {
-            format!("  [{}],", row.join(", ").replace('-', "0"))
-        })
-    });
-    check_form(set, |grid| {
-        drawn(grid, |_, row| row.concat() + "\n").repeat(2)
-    });
-    check_form(set, |grid| plain(grid).repeat(2).replace('\n', "\r"));
-    check_form(set, |grid| format!("{grid}  # rated 9.1\n"));
-    check_form(set, |grid| {
-        format!("```\n{}```\n", plain(grid).replace('-', "–"))
-    });
-    check_form("25x25", |grid| plain(grid).to_lowercase());
-}
-
-#[test]
-fn two_digit_numbers_keep_their_columns() {
-    let forms: [fn(String) -> String; 3] = [
-        |cell| format!("{cell:<3}"),
-        |cell| format!("|{cell:>2}"),
-        |cell| format!("{cell:0>2} ").replace("0-", "00"),
-    ];
-    for form in forms {
-        let decimal =
-            |cell: String| u8::from_str_radix(&cell, 13).map_or(cell, |number| number.to_string());
-        check_form("12x12", |grid| {
-            drawn(grid, |_, row| {
-                row.into_iter().map(decimal).map(form).collect()
-            })
-        });
-    }
 }
 
 #[test]
@@ -440,13 +337,7 @@ fn a_limit_ends_one_puzzle_only() {
 fn solutions_stream_until_the_pipe_closes() {
     let [puzzle, solution] = first_of("9x9-minimal");
     for jobs in ["1", "2"] {
-        let mut command = hornlet(&["sudoku", "--jobs", jobs]);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = spawn(&["--jobs", jobs]);
         let mut input = child.stdin.take().unwrap();
         writeln!(input, "{puzzle}").unwrap();
         let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
@@ -454,4 +345,23 @@ fn solutions_stream_until_the_pipe_closes() {
         while writeln!(input, "{puzzle}").is_ok() {}
         assert_eq!(child.wait_with_output().unwrap().stderr, b"");
     }
+}
+
+#[test]
+fn endless_solutions_of_one_puzzle_stream_too() {
+    for jobs in ["1", "2"] {
+        let mut child = spawn(&["--jobs", jobs, "--answers", "1000000000000"]);
+        writeln!(child.stdin.take().unwrap(), "1{}", ".".repeat(80)).unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let solutions: HashSet<_> = lines.take(100).map(Result::unwrap).collect();
+        assert_eq!(solutions.len(), 100);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_timeout_ends_the_wait_for_input() {
+    let mut child = spawn(&["--timeout", "10ms"]);
+    let _open_pipe = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
 }

@@ -52,7 +52,7 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
         None => session::run(&arguments.run, options),
         Some(Command::Check(files)) => check::check(files, options),
         Some(Command::Test(files)) => testing::test(files, options),
-        Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options.builder()?)),
-        Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options.builder()?)),
+        Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options)),
+        Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options)),
     }
 }

@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use super::report::Problem;
+use crate::keyboard::ProgramInput;
 
 /// In bytes.
 const LONGEST_LINE: usize = 64 << 10;
@@ -64,12 +65,12 @@ pub struct Lines {
 impl Lines {
     pub fn open(path: &Path) -> Result<Self, Problem> {
         if path == STANDARD_INPUT {
-            return Ok(Self::new(io::stdin()));
+            return Ok(Self::new(ProgramInput));
         }
         File::open(path).map(Self::new).map_err(unreadable)
     }
 
-    pub fn new(input: impl Read + Send + 'static) -> Self {
+    fn new(input: impl Read + Send + 'static) -> Self {
         Self {
             input: BufReader::new(Box::new(input)),
             number: 0,
@@ -140,5 +141,8 @@ impl Iterator for Lines {
 }
 
 fn unreadable(error: io::Error) -> Problem {
-    Problem::bad_input(format!("cannot read the file: {error}"))
+    match error.kind() {
+        ErrorKind::TimedOut => hornlet::Error::TimeLimit.into(),
+        _ => Problem::bad_input(format!("cannot read the file: {error}")),
+    }
 }

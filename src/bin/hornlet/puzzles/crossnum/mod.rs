@@ -5,11 +5,14 @@ mod layout;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use hornlet::Builder;
+use hornlet::Term;
 
 use super::lines::{Lines, display_name};
 use super::report::{OutputClosed, Problem, print};
-use super::{HESS_PROGRAM, engine_with};
+use super::{HESS_PROGRAM, count_solutions, engine_with};
+use crate::arguments::EngineOptions;
+use crate::keyboard;
+use crate::status::SUCCESS;
 use layout::Layout;
 
 /// Fill a layout so that every run of cells, across or down, is a different square
@@ -37,66 +40,55 @@ pub struct CrossnumArguments {
 }
 
 /// Runs the subcommand, and gives its exit status.
-pub fn crossnum(arguments: &CrossnumArguments, builder: Builder) -> u8 {
-    solve(arguments, builder)
+pub fn crossnum(arguments: &CrossnumArguments, options: &EngineOptions) -> u8 {
+    keyboard::set_timeout(options.timeout);
+    solve(arguments, options)
         .unwrap_or_else(|problem| problem.in_file(&display_name(&arguments.layout)).report())
 }
 
-fn solve(arguments: &CrossnumArguments, builder: Builder) -> Result<u8, Problem> {
+fn solve(arguments: &CrossnumArguments, options: &EngineOptions) -> Result<u8, Problem> {
     let layout = Layout::read(Lines::open(&arguments.layout)?, arguments.base)?;
-    let mut engine = engine_with(builder, "hess.pl", HESS_PROGRAM)?;
+    let mut engine = engine_with(options, "hess.pl", HESS_PROGRAM)?;
     let wanted = match arguments.answers {
         Some(limit) => limit.get(),
         None if arguments.all || arguments.count => usize::MAX,
         None => 1,
     };
-    let query = query_for(&layout);
-    let mut found = 0_u64;
-    for answer in engine
-        .query(&query)
-        .bind("Base", arguments.base)
-        .into_iter()
-        .take(wanted)
-    {
-        let answer = answer?;
-        found += 1;
-        if !arguments.count {
-            let gap = if found > 1 { layout.line_ending } else { "" };
-            let picture = layout.draw(&answer.get::<Vec<u32>>("Digits")?, arguments.base);
+    let (digits, entries) = terms(&layout);
+    let mut found = 0;
+    if arguments.count {
+        let goal = Term::compound("crossnum_puzzle", [arguments.base.into(), entries]);
+        found = count_solutions(&mut engine, goal, wanted)?;
+        if let Err(OutputClosed(status)) = print(format!("{found}\n").as_bytes()) {
+            return Ok(status);
+        }
+    } else {
+        let query = engine
+            .query("crossnum_puzzle(Base, Entries), ground(Digits)")
+            .bind("Digits", digits)
+            .bind("Base", arguments.base)
+            .bind("Entries", entries);
+        for answer in query.into_iter().take(wanted) {
+            let picture = layout.draw(&answer?.get::<Vec<u32>>("Digits")?, arguments.base);
+            let gap = if found > 0 { layout.line_ending } else { "" };
+            found += 1;
             if let Err(OutputClosed(status)) = print(format!("{gap}{picture}").as_bytes()) {
                 return Ok(status);
             }
         }
     }
-    if arguments.count
-        && let Err(OutputClosed(status)) = print(format!("{found}\n").as_bytes())
-    {
-        return Ok(status);
-    }
     if found == 0 {
         Err(Problem::no_solution())
     } else {
-        Ok(0)
+        Ok(SUCCESS)
     }
 }
 
-/// The query that binds `Digits`. Entries cross by sharing variables, which only a query's text
-/// can say. It is made from numbers alone, never from the layout's own text.
-fn query_for(layout: &Layout) -> String {
-    let term = |index: usize| match layout.digits[index] {
-        Some(given) => given.to_string(),
-        None => format!("_Digit{index}"),
-    };
-    let digits = list((0..layout.digits.len()).map(term));
-    let entries = list(
-        layout
-            .entries
-            .iter()
-            .map(|entry| list(entry.iter().copied().map(term))),
-    );
-    format!("Digits = {digits}, crossnum_puzzle(Base, {entries})")
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", items.collect::<Vec<_>>().join(","))
+/// The layout's digits and its entries, which share their variables.
+fn terms(layout: &Layout) -> (Term, Term) {
+    let digit = |given: &Option<u32>| given.map_or_else(Term::var, Term::from);
+    let digits = Vec::from_iter(layout.digits.iter().map(digit));
+    let entry = |indices: &Vec<usize>| Vec::from_iter(indices.iter().map(|&index| &digits[index]));
+    let entries = Vec::from_iter(layout.entries.iter().map(entry)).into();
+    (digits.into(), entries)
 }

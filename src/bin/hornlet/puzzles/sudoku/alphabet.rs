@@ -21,6 +21,8 @@ pub struct Alphabet {
     /// The symbols start with `0`.
     from_zero: bool,
     zero_is_blank: bool,
+    /// An unusual blank, such as `x` or `*`.
+    mark: Option<Symbol>,
     lower_case: bool,
 }
 
@@ -67,9 +69,29 @@ impl Census {
     }
 }
 
+/// In a grid without the usual blanks, the symbol that occurs more often than a digit can.
+fn unusual_blank(symbols: impl Iterator<Item = Symbol> + Clone, size: usize) -> Option<Symbol> {
+    if symbols.clone().any(|symbol| symbol == Symbol::Blank) {
+        return None;
+    }
+    let count = |wanted| symbols.clone().filter(|&symbol| symbol == wanted).count();
+    // A digit that is repeated by mistake must not pass for a blank.
+    let is_frequent =
+        |&symbol: &Symbol| matches!(symbol, Symbol::Other(_)) && count(symbol) > size + 1;
+    symbols.clone().find(is_frequent)
+}
+
 impl Alphabet {
-    pub fn of(symbols: impl Iterator<Item = Symbol>, size: usize) -> Self {
-        let census = Census::of(symbols, size);
+    pub fn of(symbols: impl Iterator<Item = Symbol> + Clone, size: usize) -> Self {
+        let mark = unusual_blank(symbols.clone(), size);
+        let unmarked = symbols.map(|symbol| {
+            if Some(symbol) == mark {
+                Symbol::Blank
+            } else {
+                symbol
+            }
+        });
+        let census = Census::of(unmarked, size);
         let style = if size > 9 && census.decimals > census.letters {
             Style::Decimals
         } else if size <= 26 && census.late_letters > census.figures
@@ -92,6 +114,7 @@ impl Alphabet {
             style,
             from_zero,
             zero_is_blank,
+            mark,
             lower_case,
         }
     }
@@ -99,6 +122,7 @@ impl Alphabet {
     pub fn is_blank(&self, symbol: Symbol) -> bool {
         matches!(symbol, Symbol::Blank | Symbol::Gap)
             || self.zero_is_blank && symbol == Symbol::Number(0)
+            || self.mark == Some(symbol)
     }
 
     /// The digit that `symbol` stands for, if it is in the alphabet.

@@ -14,19 +14,21 @@ mod variant;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 use std::{iter, thread};
-
-use hornlet::Builder;
 
 use super::lines::{Lines, STANDARD_INPUT, display_name};
 use super::report::{OutputClosed, Problem, print};
 use super::{SUDOKU_PROGRAM, engine_with, ordered};
-use crate::{json, screen};
+use crate::arguments::EngineOptions;
+use crate::status::SUCCESS;
+use crate::{json, keyboard, screen};
 use progress::Progress;
 use reader::{Piece, Reader};
-use solver::{Format, Outcome, Solver};
+use solver::{ADAPTER, Format, Outcome, Solver};
 use variant::{BoxShape, Map, Role, Variant};
 
 /// The most cells in a row.
@@ -75,28 +77,37 @@ pub struct SudokuArguments {
 }
 
 /// Runs the subcommand, and gives its exit status.
-pub fn sudoku(arguments: &SudokuArguments, builder: Builder) -> u8 {
-    let mut solver = match arguments.solver(builder) {
+pub fn sudoku(arguments: &SudokuArguments, options: &EngineOptions) -> u8 {
+    let timeout = options.timeout;
+    keyboard::set_timeout(timeout);
+    let mut solver = match arguments.solver(options) {
         Ok(solver) => solver,
         Err(problem) => return problem.report(),
     };
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let outcomes = ordered::map(
-        arguments.files.clone().into_iter().flat_map(pieces),
+    let mut printer = Printer::new(&arguments.files);
+    // The printer knows the status, whether or not it stopped early.
+    let _ = ordered::for_each(
+        arguments
+            .files
+            .clone()
+            .into_iter()
+            .flat_map(move |path| pieces(path, timeout)),
         arguments.jobs.map_or_else(cores, usize::from),
-        move |(file, piece): (Arc<str>, Piece)| {
-            let outcome = solver.process(piece);
+        move |(file, piece), emit| {
+            let outcome = solver.process(piece, emit);
             Outcome {
                 problem: outcome.problem.map(|problem| problem.in_file(&file)),
                 ..outcome
             }
         },
+        |outcome| printer.print(outcome),
     );
-    print_all(outcomes, Progress::new(&arguments.files))
+    printer.status
 }
 
 impl SudokuArguments {
-    fn solver(&self, builder: Builder) -> Result<Solver, Problem> {
+    fn solver(&self, options: &EngineOptions) -> Result<Solver, Problem> {
         let variant = Variant {
             boxes: self.boxes,
             regions: self
@@ -123,7 +134,8 @@ impl SudokuArguments {
         let wanted = self
             .answers
             .map_or(if self.count { usize::MAX } else { 1 }, NonZeroUsize::get);
-        let engine = engine_with(builder, "sudoku.pl", SUDOKU_PROGRAM)?;
+        let mut engine = engine_with(options, "sudoku.pl", SUDOKU_PROGRAM)?;
+        engine.consult_str("adapter", ADAPTER)?;
         Ok(Solver {
             engine,
             variant: Arc::new(variant),
@@ -133,36 +145,61 @@ impl SudokuArguments {
     }
 }
 
-/// The pieces of a file, each with the file's name.
-fn pieces(path: PathBuf) -> impl Iterator<Item = (Arc<str>, Piece)> {
-    let (reader, failure) = match Lines::open(&path) {
+/// The pieces of a file, each with the file's name. `timeout` limits the wait for each.
+fn pieces(path: PathBuf, timeout: Option<Duration>) -> impl Iterator<Item = (Arc<str>, Piece)> {
+    if path.as_os_str() == STANDARD_INPUT && io::stdin().is_terminal() {
+        screen::remark("Type or paste a grid, with `-` for a blank. Ctrl-D ends.\n");
+    }
+    let (mut reader, failure) = match Lines::open(&path) {
         Ok(lines) => (Some(Reader::new(lines)), None),
         Err(problem) => (None, Some(Piece::Malformed(Vec::new(), problem))),
     };
-    iter::repeat(Arc::from(display_name(&path))).zip(reader.into_iter().flatten().chain(failure))
+    let read = iter::from_fn(move || {
+        keyboard::set_timeout(timeout);
+        reader.as_mut()?.next()
+    });
+    iter::repeat(Arc::from(display_name(&path))).zip(read.chain(failure))
 }
 
-fn print_all(outcomes: impl Iterator<Item = Outcome>, mut progress: Progress) -> u8 {
-    let to_terminal = io::stdout().is_terminal();
-    let mut status = 0;
-    // A file may stop in mid-line, and the next one must not continue that line.
-    let mut in_mid_line = false;
-    for mut outcome in outcomes {
+struct Printer {
+    progress: Progress,
+    to_terminal: bool,
+    /// A file may stop in mid-line, and the next one must not continue that line.
+    in_mid_line: bool,
+    status: u8,
+}
+
+impl Printer {
+    fn new(files: &[PathBuf]) -> Self {
+        Self {
+            progress: Progress::new(files),
+            to_terminal: io::stdout().is_terminal(),
+            in_mid_line: false,
+            status: SUCCESS,
+        }
+    }
+
+    /// Breaks if standard output takes no more.
+    fn print(&mut self, mut outcome: Outcome) -> ControlFlow<()> {
         if let Some(&last) = outcome.output.last() {
-            if in_mid_line {
+            if self.in_mid_line {
                 outcome.output.insert(0, b'\n');
             }
-            in_mid_line = !matches!(last, b'\n' | b'\r');
-            if let Err(OutputClosed(closed)) =
-                progress.around(to_terminal, || print(&outcome.output))
-            {
-                return status.max(closed);
+            self.in_mid_line = !matches!(last, b'\n' | b'\r');
+            let printed = self
+                .progress
+                .around(self.to_terminal, || print(&outcome.output));
+            if let Err(OutputClosed(status)) = printed {
+                self.status = self.status.max(status);
+                return ControlFlow::Break(());
             }
         }
         if let Some(problem) = outcome.problem {
-            status = status.max(progress.around(true, || problem.report()));
+            self.status = self
+                .status
+                .max(self.progress.around(true, || problem.report()));
         }
-        progress.advance(outcome.bytes_read, outcome.is_puzzle);
+        self.progress.advance(outcome.bytes_read, outcome.is_puzzle);
+        ControlFlow::Continue(())
     }
-    status
 }

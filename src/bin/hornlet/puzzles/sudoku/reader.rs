@@ -162,17 +162,34 @@ impl Reader {
                 .zip(self.row(model))
                 .is_some_and(|(row, model)| row.is_written_like(model));
             if alike && self.fits(model, width) {
-                return false;
+                return self.is_above_a_grid(width);
             }
             let is_empty_grid = self
                 .complete_grid(0, width)
                 .is_some_and(|rows| !rows.contains(&model));
-            if self.ahead[0].0.content().contains(&b'-') && !is_empty_grid {
+            if self.could_be_a_ruler(0) && !is_empty_grid {
                 return true;
             }
         }
         let closes_a_grid = self.previous.is_some_and(|(_, many_lines)| many_lines);
         self.complete_grid(0, width).is_none() && (closes_a_grid || !self.is_whole_puzzle(0))
+    }
+
+    fn could_be_a_ruler(&mut self, index: usize) -> bool {
+        matches!(self.kind(index), Some(Kind::Row(row)) if row.could_be_a_ruler())
+    }
+
+    fn has_clues(&mut self, index: usize) -> bool {
+        matches!(self.kind(index), Some(Kind::Row(row)) if row.has_clues)
+    }
+
+    /// Whether the first line, which looks like a row of blanks, would be one row too many.
+    fn is_above_a_grid(&mut self, size: usize) -> bool {
+        self.could_be_a_ruler(0)
+            && self.complete_grid(1, size).is_some_and(|rows| {
+                let end = extent(&rows);
+                self.has_clues(end - 1) && !self.has_clues(end)
+            })
     }
 
     /// Whether the line at `start` is a puzzle by itself. Sixteen cells may be a 4x4 grid or a row
@@ -221,7 +238,7 @@ impl Reader {
             }
             let is_row = match self.kind(index) {
                 None | Some(Kind::Prose) => break,
-                Some(Kind::Empty) if rows.len() == size => break,
+                Some(Kind::Empty | Kind::Ruler) if rows.len() == size => break,
                 Some(Kind::Empty) => {
                     before_gap = rows.len();
                     false
@@ -247,6 +264,29 @@ impl Reader {
         rows
     }
 
+    /// The rows of a grid whose rulers look like rows of blanks, and show only by parting it into
+    /// equal bands.
+    fn ruled_rows(&mut self, start: usize, size: usize) -> Option<Vec<usize>> {
+        let height = (0..=size / 2).find(|&rows| !self.has_clues(start + rows))?;
+        if height < 2 || !size.is_multiple_of(height) {
+            return None;
+        }
+        let end = start + size + size / height - 1;
+        let is_between_bands = |index: &usize| (index - start) % (height + 1) == height;
+        let is_regular = (start..end).all(|index| {
+            if is_between_bands(&index) {
+                self.could_be_a_ruler(index)
+            } else {
+                self.has_clues(index) && self.fits(index, size)
+            }
+        });
+        (is_regular && !self.has_clues(end)).then(|| {
+            (start..end)
+                .filter(|index| !is_between_bands(index))
+                .collect()
+        })
+    }
+
     fn is_blank_row(&self, index: usize, size: usize, model: usize) -> bool {
         let rows = self.row(index).zip(self.row(model));
         self.fits(index, size) && rows.is_some_and(|(row, model)| row.is_written_like(model))
@@ -256,7 +296,9 @@ impl Reader {
         if !(SMALLEST_SIZE..=LARGEST_SIZE).contains(&size) {
             return None;
         }
-        let rows = self.rows(start, size);
+        let rows = self
+            .ruled_rows(start, size)
+            .unwrap_or_else(|| self.rows(start, size));
         (rows.len() == size && rows.iter().all(|&index| self.fits(index, size))).then_some(rows)
     }
 
@@ -303,8 +345,10 @@ impl Reader {
     /// The piece that starts with a row of `width` cells, and is not a grid of that size.
     fn irregular(&mut self, width: usize) -> Option<Piece> {
         let size = self.usual_width().unwrap_or(width);
-        if let Some(rows) = self.complete_grid(0, size) {
-            return Some(self.grid(&rows, size, size));
+        for size in [size, self.row(0)?.least_width()] {
+            if let Some(rows) = self.complete_grid(0, size) {
+                return Some(self.grid(&rows, size, size));
+            }
         }
         let next = self.next_with_clues(1);
         let next_width = next.and_then(|index| self.row(index)).map(Row::width);

@@ -13,7 +13,7 @@ use crate::puzzles::lines::BYTE_ORDER_MARK;
 pub enum Symbol {
     /// `-`, `.` or `_`.
     Blank,
-    /// Nothing, between two commas or tabs: a spreadsheet's blank.
+    /// Nothing between two commas or tabs, or a space in a frame.
     Gap,
     /// One or two decimal digits. Zero is a blank in some grids and a clue in others.
     Number(u8),
@@ -42,8 +42,10 @@ pub struct Row {
     second_reading: Option<Vec<Cell>>,
     /// Every cell is set off from the next.
     spaced: bool,
-    /// Commas, semicolons or tabs part the cells, and no blank is written as a mark.
+    /// Commas, semicolons, tabs or a frame place the cells, and no blank is written as a mark.
     may_have_gaps: bool,
+    /// How its blanks seem to be written, if it has any.
+    mark: Option<char>,
     /// There is a cell that is no blank. Zeros count, so this is never a ruler.
     pub has_clues: bool,
 }
@@ -57,7 +59,7 @@ impl Kind {
         if trimmed.is_empty() && !text.contains('\t') {
             return Self::Empty;
         }
-        if trimmed.chars().any(is_line_art) && !trimmed.chars().any(char::is_alphanumeric) {
+        if is_ruler(trimmed) {
             return Self::Ruler;
         }
         let is_comment = ["#", "%", "//", "`"]
@@ -106,10 +108,23 @@ impl Row {
             cells
         };
         let holds = |symbol| cells.iter().any(|cell| cell.symbol == symbol);
-        let has_clues = cells.iter().any(|cell| cell.symbol != Symbol::Blank);
-        let fields = (spaced && !holds(Symbol::Blank))
-            .then(|| fields(text, &cells))
-            .flatten();
+        let has_clues = cells.iter().any(|cell| !cell.may_be_blank());
+        let mark = mark(text, &cells);
+        let unmarked = spaced && !holds(Symbol::Blank);
+        if unmarked
+            && !holds(Symbol::Number(0))
+            && let Some(framed) = framed(text, &cells)
+        {
+            return Self {
+                cells: framed,
+                second_reading: Some(cells),
+                spaced,
+                may_have_gaps: true,
+                mark,
+                has_clues,
+            };
+        }
+        let fields = unmarked.then(|| fields(text, &cells)).flatten();
         // A gap at either end may be no more than an indent or a last comma.
         let gap_within =
             |fields: &[Cell], skip| fields[skip..fields.len() - 1].iter().any(Cell::is_gap);
@@ -126,6 +141,7 @@ impl Row {
             second_reading,
             spaced,
             may_have_gaps,
+            mark,
             has_clues,
         }
     }
@@ -133,6 +149,11 @@ impl Row {
     /// The likeliest number of cells.
     pub fn width(&self) -> usize {
         self.cells.len()
+    }
+
+    /// The number of cells if empty places are not counted.
+    pub fn least_width(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_gap()).count()
     }
 
     /// The cells, if there can be exactly `width` of them.
@@ -146,11 +167,25 @@ impl Row {
 
     /// Whether this line of blanks is written like `model`, a row of the grid.
     pub fn is_written_like(&self, model: &Self) -> bool {
-        if self.cells.iter().all(Cell::is_gap) {
-            model.may_have_gaps
-        } else {
-            self.spaced == model.spaced
+        if self.is_all_gaps() {
+            return model.may_have_gaps;
         }
+        // Hyphens and stars also make rulers, so they are blanks only among their like.
+        let marks_agree = match self.mark {
+            Some('-') => model.mark.is_none_or(|mark| mark == '-'),
+            Some('*') => model.mark == self.mark,
+            _ => true,
+        };
+        marks_agree && self.spaced == model.spaced
+    }
+
+    fn is_all_gaps(&self) -> bool {
+        self.cells.iter().all(Cell::is_gap)
+    }
+
+    /// Whether it has nothing but what a ruler or an empty line may have.
+    pub fn could_be_a_ruler(&self) -> bool {
+        !self.has_clues && matches!(self.mark, None | Some('-' | '*'))
     }
 
     /// Whether every clue could belong to a grid of side `size`.
@@ -159,7 +194,8 @@ impl Row {
             Symbol::Blank | Symbol::Gap => true,
             Symbol::Number(number) => usize::from(number) <= size,
             Symbol::Other(other) => {
-                size > 9 && letter_index(other).is_some_and(|index| index < size)
+                self.mark == Some(other)
+                    || size > 9 && letter_index(other).is_some_and(|index| index < size)
             }
         })
     }
@@ -182,7 +218,12 @@ impl Row {
         } else {
             width
         };
-        let others: Vec<char> = self.cells.iter().filter_map(Cell::other).collect();
+        // Words repeat most letters, but hardly an `x`.
+        let blank = self
+            .mark
+            .filter(|mark| !mark.is_alphabetic() || matches!(mark, 'x' | 'X'));
+        let others = self.cells.iter().filter_map(Cell::other);
+        let others: Vec<char> = others.filter(|&other| Some(other) != blank).collect();
         let is_stray = |other: &char| letter_index(*other).is_none_or(|index| index >= size);
         let strays: Vec<char> = others.iter().copied().filter(is_stray).collect();
         let is_full_of_strays = strays.iter().any(|&stray| stray != strays[0])
@@ -206,6 +247,10 @@ impl Cell {
         self.symbol == Symbol::Gap
     }
 
+    fn may_be_blank(&self) -> bool {
+        matches!(self.symbol, Symbol::Blank | Symbol::Other('*'))
+    }
+
     fn other(&self) -> Option<char> {
         match self.symbol {
             Symbol::Other(other) => Some(other),
@@ -224,7 +269,7 @@ pub fn letter_index(character: char) -> Option<usize> {
 fn symbol(character: char) -> Symbol {
     match character {
         // Word processors turn hyphens into dashes.
-        '-' | '.' | '_' | '·' | '–' | '—' => Symbol::Blank,
+        '-' | '.' | '_' | '·' | '•' | '–' | '—' | '−' => Symbol::Blank,
         '0'..='9' => Symbol::Number(character as u8 - b'0'),
         _ => Symbol::Other(character),
     }
@@ -233,10 +278,10 @@ fn symbol(character: char) -> Symbol {
 pub fn is_separator(character: char) -> bool {
     matches!(
         character,
-        '|' | ',' | ';' | ':' | '"' | '\'' | '[' | ']' | '{' | '}'
+        '|' | ',' | ';' | ':' | '"' | '\'' | '[' | ']' | '{' | '}' | '(' | ')'
     ) || matches!(
         character,
-        '│' | '┃' | '║' | '┊' | '┆' | '¦' | BYTE_ORDER_MARK
+        '│' | '┃' | '║' | '┊' | '┆' | '¦' | '\u{200b}' | BYTE_ORDER_MARK
     ) || character.is_whitespace()
 }
 
@@ -245,12 +290,40 @@ pub fn is_line_art(character: char) -> bool {
     matches!(character, '+' | '=' | '~' | '*' | '\u{2500}'..='\u{257f}') && !is_separator(character)
 }
 
-/// The runs of characters between separators.
+/// Whether the line is a ruler in any company. Stars alone may be blanks.
+fn is_ruler(line: &str) -> bool {
+    let is_drawn = line.chars().any(is_line_art) || line.starts_with('#') || line.contains("|:-");
+    is_drawn
+        && !line.chars().any(char::is_alphanumeric)
+        && !line
+            .chars()
+            .all(|character| character == '*' || is_separator(character))
+}
+
+/// How the blanks among `cells` are written: as a usual blank, or else as a symbol that repeats.
+fn mark(text: &str, cells: &[Cell]) -> Option<char> {
+    let repeats = |cell: &&Cell| {
+        matches!(cell.symbol, Symbol::Number(0) | Symbol::Other(_))
+            && cells
+                .iter()
+                .filter(|other| other.symbol == cell.symbol)
+                .nth(1)
+                .is_some()
+    };
+    // A ruler's corners may be dots, so a hyphen comes before any other blank.
+    let blanks = cells.iter().filter(|cell| cell.may_be_blank());
+    let blank = blanks.min_by_key(|cell| text.as_bytes()[cell.span.start] != b'-');
+    let cell = blank.or_else(|| cells.iter().take(LARGEST_SIZE).find(repeats))?;
+    text[cell.span.clone()].chars().next()
+}
+
+/// The runs of characters between separators. Program text around a list of lists is left out.
 fn words(text: &str) -> Vec<Range<usize>> {
+    let grid = text.find("[[").unwrap_or(0)..text.rfind("]]").unwrap_or(text.len());
     let mut words: Vec<Range<usize>> = Vec::new();
     for (start, character) in text
         .char_indices()
-        .filter(|&(_, character)| !is_separator(character))
+        .filter(|&(at, character)| grid.contains(&at) && !is_separator(character))
     {
         let end = start + character.len_utf8();
         match words.last_mut() {
@@ -300,7 +373,7 @@ fn fields(text: &str, cells: &[Cell]) -> Option<Vec<Cell>> {
     let delimiter = [',', ';', '\t']
         .into_iter()
         .find(|&delimiter| text.contains(delimiter))?;
-    if text.contains(['[', ']', '{', '}']) {
+    if text.contains(['[', ']', '{', '}', '(', ')']) {
         return None;
     }
     let mut cells = cells.iter().peekable();
@@ -320,4 +393,31 @@ fn fields(text: &str, cells: &[Cell]) -> Option<Vec<Cell>> {
         start = end + 1;
     }
     Some(fields)
+}
+
+/// The line as a row in a frame, such as `| 5   3 |   7   |`, in which every other column holds one
+/// of `cells` or a gap.
+fn framed(text: &str, cells: &[Cell]) -> Option<Vec<Cell>> {
+    let is_wall = |character| matches!(character, '|' | '│' | '┃' | '║');
+    let line = text.trim_start();
+    let start = text.len() - line.len();
+    if !line.starts_with(is_wall) || !line.trim_end().ends_with(is_wall) {
+        return None;
+    }
+    let mut cells = cells.iter().peekable();
+    let mut placed = Vec::new();
+    for (column, (offset, character)) in line.trim_end().char_indices().enumerate() {
+        let at = start + offset;
+        match (column % 2, character) {
+            (0, ' ') => placed.push(Cell {
+                symbol: Symbol::Gap,
+                span: at..at + 1,
+            }),
+            (0, _) if is_wall(character) => {}
+            (0, _) => placed.push(cells.next_if(|cell| cell.span.start == at)?.clone()),
+            (_, ' ') => {}
+            _ => return None,
+        }
+    }
+    Some(placed)
 }

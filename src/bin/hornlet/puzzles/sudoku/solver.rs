@@ -2,16 +2,32 @@
 //!
 //! A solver does no input or output itself, so that clones of it can work on several threads.
 
+use std::mem;
 use std::sync::Arc;
 
-use hornlet::{Engine, Term};
+use hornlet::{Engine, Error, Term, View};
 
-use super::grid::Grid;
+use super::grid::{Clues, Grid};
 use super::pretty::Drawing;
 use super::reader::Piece;
 use super::variant::Variant;
+use crate::puzzles::count_solutions;
 use crate::puzzles::lines::Line;
+use crate::puzzles::ordered::Emit;
 use crate::puzzles::report::Problem;
+
+/// Lets a grid come as `grid(row(...), ...)`, which is much cheaper to convert than lists.
+pub const ADAPTER: &str = "
+    grid_solution(Grid, Options) :-
+        Grid =.. [_|Terms],
+        row_lists(Terms, Rows),
+        sudoku(Rows, Options).
+
+    row_lists([], []).
+    row_lists([Term|Terms], [Row|Rows]) :-
+        Term =.. [_|Row],
+        row_lists(Terms, Rows).
+";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -42,7 +58,8 @@ pub struct Outcome {
 }
 
 impl Solver {
-    pub fn process(&mut self, piece: Piece) -> Outcome {
+    /// Of several solutions to a puzzle, all but the last go to `emit`.
+    pub fn process(&mut self, piece: Piece, emit: Emit<Outcome>) -> Outcome {
         let mut outcome = Outcome::default();
         let is_prose = matches!(piece, Piece::Prose(_));
         let lines = match piece {
@@ -54,7 +71,7 @@ impl Solver {
             }
             Piece::Grid(grid) => {
                 outcome.is_puzzle = true;
-                outcome.problem = self.solve(&grid, &mut outcome.output).err();
+                outcome.problem = self.solve(&grid, &mut outcome.output, emit).err();
                 grid.lines
             }
         };
@@ -71,37 +88,47 @@ impl Solver {
         outcome
     }
 
-    fn solve(&mut self, grid: &Grid, output: &mut Vec<u8>) -> Result<(), Problem> {
+    fn solve(
+        &mut self,
+        grid: &Grid,
+        output: &mut Vec<u8>,
+        emit: Emit<Outcome>,
+    ) -> Result<(), Problem> {
         let at_start = |problem: Problem| problem.on_line(grid.lines[0].number);
         let rules = self.variant.rules(grid.size).map_err(at_start)?;
         let alphabet = grid.alphabet();
         let clues = grid.clues(&alphabet)?;
         rules.check(grid, &clues)?;
 
-        let cell = |clue: &Option<u8>| clue.map_or_else(Term::var, Term::from);
-        let rows: Vec<Vec<Term>> = clues
-            .chunks(grid.size)
-            .map(|row| row.iter().map(cell).collect())
-            .collect();
-        let query = self
-            .engine
-            .query("sudoku(Rows, Options)")
-            .bind("Rows", rows)
-            .bind("Options", rules.options());
-        let mut found = 0_u64;
-        for answer in query.into_iter().take(self.wanted) {
-            let answer = answer.map_err(|error| at_start(error.into()))?;
-            found += 1;
-            let solution = || answer.get::<Vec<Vec<u8>>>("Rows").map(|rows| rows.concat());
-            match self.format {
-                Format::Count => {}
-                Format::Filled => {
-                    if found > 1 {
+        let (puzzle, options) = (grid_term(&clues, grid.size), rules.options());
+        let mut found = 0;
+        if self.format == Format::Count {
+            let goal = Term::compound("grid_solution", [puzzle, options.into()]);
+            found = count_solutions(&mut self.engine, goal, self.wanted).map_err(at_start)?;
+            output.extend_from_slice(format!("{found}\n").as_bytes());
+        } else {
+            let query = self.engine.query("grid_solution(Grid, Options)");
+            let answers = query
+                .bind("Grid", puzzle)
+                .bind("Options", options)
+                .into_iter();
+            for answer in answers.take(self.wanted) {
+                let solution = answer.and_then(|answer| digits(&answer.get("Grid")?));
+                let solution = solution.map_err(|error| at_start(error.into()))?;
+                if found > 0 {
+                    if self.format == Format::Filled {
                         write_gap(grid, output);
                     }
-                    grid.write_filled(&alphabet, &solution()?, output);
+                    let earlier = Outcome {
+                        output: mem::take(output),
+                        ..Outcome::default()
+                    };
+                    if emit(earlier).is_break() {
+                        break;
+                    }
                 }
-                Format::Pretty { colour } => {
+                found += 1;
+                if let Format::Pretty { colour } = self.format {
                     let drawing = Drawing {
                         size: grid.size,
                         blocks: rules.blocks,
@@ -109,12 +136,11 @@ impl Solver {
                         clues: &clues,
                         colour,
                     };
-                    output.extend_from_slice(drawing.draw(&solution()?).as_bytes());
+                    output.extend_from_slice(drawing.draw(&solution).as_bytes());
+                } else {
+                    grid.write_filled(&alphabet, &solution, output);
                 }
             }
-        }
-        if self.format == Format::Count {
-            output.extend_from_slice(format!("{found}\n").as_bytes());
         }
         if found == 0 {
             Err(at_start(Problem::no_solution()))
@@ -122,6 +148,30 @@ impl Solver {
             Ok(())
         }
     }
+}
+
+/// `grid(row(...), ...)`, with a variable for each blank.
+fn grid_term(clues: &Clues, size: usize) -> Term {
+    let cell = |clue: &Option<u8>| clue.map_or_else(Term::var, Term::from);
+    let rows = clues
+        .chunks(size)
+        .map(|row| Term::compound("row", row.iter().map(cell)));
+    Term::compound("grid", rows)
+}
+
+/// The digits of such a term once it is solved, row by row.
+fn digits(grid: &Term) -> Result<Vec<u8>, Error> {
+    fn arguments(term: &Term) -> &[Term] {
+        match term.view() {
+            View::Compound(_, arguments) => arguments,
+            _ => &[],
+        }
+    }
+    arguments(grid)
+        .iter()
+        .flat_map(arguments)
+        .map(Term::get)
+        .collect()
 }
 
 fn unchanged(lines: &[Line]) -> Vec<u8> {
