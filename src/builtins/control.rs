@@ -55,7 +55,11 @@ fn throw(_: &mut Machine, [ball]: [Cell; 1]) -> Result<bool> {
 
 /// `call(:Goal, ?Extra...)`. ISO 7.8.3 and 8.15.4.
 fn call<const ARITY: usize>(m: &mut Machine, arguments: [Cell; ARITY]) -> Result<Next> {
-    m.call_goal(arguments[0], &arguments[1..])
+    let next = m.call_goal(arguments[0], &arguments[1..])?;
+    if let Next::Call(target) = next {
+        m.note_meta_call(ARITY - 1, target);
+    }
+    Ok(next)
 }
 
 fn check_callable(m: &mut Machine, [goal]: [Cell; 1]) -> Result<bool> {

@@ -3,7 +3,7 @@
 //! A clause's variables are registers, each written once on any path. A call clobbers them all, so
 //! those needed after it are saved in the frame first and loaded when next read.
 
-use super::{BuiltinId, Comparison, Expression, Site, Slot};
+use super::{BuiltinId, Comparison, Expression, Seen, Site, Slot};
 use crate::atom::Functor;
 use crate::term::{Cell, Stored};
 
@@ -13,16 +13,16 @@ pub type Register = usize;
 pub type Label = usize;
 
 /// A small term from the source, to be built or matched. Large ones are [`Instruction::Instantiate`]d,
-/// so whatever walks a pattern may recurse.
+/// so whatever walks a pattern may recurse. Each part notes what it has been matched with.
 #[derive(Debug)]
 pub enum Pattern {
     /// A variable's first occurrence, which gives its register a value.
     First(Register),
-    Again(Register),
+    Again(Register, Seen),
     /// An atom or a small integer.
-    Constant(Cell),
+    Constant(Cell, Seen),
     Float(f64),
-    Compound(Functor, Box<[Pattern]>),
+    Compound(Functor, Box<[Pattern]>, Seen),
 }
 
 pub enum Instruction {
@@ -107,6 +107,7 @@ pub struct Step {
     /// Whether the current frame is this clause's own.
     pub framed: bool,
     pub site: Site,
+    pub seen: Seen,
 }
 
 /// What a step does with a register.
@@ -117,13 +118,21 @@ pub enum Use {
 }
 
 impl Pattern {
+    pub fn again(register: Register) -> Self {
+        Self::Again(register, Seen::default())
+    }
+
+    pub fn constant(cell: Cell) -> Self {
+        Self::Constant(cell, Seen::default())
+    }
+
     /// The most heap that building it can take, if its registers hold cells.
     pub fn cells(&self) -> usize {
         match self {
-            Self::Again(_) | Self::Constant(_) => 0,
+            Self::Again(..) | Self::Constant(..) => 0,
             Self::First(_) => 1,
             Self::Float(_) => 2,
-            Self::Compound(_, arguments) => {
+            Self::Compound(_, arguments, _) => {
                 1 + arguments
                     .iter()
                     .map(|argument| 1 + argument.cells())
@@ -135,9 +144,9 @@ impl Pattern {
     fn each_register(&self, visit: &mut impl FnMut(Register, Use)) {
         match self {
             Self::First(register) => visit(*register, Use::Write),
-            Self::Again(register) => visit(*register, Use::Read),
-            Self::Constant(_) | Self::Float(_) => {}
-            Self::Compound(_, arguments) => arguments
+            Self::Again(register, _) => visit(*register, Use::Read),
+            Self::Constant(..) | Self::Float(_) => {}
+            Self::Compound(_, arguments, _) => arguments
                 .iter()
                 .for_each(|argument| argument.each_register(visit)),
         }

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A set of events that only grows.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Seen(AtomicU8);
 
 impl Seen {
@@ -16,15 +16,23 @@ impl Seen {
     /// An intermediate result that fits a word but not a cell.
     pub const WIDE: u8 = 8;
 
-    /// For an argument that could tell clauses apart.
+    /// For an argument that could tell clauses apart, and for the term that a pattern is matched with.
     pub const BOUND: u8 = 1;
     pub const UNBOUND: u8 = 2;
+    /// Where the pattern is a register, those two mean that the register was bound. These are the
+    /// other cases: it was not, but the term was; neither was; both had parts on the heap.
+    pub const REGISTER_UNBOUND: u8 = 4;
+    pub const BOTH_UNBOUND: u8 = 8;
+    pub const DEEP: u8 = 16;
 
-    /// For a clause: that it has been started; that it has been a call's first candidate but not its
-    /// last; that its guard has had an operand that was no small integer.
+    /// For a step: that it has been reached; that native code has left it to the interpreter.
     pub const RUN: u8 = 1;
-    pub const CONTESTED: u8 = 2;
-    pub const UNDECIDED: u8 = 4;
+    pub const EXITED: u8 = 2;
+
+    /// For a clause: that it has been a call's first candidate but not its last; that its guard has
+    /// had an operand that was no small integer.
+    pub const CONTESTED: u8 = 1;
+    pub const UNDECIDED: u8 = 2;
 
     #[inline]
     pub fn note(&self, event: u8) {

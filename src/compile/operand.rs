@@ -2,7 +2,7 @@
 
 use super::generate::Generator;
 use crate::arith::{self, Function};
-use crate::code::{Expression, Instruction, Operation, Pattern, Register};
+use crate::code::{Expression, Instruction, Operation, Pattern, Register, Seen};
 use crate::term::{Cell, Number, Tag, View};
 
 /// The most subterms that a pattern or an expression may have.
@@ -16,7 +16,7 @@ impl Generator<'_> {
             .map(|&term| (!self.is_small(term)).then(|| self.instantiate(term)))
             .collect();
         let pattern = |(&term, large): (&Cell, Option<Register>)| match large {
-            Some(register) => Pattern::Again(register),
+            Some(register) => Pattern::again(register),
             None => self.small_pattern(term),
         };
         terms.iter().zip(large).map(pattern).collect()
@@ -26,7 +26,7 @@ impl Generator<'_> {
         if self.is_small(term) {
             self.small_pattern(term)
         } else {
-            Pattern::Again(self.instantiate(term))
+            Pattern::again(self.instantiate(term))
         }
     }
 
@@ -34,16 +34,16 @@ impl Generator<'_> {
     pub(super) fn prebuilt(&mut self, term: Cell) -> Pattern {
         let term = self.heap.deref(term);
         if term.is_immediate() {
-            Pattern::Constant(term)
+            Pattern::constant(term)
         } else {
-            Pattern::Again(self.in_register(term))
+            Pattern::again(self.in_register(term))
         }
     }
 
     /// A register that holds the term, built if need be.
     pub(super) fn in_register(&mut self, term: Cell) -> Register {
         match self.pattern(term) {
-            Pattern::Again(register) => register,
+            Pattern::Again(register, _) => register,
             Pattern::First(register) => {
                 self.emit(new_variable(register));
                 register
@@ -110,13 +110,14 @@ impl Generator<'_> {
         match self.heap.view(term) {
             View::Variable(variable) => self.occurrence(variable),
             View::Number(Number::Float(value)) => Pattern::Float(value),
-            View::Number(_) | View::Atom(_) => Pattern::Constant(self.heap.deref(term)),
+            View::Number(_) | View::Atom(_) => Pattern::constant(self.heap.deref(term)),
             View::Compound(functor) => Pattern::Compound(
                 functor,
                 self.heap
                     .places(term)
                     .map(|place| self.small_pattern(place))
                     .collect(),
+                Seen::default(),
             ),
         }
     }
@@ -145,7 +146,7 @@ impl Generator<'_> {
         if self.initialise(register) {
             Pattern::First(register)
         } else {
-            Pattern::Again(register)
+            Pattern::again(register)
         }
     }
 }

@@ -33,9 +33,9 @@ impl Machine {
     /// Runs from step `label` until control leaves the clause.
     pub(super) fn interpret(&mut self, code: &Code, mut label: Label) -> Flow {
         self.registers.fill_to(code.last_reads.len(), Cell::NIL);
-        code.seen.note(Seen::RUN);
         loop {
             let step = &code.steps[label];
+            step.seen.note(Seen::RUN);
             label += 1;
             match step.instruction {
                 Instruction::Jump(target) => label = target,
@@ -162,31 +162,46 @@ impl Machine {
     }
 
     fn matches(&mut self, term: Cell, pattern: &Pattern) -> bool {
-        match *pattern {
-            Pattern::First(register) => {
-                self.registers[register] = term;
-                true
-            }
-            Pattern::Compound(functor, ref patterns) if !self.heap.is_variable(term) => {
-                self.heap.functor(term) == Some(functor)
-                    && self
-                        .heap
-                        .argument_positions(term)
-                        .zip(patterns)
-                        .all(|(at, pattern)| self.matches(self.heap.cells[at], pattern))
-            }
-            _ => {
-                let built = self.build(pattern);
-                self.heap.unify(term, built)
-            }
+        if let Pattern::First(register) = *pattern {
+            self.registers[register] = term;
+            return true;
         }
+        let term = self.heap.deref(term);
+        match *pattern {
+            Pattern::Compound(functor, ref patterns, ref seen) if !term.is_variable() => {
+                seen.note(Seen::BOUND);
+                let mut parts = self.heap.argument_positions(term).zip(patterns);
+                return self.heap.functor(term) == Some(functor)
+                    && parts.all(|(at, pattern)| self.matches(self.heap.cells[at], pattern));
+            }
+            Pattern::Compound(.., ref seen) | Pattern::Constant(_, ref seen) => {
+                seen.note(if term.is_variable() {
+                    Seen::UNBOUND
+                } else {
+                    Seen::BOUND
+                });
+            }
+            Pattern::Again(register, ref seen) => {
+                let other = self.heap.deref(self.registers[register]);
+                seen.note(match (term.is_variable(), other.is_variable()) {
+                    (true, true) => Seen::BOTH_UNBOUND,
+                    (true, false) => Seen::UNBOUND,
+                    (false, true) => Seen::REGISTER_UNBOUND,
+                    _ if term.is_immediate() || other.is_immediate() => Seen::BOUND,
+                    _ => Seen::DEEP,
+                });
+            }
+            Pattern::First(_) | Pattern::Float(_) => {}
+        }
+        let built = self.build(pattern);
+        self.heap.unify(term, built)
     }
 
     #[inline]
     fn build(&mut self, pattern: &Pattern) -> Cell {
         match *pattern {
-            Pattern::Again(register) => self.registers[register],
-            Pattern::Constant(constant) => constant,
+            Pattern::Again(register, _) => self.registers[register],
+            Pattern::Constant(constant, _) => constant,
             _ => self.build_on_heap(pattern),
         }
     }
@@ -198,7 +213,7 @@ impl Machine {
                 self.registers[register]
             }
             Pattern::Float(value) => self.heap.new_float(value),
-            Pattern::Compound(functor, ref patterns) => {
+            Pattern::Compound(functor, ref patterns, _) => {
                 let term = self.heap.new_skeleton(functor);
                 for (position, pattern) in (self.heap.top() - patterns.len()..).zip(patterns) {
                     match *pattern {
@@ -210,7 +225,7 @@ impl Machine {
                 }
                 term
             }
-            Pattern::Again(_) | Pattern::Constant(_) => self.build(pattern),
+            Pattern::Again(..) | Pattern::Constant(..) => self.build(pattern),
         }
     }
 

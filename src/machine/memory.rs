@@ -172,12 +172,14 @@ impl Machine {
         let (used, limit) = (self.memory_used(), self.memory.limit);
         let live = self.heap.top() + self.heap.trail.len();
         let due = &mut self.memory.due;
-        due.cells = live + NURSERY.max(2 * live + self.stack.top());
+        // While that costs little memory, far more is allowed.
+        let roomy = (6 * live).clamp(NURSERY, 16 * NURSERY);
+        due.cells = live + roomy.max(2 * (live + self.stack.top()));
         due.retired_bytes =
             self.program.retired_bytes() + LITTLE.max((live + self.stack.top()) * CELL);
         if atoms_were_collected {
             due.atom_bytes = self.atoms.bytes() + LITTLE.max(used);
-            due.total_bytes = Some(used + (limit.saturating_sub(used) / 2).max(limit / 32));
+            due.total_bytes = Some(used + (limit.saturating_sub(used) / 4 * 3).max(limit / 32));
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod bags;
 mod builtin;
+mod callees;
 mod collect;
 mod define;
 mod globals;
@@ -24,6 +25,8 @@ mod tier;
 mod unwind;
 
 pub use builtin::{Access, Builtin, Control, Det, Next};
+#[cfg(feature = "native")]
+pub use callees::{Callee, Callees};
 pub use library::{Library, declared_predicate};
 pub use link::Policy;
 pub use memory::Memory;

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::callees::Callees;
 use super::run::Flow;
 use super::stack::choice;
 use super::unwind::Blame;
 use super::{Machine, Memory, Next};
-use crate::code::{Code, Kind, Label, Point, PointAddress, Slot, Step};
+use crate::code::{Code, Kind, Label, Point, PointAddress, Seen, Slot, Step};
 use crate::error::Throw;
-use crate::program::Definition;
+use crate::program::{Definition, Space};
 use crate::term::{Cell, Stack};
 
 /// When predicates are compiled to machine code. It changes no answer, error or count.
@@ -34,6 +35,8 @@ pub struct Backend {
     /// The code for a call to a predicate that has none of its own, which exits at once. `None` if
     /// the system allows no native code.
     pub prepare: fn() -> Option<usize>,
+    /// The code for `call/N` with this many arguments after the goal.
+    pub meta_call: fn(usize) -> Option<usize>,
     /// Gives the point new code if it can, and its warm neighbours too.
     pub compile: fn(&Machine, &Point),
     pub run: for<'a> fn(&mut Machine, usize, &'a ()) -> Exit<'a>,
@@ -60,15 +63,17 @@ pub enum Exit<'a> {
 
 /// A compilation costs about as much as this many visits by the interpreter.
 const HOT: u32 = 1500;
-/// Code that exits this often is compiled again, with what the interpreter has seen since.
-const MISLED: u32 = 200;
-const MAX_RECOMPILATIONS: u32 = 6;
+/// Code that has exited this often is compiled again, with what the interpreter has seen since. The
+/// last time, it makes no bets.
+const MISLED: [u32; 5] = [250, 1000, 3000, 8000, 20_000];
+const LAST_MISLED: u32 = MISLED[MISLED.len() - 1];
 
 pub struct Tiers {
     backend: Option<&'static Backend>,
     mode: Native,
     /// Where native code jumps to call each slot. Empty until something has been compiled.
     pub entries: Stack,
+    pub callees: Callees,
     /// The entry of a slot without code.
     idle: Option<Cell>,
     /// The executable memory that this engine and its clones hold.
@@ -97,6 +102,7 @@ impl Clone for Tiers {
     fn clone(&self) -> Self {
         Self {
             entries: self.entries.to_vec().into(),
+            callees: self.callees.clone(),
             bytes: self.bytes.clone(),
             mailbox: Mailbox::default(),
             ..*self
@@ -110,6 +116,7 @@ impl Tiers {
             backend,
             mode: Native::Auto,
             entries: Stack::default(),
+            callees: Callees::default(),
             idle: None,
             bytes: Arc::default(),
             mailbox: Mailbox::default(),
@@ -120,10 +127,6 @@ impl Tiers {
         self.mode = mode;
     }
 
-    pub fn mode(&self) -> Native {
-        self.mode
-    }
-
     /// Whether a neighbour of a hot point is worth compiling along with it.
     pub fn is_warm(&self, point: &Point) -> bool {
         point.native().is_none() && (HOT / 16..HOT).contains(&point.heat())
@@ -131,7 +134,7 @@ impl Tiers {
 
     /// Whether the point's code may leave out what has not been seen to happen.
     pub fn speculates(&self, point: &Point) -> bool {
-        self.mode == Native::Auto && point.heat() < HOT + MAX_RECOMPILATIONS / 2 * MISLED
+        self.mode == Native::Auto && point.heat() < HOT + LAST_MISLED
     }
 
     /// From now on the point's heat counts its side exits.
@@ -224,6 +227,27 @@ impl Machine {
         self.tiers.idle.map(|_| ())
     }
 
+    /// The builtin `call/N` has found the predicate for a goal. From now on native code can too.
+    #[inline]
+    pub fn note_meta_call(&mut self, extra: usize, target: Slot) {
+        let (Some(backend), Some(idle), None) =
+            (self.tiers.backend, self.tiers.idle, &self.policy.rules)
+        else {
+            return;
+        };
+        let (functor, Space::User) = self.program.name(target) else {
+            return;
+        };
+        self.tiers.cover(self.program.slots().len());
+        self.tiers.callees.remember(functor, target);
+        let entry = &mut self.tiers.entries[self.callee.0 as usize];
+        if *entry == idle
+            && let Some(code) = (backend.meta_call)(extra)
+        {
+            *entry = Cell::from_bits(code as u64);
+        }
+    }
+
     pub(super) fn run_native(&mut self, code: usize) -> Flow {
         let Some(backend) = self.tiers.backend else {
             unreachable!("only a backend makes native code")
@@ -237,6 +261,7 @@ impl Machine {
             }
             Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
             Exit::Continue { origin, code, step } => {
+                code.steps[step].seen.note(Seen::EXITED);
                 self.note_exit(backend, origin);
                 self.interpret(code, step)
             }
@@ -245,16 +270,13 @@ impl Machine {
 
     fn note_exit(&mut self, backend: &Backend, origin: &Point) {
         let exits = origin.heat().max(HOT) - HOT + 1;
-        if exits > MAX_RECOMPILATIONS * MISLED {
+        if exits > LAST_MISLED {
             return;
         }
         origin.set_heat(HOT + exits);
-        let period = if self.tiers.mode == Native::Always {
-            2
-        } else {
-            MISLED
-        };
-        if exits.is_multiple_of(period) && exits <= MAX_RECOMPILATIONS * period {
+        if MISLED.contains(&exits)
+            || self.tiers.mode == Native::Always && [2, 4, 6].contains(&exits)
+        {
             (backend.compile)(self, origin);
             self.program
                 .slots()

@@ -21,16 +21,16 @@ use crate::term::{Cell, Tag};
 
 /// A function stops growing here, and leaves the rest to the interpreter.
 const MAX_INSTRUCTIONS: usize = 3000;
-/// A clause this short is compiled even if it has never run.
+/// Steps that are this near to leaving the clause are compiled even if they have never run.
 const SHORT: usize = 4;
 
 /// The progress through one clause.
 pub struct Walk<'a> {
     code: &'a Code,
     label: Label,
-    /// The state when the current step began, and its side exit if it has needed one.
+    /// The state when the current step began, and its latest side exit with the heap's top there.
     before: State,
-    exit: Option<Block>,
+    exit: Option<(Block, (Value, i64))>,
     /// The paths that have jumped or failed to labels still ahead.
     ahead: BTreeMap<Label, Vec<Path>>,
     marks: BTreeMap<Register, Rollback>,
@@ -90,8 +90,7 @@ impl<'a> Generator<'a, '_> {
                 .iter()
                 .position(|step| matches!(step.instruction, Instruction::Compare { .. }));
         }
-        let is_cold =
-            start == 0 && code.steps.len() > SHORT && !self.expects(&code.seen, Seen::RUN);
+
         let mut falls_through = true;
         for label in start..code.steps.len() {
             let mut paths = walk.ahead.remove(&label).unwrap_or_default();
@@ -114,12 +113,20 @@ impl<'a> Generator<'a, '_> {
             }
             self.join(paths);
             (walk.label, walk.before, walk.exit) = (label, self.state.clone(), None);
-            falls_through = if is_cold || !self.has_room_for(&walk) {
+            falls_through = if self.is_cold(&walk) || !self.has_room_for(&walk) {
                 self.leave_to_interpreter(&mut walk)
             } else {
                 self.step(&mut walk)
             };
         }
+    }
+
+    fn is_cold(&self, walk: &Walk) -> bool {
+        let stays = |step: &Step| {
+            step.instruction.continues() && !matches!(step.instruction, Instruction::Call { .. })
+        };
+        !self.expects(&walk.step().seen, Seen::RUN)
+            && walk.code.steps[walk.label..].iter().take(SHORT).all(stays)
     }
 
     fn has_room_for(&self, walk: &Walk) -> bool {
@@ -287,7 +294,7 @@ impl<'a> Generator<'a, '_> {
         let is_allowed = self.state.is_lazy
             && !self.state.is_marked
             && walk.proven.is_none()
-            && self.origin.native().is_none();
+            && !walk.step().seen.has(Seen::EXITED);
         if is_allowed && is_ready && step.on_failure.is_none() && self.can_compare(operands) {
             self.compare(walk, *comparison, operands);
             walk.proven = Some(label);
@@ -346,7 +353,8 @@ impl<'a> Generator<'a, '_> {
         (REGISTER_ARGUMENTS..)
             .zip(in_memory)
             .for_each(|(index, &cell)| self.emit.set(Field::argument(index), cell));
-        self.emit.set_callee(callee.0);
+        let slot = self.emit.constant(callee.0.into());
+        self.emit.set_callee(slot);
         let entries = self.emit.get(Field::ENTRIES);
         let code = self.emit.load(entries, i64::from(callee.0) * WORD);
         self.emit.tail_call(
@@ -447,15 +455,20 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// The block that has the interpreter take over from the beginning of the current step, which
-    /// must not have bound anything yet.
+    /// must have changed nothing yet, except as a match does.
     pub fn side_exit(&mut self, walk: &mut Walk) -> Block {
-        if let Some(exit) = walk.exit {
+        let top @ (heap_top, claimed) = (self.state.heap_top, self.state.claimed);
+        if let Some((exit, _)) = walk.exit.filter(|&(_, then)| then == top) {
             return exit;
         }
         let (here, exit) = (self.suspend(), self.emit.cold_block());
         self.resume(Path {
             block: exit,
-            state: walk.before.clone(),
+            state: State {
+                heap_top,
+                claimed,
+                ..walk.before.clone()
+            },
         });
         if walk.label == 0 {
             let level = self.cell_of(walk.entry_level);
@@ -480,7 +493,7 @@ impl<'a> Generator<'a, '_> {
             self.emit.exit(heap_top, self.state.frame, status);
         }
         self.resume(here);
-        *walk.exit.insert(exit)
+        walk.exit.insert((exit, top)).0
     }
 
     fn lazy_exit(&mut self, walk: &mut Walk) -> Block {

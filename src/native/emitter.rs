@@ -36,6 +36,7 @@ impl Field {
     pub const GUARD: Self = Self(offset_of!(Machine, stack.guard));
     pub const REGISTERS: Self = Self(offset_of!(Machine, registers) + Stack::BASE_OFFSET);
     pub const ENTRIES: Self = Self(offset_of!(Machine, tiers.entries) + Stack::BASE_OFFSET);
+    pub const CALLEES: Self = Self(offset_of!(Machine, tiers.callees));
     pub const FUEL: Self = Self(offset_of!(Machine, meter.fuel));
     pub const TICKS: Self = Self(offset_of!(Machine, meter.ticks));
     pub const HEAP_LIMIT: Self = Self(offset_of!(Machine, memory.heap_limit));
@@ -107,8 +108,12 @@ impl<'f> Emitter<'f> {
     /// A block that is laid out away from the rest.
     pub fn cold_block(&mut self) -> Block {
         let block = self.warm_block();
-        self.cursor.func.layout.set_cold(block);
+        self.chill(block);
         block
+    }
+
+    pub fn chill(&mut self, block: Block) {
+        self.cursor.func.layout.set_cold(block);
     }
 
     pub fn parameter(&mut self, block: Block, kind: Type) -> Value {
@@ -276,9 +281,15 @@ impl<'f> Emitter<'f> {
         self.store(value, machine, field.0 as i64);
     }
 
-    pub fn set_callee(&mut self, slot: u32) {
-        let (slot, machine) = (self.ins().iconst(I32, i64::from(slot)), self.machine());
-        self.store(slot, machine, offset_of!(Machine, callee) as i64);
+    pub fn address_of(&mut self, field: Field) -> Value {
+        let machine = self.machine();
+        self.add(machine, field.0 as i64)
+    }
+
+    pub fn set_callee(&mut self, slot: Value) {
+        let (machine, offset) = (self.machine(), offset_of!(Machine, callee) as i32);
+        self.ins()
+            .istore32(MemFlagsData::trusted(), slot, machine, offset);
     }
 
     /// Field `field` of the frame or choice point that ends at `record`.

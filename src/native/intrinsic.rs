@@ -29,8 +29,8 @@ impl Generator<'_, '_> {
         const SETARG: Functor = Functor::known("setarg", 3);
         const FUNCTOR: Functor = Functor::known("functor", 3);
         let input = |index: usize| match arguments.get(index)? {
-            Pattern::Again(register) => self.state.registers.get(register).copied(),
-            Pattern::Constant(cell) => Some(Term::Constant(*cell)),
+            Pattern::Again(register, _) => self.state.registers.get(register).copied(),
+            Pattern::Constant(cell, _) => Some(Term::Constant(*cell)),
             _ => None,
         };
         match (functor, input(0), input(1), input(2)) {

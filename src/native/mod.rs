@@ -10,6 +10,7 @@ mod clause;
 mod emitter;
 mod function;
 mod intrinsic;
+mod meta_call;
 mod pages;
 mod records;
 #[allow(unsafe_code)]
@@ -17,6 +18,7 @@ mod runtime;
 mod select;
 mod state;
 mod stubs;
+mod terms;
 mod unify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,6 +31,7 @@ use stubs::Stubs;
 
 pub static BACKEND: Backend = Backend {
     prepare: || Some(Stubs::get()?.call_exit),
+    meta_call: |extra| Stubs::get()?.meta_call(extra),
     compile,
     run: runtime::run,
 };

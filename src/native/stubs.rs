@@ -10,6 +10,7 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
+use super::meta_call;
 use super::pages::{Assembly, Executable};
 use super::runtime::status;
 use crate::machine::stack::choice;
@@ -22,6 +23,8 @@ pub struct Stubs {
     pub call_exit: usize,
     pub return_exit: usize,
     pub backtrack_exit: usize,
+    /// `call/1` and up, each made when it is first wanted.
+    meta_calls: [OnceLock<Option<Executable>>; 8],
     _pages: Executable,
 }
 
@@ -36,6 +39,23 @@ impl Stubs {
         STUBS
             .get_or_init(|| catch_unwind(Self::new).ok().flatten())
             .as_ref()
+    }
+
+    pub fn meta_call(&self, extra: usize) -> Option<usize> {
+        let make = || {
+            let (mut assembly, name) = (Assembly::default(), format!("call/{}", extra + 1));
+            let emit = |emit: &mut Emitter, parameters: &[Value]| {
+                meta_call::entry(emit, parameters, extra)
+            };
+            assembly.add(
+                &*self.isa,
+                stub(CallConv::Tail, ENTRY_PARAMETERS, emit),
+                || name,
+            )?;
+            assembly.into_executable(Arc::default())
+        };
+        let pages = self.meta_calls.get(extra)?.get_or_init(make);
+        pages.as_ref().map(Executable::address)
     }
 
     fn new() -> Option<Self> {
@@ -64,13 +84,7 @@ impl Stubs {
 
         let mut assembly = Assembly::default();
         let mut add = |name: &str, convention, parameters, emit: fn(&mut Emitter, &[Value])| {
-            let mut function = Function::with_name_signature(
-                UserFuncName::default(),
-                signature(convention, parameters),
-            );
-            let (mut emitter, parameters) = Emitter::new(&mut function);
-            emit(&mut emitter, &parameters);
-            assembly.add(&*isa, function, || name.into())
+            assembly.add(&*isa, stub(convention, parameters, emit), || name.into())
         };
         let offsets = [
             add("enter", isa.default_call_conv(), 2, enter)?,
@@ -87,9 +101,22 @@ impl Stubs {
             call_exit,
             return_exit,
             backtrack_exit,
+            meta_calls: Default::default(),
             _pages: pages,
         })
     }
+}
+
+fn stub(
+    convention: CallConv,
+    parameters: usize,
+    emit: impl FnOnce(&mut Emitter, &[Value]),
+) -> Function {
+    let signature = signature(convention, parameters);
+    let mut function = Function::with_name_signature(UserFuncName::default(), signature);
+    let (mut emitter, parameters) = Emitter::new(&mut function);
+    emit(&mut emitter, &parameters);
+    function
 }
 
 fn enter(emit: &mut Emitter, parameters: &[Value]) {
@@ -105,7 +132,7 @@ fn enter(emit: &mut Emitter, parameters: &[Value]) {
     emit.ins().return_(&[status]);
 }
 
-fn call_exit(emit: &mut Emitter, parameters: &[Value]) {
+pub fn call_exit(emit: &mut Emitter, parameters: &[Value]) {
     parameters[2..]
         .iter()
         .enumerate()

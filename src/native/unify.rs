@@ -1,176 +1,23 @@
-//! Building, matching and unifying. Only two compound terms, or two boxed numbers, need Rust.
+//! Matching and unifying. Only two compound terms, or two boxed numbers, need Rust.
+//!
+//! Most places in a program only ever take terms apart, or only ever build them. So code is made for
+//! the cases that the interpreter has [seen](Seen) there, and any other is a side exit. The
+//! interpreter then does the whole step again, which is harmless: it finds the same bindings made.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::clause::Walk;
-use super::emitter::{Field, WORD};
+use super::emitter::Field;
 use super::function::Generator;
 use super::runtime;
 use super::state::{Path, Term};
-use crate::atom::Functor;
-use crate::code::Pattern;
-use crate::term::{Cell, Tag, Terms};
+use crate::code::{Pattern, Seen};
+use crate::term::{Cell, Tag};
+
+const EVERY_CASE: u8 = u8::MAX;
 
 impl Generator<'_, '_> {
-    /// Dereferences a term, and goes on where it is bound. Returns its cell, and the path on which
-    /// that is an unbound variable.
-    pub fn split(&mut self, term: Term) -> (Value, Option<Path>) {
-        let Term::Any(start) = term else {
-            return (self.cell_of(term), None);
-        };
-        let (head, chase, bound) = (self.emit.block(), self.emit.block(), self.emit.block());
-        self.emit.jump(head, &[start]);
-        let cell = self.emit.parameter(head, I64);
-        self.emit.enter(head);
-        let is_bound = self.emit.lacks_tag(cell, Tag::Reference);
-        self.emit.branch(is_bound, bound, chase);
-
-        self.emit.enter(chase);
-        self.learn(term, Term::Any(cell));
-        let (address, unbound) = (self.on_heap(cell), self.fork());
-        let target = self.emit.load(address, 0);
-        let is_unbound = self.emit.ins().icmp(IntCC::Equal, target, cell);
-        self.emit
-            .ins()
-            .brif(is_unbound, unbound.block, &[], head, &[target.into()]);
-
-        self.emit.enter(bound);
-        self.learn(Term::Any(cell), Term::Bound(cell));
-        (cell, Some(unbound))
-    }
-
-    /// The term's cell, dereferenced, whether it is bound or not.
-    pub fn deref(&mut self, term: Term) -> Value {
-        let (cell, unbound) = self.split(term);
-        if let Some(unbound) = unbound {
-            let (bound, after) = (self.emit.current(), self.emit.block());
-            for block in [bound, unbound.block] {
-                self.emit.enter(block);
-                self.emit.jump(after, &[]);
-            }
-            self.resume(Path {
-                block: after,
-                state: unbound.state,
-            });
-        }
-        cell
-    }
-
-    /// The term's dereferenced cell. Goes to `otherwise` unless it has this tag.
-    pub fn expect_tag(&mut self, term: Term, tag: Tag, otherwise: Block) -> Value {
-        let Term::Any(start) = term else {
-            let cell = self.cell_of(term);
-            let is_other = self.emit.lacks_tag(cell, tag);
-            self.emit.leave_if(is_other, otherwise);
-            return cell;
-        };
-        // The tag is tried first, since most such terms need no dereferencing.
-        let (head, chase) = (self.emit.block(), self.emit.cold_block());
-        self.emit.jump(head, &[start]);
-        let cell = self.emit.parameter(head, I64);
-        self.emit.enter(head);
-        let is_other = self.emit.lacks_tag(cell, tag);
-        self.emit.leave_if(is_other, chase);
-        let found = self.emit.current();
-
-        self.emit.enter(chase);
-        let is_bound = self.emit.lacks_tag(cell, Tag::Reference);
-        self.emit.leave_if(is_bound, otherwise);
-        let address = self.on_heap(cell);
-        let target = self.emit.load(address, 0);
-        let is_unbound = self.emit.ins().icmp(IntCC::Equal, target, cell);
-        self.emit
-            .ins()
-            .brif(is_unbound, otherwise, &[], head, &[target.into()]);
-
-        self.emit.enter(found);
-        self.learn(term, Term::Bound(cell));
-        cell
-    }
-
-    pub fn expect_integer(&mut self, term: Term, otherwise: Block) -> Value {
-        match term {
-            Term::Integer(cell) => cell,
-            Term::Constant(cell) if cell.tag() == Tag::Integer => self.emit.cell(cell),
-            _ => {
-                let cell = self.expect_tag(term, Tag::Integer, otherwise);
-                self.learn(Term::Bound(cell), Term::Integer(cell));
-                cell
-            }
-        }
-    }
-
-    /// The dereferenced cell of a compound term. Goes to `otherwise` unless it has this key.
-    pub fn expect_key(&mut self, term: Term, key: Cell, otherwise: Block) -> Value {
-        if let Term::Compound(cell, known) = term
-            && known == key
-        {
-            return cell;
-        }
-        let cell = self.expect_tag(term, tag_of(key), otherwise);
-        if key != Terms::LIST_KEY {
-            let functor = self.functor_of(cell);
-            let is_same = self.emit.is(functor, key);
-            self.emit.leave_unless(is_same, otherwise);
-        }
-        self.learn(Term::Bound(cell), Term::Compound(cell, key));
-        cell
-    }
-
-    pub fn functor_of(&mut self, structure: Value) -> Value {
-        let address = self.on_heap(structure);
-        self.emit.load(address, -(Tag::Structure as i64))
-    }
-
-    pub fn argument_of(&mut self, compound: Value, key: Cell, index: usize) -> Value {
-        let address = self.on_heap(compound);
-        self.emit.load(
-            address,
-            (index + usize::from(key != Terms::LIST_KEY)) as i64 * WORD - tag_of(key) as i64,
-        )
-    }
-
-    pub fn build(&mut self, pattern: &Pattern) -> Term {
-        match *pattern {
-            Pattern::Again(register) => self.register(register),
-            Pattern::Constant(cell) => Term::Constant(cell),
-            Pattern::Float(value) => Term::Float(self.emit.ins().f64const(value), None),
-            Pattern::First(_) => {
-                let offset = self.claim(1);
-                self.build_at(pattern, offset)
-            }
-            Pattern::Compound(functor, ref arguments) => {
-                let key = Cell::functor(functor);
-                let header = usize::from(functor != Functor::LIST);
-                let start = self.claim(header + arguments.len());
-                if header > 0 {
-                    self.build_at(&Pattern::Constant(key), start);
-                }
-                for (index, argument) in (header..).zip(arguments) {
-                    self.build_at(argument, start + index as i64 * WORD);
-                }
-                Term::Compound(self.pointer_to(start, tag_of(key)), key)
-            }
-        }
-    }
-
-    /// Fills a new cell. A variable that first occurs there lives there.
-    fn build_at(&mut self, pattern: &Pattern, offset: i64) -> Term {
-        let term = match *pattern {
-            Pattern::First(register) => {
-                let variable = Term::Any(self.pointer_to(offset, Tag::Reference));
-                self.set_register(register, variable);
-                variable
-            }
-            _ => self.build(pattern),
-        };
-        let cell = self.cell_of(term);
-        self.store_on_top(cell, offset);
-        term
-    }
-
     /// `is_final` says that if this succeeds, a lazy clause is sure to cut before it can fail.
     pub fn match_pattern(
         &mut self,
@@ -179,18 +26,28 @@ impl Generator<'_, '_> {
         pattern: &Pattern,
         is_final: bool,
     ) {
-        let Pattern::Compound(functor, arguments) = pattern else {
-            return match *pattern {
-                Pattern::First(register) => self.set_register(register, term),
-                _ => {
-                    let other = self.build(pattern);
-                    self.unify(walk, term, other, is_final);
-                }
-            };
+        let (functor, arguments, cases) = match pattern {
+            Pattern::Compound(functor, arguments, seen) => (functor, arguments, self.cases(seen)),
+            Pattern::First(register) => return self.set_register(*register, term),
+            Pattern::Again(_, seen) | Pattern::Constant(_, seen) => {
+                let other = self.build(pattern);
+                return self.unify(walk, [term, other], self.cases(seen), is_final);
+            }
+            Pattern::Float(_) => {
+                let other = self.build(pattern);
+                return self.unify_any(walk, [term, other], true, is_final);
+            }
         };
+        if cases == Seen::UNBOUND && matches!(term, Term::Any(_)) {
+            let variable = self.assume_unbound(walk, term);
+            return self.bind_to_new(variable, pattern, is_final);
+        }
         let key = Cell::functor(*functor);
         let before = self.state.registers.clone();
-        let (cell, unbound) = self.split(term);
+        let (cell, unbound) = match cases {
+            Seen::BOUND => (self.assume_bound(walk, term), None),
+            _ => self.split(term),
+        };
         let cell = match term {
             Term::Compound(_, known) if known == key => cell,
             _ => {
@@ -212,10 +69,37 @@ impl Generator<'_, '_> {
         let Some(unbound) = unbound else { return };
         let read = self.suspend();
         self.resume(unbound);
+        self.bind_to_new(cell, pattern, is_final);
+        self.join_after(read, &before);
+    }
+
+    /// The cases to make code for.
+    fn cases(&self, seen: &Seen) -> u8 {
+        match seen.all() {
+            cases @ 1.. if self.m.tiers.speculates(self.origin) => cases,
+            _ => EVERY_CASE,
+        }
+    }
+
+    /// The term's dereferenced cell.
+    fn assume_bound(&mut self, walk: &mut Walk, term: Term) -> Value {
+        if !matches!(term, Term::Any(_)) {
+            return self.cell_of(term);
+        }
+        let exit = self.side_exit(walk);
+        self.expect_bound(term, exit)
+    }
+
+    /// Likewise, for a term of which nothing is known.
+    fn assume_unbound(&mut self, walk: &mut Walk, term: Term) -> Value {
+        let exit = self.side_exit(walk);
+        self.expect_unbound(term, exit)
+    }
+
+    fn bind_to_new(&mut self, variable: Value, pattern: &Pattern, is_final: bool) {
         let built = self.build(pattern);
         let built = self.cell_of(built);
-        self.bind(cell, built, is_final);
-        self.join_after(read, &before);
+        self.bind(variable, built, is_final);
     }
 
     /// Joins the current path with another. What only one has found out about older registers is
@@ -228,13 +112,38 @@ impl Generator<'_, '_> {
         self.join(paths);
     }
 
-    pub fn unify(&mut self, walk: &mut Walk, left: Term, right: Term, is_final: bool) {
-        let is_atomic = |term| {
-            matches!(
-                term,
-                Term::Constant(_) | Term::Integer(_) | Term::NewestChoice
-            )
-        };
+    fn unify(&mut self, walk: &mut Walk, [term, other]: [Term; 2], cases: u8, is_final: bool) {
+        match (cases, term, other) {
+            _ if term == other => {}
+            (Seen::UNBOUND, variable @ Term::Any(_), value)
+            | (Seen::REGISTER_UNBOUND, value, variable @ Term::Any(_)) => {
+                let value = self.assume_bound(walk, value);
+                let variable = self.assume_unbound(walk, variable);
+                self.bind(variable, value, is_final);
+            }
+            _ if cases & !(Seen::BOUND | Seen::DEEP) == 0 => {
+                let [left, right] = [term, other].map(|term| self.assume_bound(walk, term));
+                let is_same = self.emit.ins().icmp(IntCC::Equal, left, right);
+                if is_atomic(term) || is_atomic(other) {
+                    let failure = self.failure(walk);
+                    return self.emit.leave_unless(is_same, failure);
+                }
+                let same = self.fork();
+                self.emit.leave_if(is_same, same.block);
+                let unified = self.unify_bound(walk, [left, right], cases & Seen::DEEP != 0);
+                self.join([same].into_iter().chain(unified).collect());
+            }
+            _ => self.unify_any(walk, [term, other], cases & Seen::DEEP != 0, is_final),
+        }
+    }
+
+    fn unify_any(
+        &mut self,
+        walk: &mut Walk,
+        [left, right]: [Term; 2],
+        may_be_deep: bool,
+        is_final: bool,
+    ) {
         // The better known term goes on the right.
         let (left, right) = if matches!(right, Term::Any(_)) || is_atomic(left) && !is_atomic(right)
         {
@@ -262,6 +171,7 @@ impl Generator<'_, '_> {
         if is_atomic(right) {
             let failure = self.failure(walk);
             self.emit.leave_unless(is_same, failure);
+            done.push(self.suspend());
         } else {
             done.push(self.fork());
             self.emit.leave_if(is_same, done[0].block);
@@ -270,9 +180,8 @@ impl Generator<'_, '_> {
                 self.emit.leave_unless(is_bound, path.block);
                 bindings.push((path, value, cell));
             }
-            self.unify_bound(walk, cell, value);
+            done.extend(self.unify_bound(walk, [cell, value], may_be_deep));
         }
-        done.push(self.suspend());
 
         if let Some(unbound) = unbound {
             self.resume(unbound);
@@ -317,15 +226,27 @@ impl Generator<'_, '_> {
         )
     }
 
-    /// Two different cells, neither a variable.
-    fn unify_bound(&mut self, walk: &mut Walk, left: Value, right: Value) {
+    /// Two different cells, neither a variable. Returns the path on which they have unified.
+    fn unify_bound(
+        &mut self,
+        walk: &mut Walk,
+        [left, right]: [Value; 2],
+        may_be_deep: bool,
+    ) -> Option<Path> {
         let failure = self.failure(walk);
         self.leave_if_immediate(left, failure);
+        if !may_be_deep {
+            self.leave_if_immediate(right, failure);
+            let exit = self.side_exit(walk);
+            self.emit.jump(exit, &[]);
+            return None;
+        }
         let trail_all = self.emit.constant(self.state.trails_everything().into());
         let unified = self.call_helper(runtime::unify as *const (), &[trail_all, left, right]);
         self.note_trailing();
         let failure = self.failure(walk);
         self.emit.leave_unless(unified, failure);
+        Some(self.suspend())
     }
 
     /// Also if it is a variable: in all three cases the cell is the whole term.
@@ -354,10 +275,9 @@ impl Generator<'_, '_> {
     }
 }
 
-fn tag_of(key: Cell) -> Tag {
-    if key == Terms::LIST_KEY {
-        Tag::List
-    } else {
-        Tag::Structure
-    }
+fn is_atomic(term: Term) -> bool {
+    matches!(
+        term,
+        Term::Constant(_) | Term::Integer(_) | Term::NewestChoice
+    )
 }

@@ -25,7 +25,7 @@ impl Heap {
     }
 
     /// Unifies two dereferenced terms, at most one of them compound.
-    #[inline]
+    #[inline(always)]
     fn unify_leaf<const OCCURS: bool>(&mut self, left: Cell, right: Cell) -> bool {
         if left == right {
             return true;
