@@ -60,7 +60,7 @@ pub fn evaluate(
 }
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(always)]
     fn node(self, term: Cell) -> Result<Node> {
         let functor = match self.heap.view(term) {
             View::Number(number) => return self.checkpoint(number).map(Node::Value),
@@ -84,7 +84,15 @@ impl Evaluator<'_> {
     }
 
     /// The value, unless it takes more operations than `allowance`.
+    #[inline]
     fn small(self, term: Cell, allowance: &mut usize) -> Result<Option<Number>> {
+        match self.heap.deref(term).as_small() {
+            Some(value) => Ok(Some(Number::Integer(value))),
+            None => self.small_operation(term, allowance),
+        }
+    }
+
+    fn small_operation(self, term: Cell, allowance: &mut usize) -> Result<Option<Number>> {
         let value = match self.node(term)? {
             Node::Value(value) => return Ok(Some(value)),
             _ if *allowance == 0 => return Ok(None),

@@ -1,20 +1,23 @@
 //! The table that gives each text its one [`Atom`].
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock};
 
-use foldhash::quality::RandomState;
+use foldhash::fast::RandomState;
 
 use super::{Atom, known};
 use crate::collections::{Chunked, Table};
 
 /// What an atom costs beyond its text: its entry, its bucket and the allocation's header.
-const OVERHEAD: usize = 72;
+const OVERHEAD: usize = 80;
 
 #[derive(Clone)]
 struct Entry {
     text: Arc<str>,
     characters: usize,
+    /// See [`Atoms::leading_bytes`].
+    leading_bytes: u64,
 }
 
 /// An engine's atoms.
@@ -22,6 +25,10 @@ struct Entry {
 pub struct Atoms {
     entries: Chunked<Option<Entry>>,
     by_text: Table<Atom>,
+    /// The atom for each ASCII character. Like the known ones, these are never freed.
+    ascii: [Atom; 128],
+    /// How many atoms every engine starts with.
+    permanent: usize,
     /// Numbers that the collector has freed.
     vacant: Vec<Atom>,
     hasher: RandomState,
@@ -34,6 +41,8 @@ impl Default for Atoms {
             let mut atoms = Atoms {
                 entries: Chunked::default(),
                 by_text: Table::default(),
+                ascii: [Atom::NIL; _],
+                permanent: 0,
                 vacant: Vec::new(),
                 hasher: RandomState::default(),
                 bytes: 0,
@@ -43,6 +52,9 @@ impl Default for Atoms {
                 atoms.add(name);
             }
             atoms.reindex();
+            let character = |code| char::from(code as u8).to_string();
+            atoms.ascii = std::array::from_fn(|code| atoms.find_or_add(&character(code)));
+            atoms.permanent = atoms.count();
             atoms
         });
         KNOWN.clone()
@@ -50,7 +62,15 @@ impl Default for Atoms {
 }
 
 impl Atoms {
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Atom {
+        match *text.as_bytes() {
+            [code @ ..128] => self.ascii[usize::from(code)],
+            _ => self.find_or_add(text),
+        }
+    }
+
+    fn find_or_add(&mut self, text: &str) -> Atom {
         let hash = self.hasher.hash_one(text);
         self.find_hashed(hash, text).unwrap_or_else(|| {
             let atom = self.add(text);
@@ -74,6 +94,20 @@ impl Atoms {
         self.entry(atom).text.clone()
     }
 
+    /// The first eight bytes, padded with zeros. If these differ, they are in the order of the texts.
+    #[inline]
+    pub fn leading_bytes(&self, atom: Atom) -> u64 {
+        self.entry(atom).leading_bytes
+    }
+
+    /// The order of the texts. UTF-8 sorts by bytes as it does by characters.
+    #[inline]
+    pub fn compare(&self, left: Atom, right: Atom) -> Ordering {
+        let (left, right) = (self.entry(left), self.entry(right));
+        let order = left.leading_bytes.cmp(&right.leading_bytes);
+        order.then_with(|| left.text.cmp(&right.text))
+    }
+
     /// The length in characters, in constant time.
     pub fn length(&self, atom: Atom) -> usize {
         self.entry(atom).characters
@@ -88,9 +122,9 @@ impl Atoms {
         self.bytes
     }
 
-    /// Frees every atom that is neither known nor `in_use`.
+    /// Frees every atom that is neither permanent nor `in_use`.
     pub fn retain(&mut self, in_use: impl Fn(Atom) -> bool) {
-        for number in known::NAMES.len()..self.entries.len() {
+        for number in self.permanent..self.entries.len() {
             let atom = Atom(number as u32);
             if !in_use(atom)
                 && let Some(entry) = self.entries[number].take()
@@ -117,9 +151,11 @@ impl Atoms {
 
     fn add(&mut self, text: &str) -> Atom {
         self.bytes += text.len() + OVERHEAD;
+        let mut bytes = text.bytes();
         let entry = Some(Entry {
             text: text.into(),
             characters: text.chars().count(),
+            leading_bytes: u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))),
         });
         if let Some(atom) = self.vacant.pop() {
             self.entries[atom.0 as usize] = entry;

@@ -48,6 +48,12 @@ impl Machine {
     /// A big integer gives the nearest `i64`, which is outside any range that a caller allows.
     #[inline]
     pub fn expect_integer(&self, term: Cell) -> Result<i64> {
+        let small = self.heap.deref(term).as_small();
+        small.map_or_else(|| self.expect_large_integer(term), Ok)
+    }
+
+    #[cold]
+    fn expect_large_integer(&self, term: Cell) -> Result<i64> {
         match self.heap.number(term) {
             Some(Number::Integer(value)) => Ok(value),
             Some(Number::Big(value)) if value < 0.into() => Ok(i64::MIN),

@@ -5,7 +5,6 @@
 
 use std::cmp::Ordering;
 
-use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Number, View};
@@ -181,10 +180,6 @@ fn first_argument(m: &Machine, term: Cell, depth: usize) -> Cell {
 #[inline]
 fn rank(m: &Machine, term: Cell) -> u64 {
     const SIGN: u64 = 1 << 63;
-    let leading_bytes = |atom: Atom| {
-        let mut bytes = m.text(atom).bytes();
-        u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)))
-    };
     let integer =
         |value: i64| (value.clamp(Cell::MIN_INTEGER, Cell::MAX_INTEGER) << 3) as u64 ^ SIGN;
     let (kind, value) = match m.heap.view(term) {
@@ -193,7 +188,7 @@ fn rank(m: &Machine, term: Cell) -> u64 {
         View::Number(Number::Float(value)) => (1, value.to_bits() ^ SIGN),
         View::Number(Number::Integer(value)) => (2, integer(value)),
         View::Number(Number::Big(value)) => (2, if value < 0.into() { 0 } else { u64::MAX }),
-        View::Atom(atom) => (3, leading_bytes(atom)),
+        View::Atom(atom) => (3, m.atoms.leading_bytes(atom)),
         View::Compound(_) => (4, 0),
     };
     kind << 61 | value >> 3

@@ -72,20 +72,37 @@ fn arg(m: &mut Machine, [position, term, argument]: [Cell; 3]) -> Result<bool> {
 fn univ(m: &mut Machine, [term, list]: [Cell; 2]) -> Result<bool> {
     if !term.is_variable() {
         m.expect_partial_list(list)?;
-        let mut parts = vec![name_and_arity(m, term).0];
-        parts.extend(m.heap.arguments(term));
-        return m.unify_list(list, parts);
+        let (name, arity) = name_and_arity(m, term);
+        m.reserve_cells(2 * arity)?;
+        let arguments = m.heap.argument_list(term);
+        let parts = m.heap.new_compound(Atom::DOT, &[name, arguments]);
+        return m.unify(list, parts);
     }
-    let made = match m.expect_list(list)?[..] {
-        [] => return Err(Throw::domain_error("non_empty_list", list)),
-        [only] if is_atomic(only) => only,
-        [only] => return Err(m.wrong_type("atomic", only)),
-        [name, ref arguments @ ..] => {
-            let functor = compound_functor(m, name, arguments.len())?;
-            m.heap.new_compound(functor.name, arguments)
-        }
+    let made = match m.heap.measure_list(list) {
+        (_, ListEnd::Variable(_)) => return Err(Throw::instantiation_error()),
+        (_, ListEnd::Other) => return Err(Throw::type_error("list", list)),
+        (length, ListEnd::Nil) => compose(m, list, length)?,
     };
     m.unify(term, made)
+}
+
+/// The term that a list of a name and arguments stands for.
+fn compose(m: &mut Machine, list: Cell, length: usize) -> Result<Cell> {
+    let parts = m.heap.split_list(list);
+    let (name, mut rest) = parts.ok_or_else(|| Throw::domain_error("non_empty_list", list))?;
+    let name = m.heap.deref(name);
+    match length {
+        1 if is_atomic(name) => return Ok(name),
+        1 => return Err(m.wrong_type("atomic", name)),
+        _ => {}
+    }
+    let functor = compound_functor(m, name, length - 1)?;
+    let term = m.heap.begin_compound(functor);
+    while let Some((argument, tail)) = m.heap.split_list(rest) {
+        m.heap.cells.push(m.heap.deref(argument));
+        rest = tail;
+    }
+    Ok(term)
 }
 
 /// `copy_term(@Term, ?Copy)`. ISO 8.5.4.

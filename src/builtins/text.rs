@@ -85,7 +85,6 @@ impl Machine {
 
     /// Unifies with the atom for a text that may be long.
     pub(super) fn unify_long_atom(&mut self, term: Cell, text: &str) -> Result<bool> {
-        self.reserve(text.len())?;
         self.heap.spend(text.len() / size_of::<Cell>());
         self.unify_atom(term, text)
     }

@@ -30,7 +30,7 @@ pub const MAX_ARGUMENTS: usize = 1024;
 
 /// A predicate's number in its engine, and in every clone of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
-pub struct Slot(pub u32);
+pub struct Slot(pub usize);
 
 /// A builtin's number in the machine's catalogue.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

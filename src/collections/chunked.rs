@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
+use std::sync::atomic::{Ordering::Acquire, fence};
 
 const CHUNK: usize = 512;
 
@@ -11,7 +12,7 @@ const CHUNK: usize = 512;
 /// operation.
 #[derive(Clone)]
 pub struct Chunked<T> {
-    full: Vec<Arc<[T]>>,
+    full: Vec<Arc<[T; CHUNK]>>,
     last: Vec<T>,
 }
 
@@ -29,11 +30,18 @@ impl<T: Clone> Chunked<T> {
         self.full.len() * CHUNK + self.last.len()
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) {
         if self.last.len() == CHUNK {
-            self.full.push(self.last.drain(..).collect());
+            self.seal_last();
         }
         self.last.push(item);
+    }
+
+    #[cold]
+    fn seal_last(&mut self) {
+        let chunk: Arc<[T]> = self.last.drain(..).collect();
+        self.full.extend(chunk.try_into().ok());
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
@@ -61,10 +69,27 @@ impl<T: Clone> IndexMut<usize> for Chunked<T> {
     fn index_mut(&mut self, index: usize) -> &mut T {
         let in_full = self.full.len() * CHUNK;
         match self.full.get_mut(index / CHUNK) {
-            Some(chunk) => &mut Arc::make_mut(chunk)[index % CHUNK],
+            Some(chunk) => &mut unshared(chunk)[index % CHUNK],
             None => &mut self.last[index - in_full],
         }
     }
+}
+
+/// `Arc::make_mut`, but without its atomic write in the usual case.
+#[inline]
+fn unshared<T: Clone>(chunk: &mut Arc<[T; CHUNK]>) -> &mut [T; CHUNK] {
+    if Arc::strong_count(chunk) > 1 {
+        *chunk = copy(chunk);
+    }
+    fence(Acquire);
+    // SAFETY: this is the only strong reference, and it is borrowed mutably, so no other can be made.
+    // No chunk ever has a weak one. The fence puts this after the last use by any earlier owner.
+    unsafe { &mut *Arc::as_ptr(chunk).cast_mut() }
+}
+
+#[cold]
+fn copy<T: Clone>(chunk: &[T; CHUNK]) -> Arc<[T; CHUNK]> {
+    Arc::new(chunk.clone())
 }
 
 impl<T: Clone> FromIterator<T> for Chunked<T> {

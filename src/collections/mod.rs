@@ -1,5 +1,6 @@
 //! Containers that a clone of an engine shares with its original until one of them writes.
 
+#[allow(unsafe_code)]
 mod chunked;
 mod table;
 

@@ -34,7 +34,7 @@ impl Callees {
         let place = functor.bits().wrapping_mul(Self::MIXER) >> (u64::BITS - Self::BITS);
         self.0[place as usize] = Callee {
             functor,
-            slot: slot.0.into(),
+            slot: slot.0 as u64,
         };
     }
 }

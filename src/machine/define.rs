@@ -203,16 +203,8 @@ impl Machine {
                 )
             }
         };
-        self.program.add(
-            slot,
-            Clause {
-                term,
-                code,
-                source,
-                line: start.line,
-            },
-            end,
-        );
+        self.program
+            .add(slot, Clause::new(term, code, source, start.line), end);
         self.tiers.forget_entry(slot);
     }
 
@@ -283,10 +275,9 @@ impl Machine {
                 };
                 let mut sites: Vec<Site> = code.steps.iter().map(|step| step.site).collect();
                 sites.dedup();
-                Some(Clause {
-                    code: Some(self.compile_stored(clause, sites)),
-                    ..clause.clone()
-                })
+                let mut recompiled = clause.clone();
+                recompiled.code = Some(self.compile_stored(clause, sites));
+                Some(recompiled)
             });
             self.redefine(slot, Definition::Clauses(Arc::new(recompiled)));
         }

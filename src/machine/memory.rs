@@ -97,6 +97,7 @@ impl Machine {
     }
 
     /// Throws unless there is room for `bytes` more.
+    #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<()> {
         if bytes >= self.memory_left() {
             return Err(Throw::out_of_memory());

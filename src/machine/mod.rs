@@ -162,7 +162,7 @@ impl Machine {
     pub fn unify_atom(&mut self, term: Cell, text: &str) -> Result<bool> {
         self.reserve(text.len())?;
         let atom = self.atom(text);
-        self.unify(term, atom)
+        Ok(self.heap.unify_constant(term, atom))
     }
 
     pub fn unify_number(&mut self, term: Cell, number: &Number) -> Result<bool> {
@@ -170,8 +170,9 @@ impl Machine {
         self.unify(term, number)
     }
 
+    #[inline]
     pub fn unify_count(&mut self, term: Cell, count: usize) -> Result<bool> {
-        self.unify(term, Cell::count(count))
+        Ok(self.heap.unify_constant(term, Cell::count(count)))
     }
 }
 

@@ -28,8 +28,8 @@ pub enum Outcome {
     Stopped(Stop),
 }
 
-/// The run loop goes on with the `Ok`, and ends with the `Err`.
-pub(super) type Flow = Result<Next, Outcome>;
+/// The run loop goes on with the `Ok`, and ends with the `Err`. The box lets it fit two registers.
+pub(super) type Flow = Result<Next, Box<Outcome>>;
 
 impl Machine {
     pub(super) const BOTTOM_LEVEL: Cell = Cell::reference(choice::HEADER);
@@ -128,7 +128,7 @@ impl Machine {
             };
             match flow {
                 Ok(following) => next = following,
-                Err(outcome) => return outcome,
+                Err(outcome) => return *outcome,
             }
         }
     }
@@ -234,7 +234,7 @@ impl Machine {
 
     fn proceed(&mut self) -> Flow {
         let Kind::Return(resume) = &self.stack.continuation.get().kind else {
-            return Err(Outcome::Answer);
+            return Err(Outcome::Answer.into());
         };
         if self.needs_room()
             && let Err(throw) = self.tend(0)
@@ -272,7 +272,7 @@ impl Machine {
             }
             _ => {
                 self.restore(0);
-                Err(Outcome::NoMore)
+                Err(Outcome::NoMore.into())
             }
         }
     }

@@ -1,10 +1,12 @@
 //! Going through the clauses of a dynamic or a large predicate: for a call, `clause/2` or `retract/1`.
 
+use std::sync::Arc;
+
 use super::stack::choice;
 use super::{Machine, Next};
 use crate::code::{Kind, Point, Slot};
 use crate::error::Result;
-use crate::program::{Clause, Cursor};
+use crate::program::{Clause, Cursor, Definition};
 use crate::term::{Cell, Heap};
 
 static SEARCH: Point = Point::new(Kind::Search);
@@ -32,8 +34,7 @@ const WORDS: usize = 3 + Cursor::WORDS;
 
 impl Search {
     fn to_words(self) -> [Cell; WORDS] {
-        let own =
-            [self.slot.0, self.epoch, self.purpose as u32].map(|word| Cell::count(word as usize));
+        let own = [self.slot.0, self.epoch as usize, self.purpose as usize].map(Cell::count);
         let cursor = self.cursor.to_words();
         std::array::from_fn(|word| {
             if word < own.len() {
@@ -46,7 +47,7 @@ impl Search {
 
     fn from_words([slot, epoch, purpose, cursor @ ..]: [Cell; WORDS]) -> Self {
         Self {
-            slot: Slot(slot.position() as u32),
+            slot: Slot(slot.position()),
             epoch: epoch.position() as u32,
             purpose: [Purpose::Call, Purpose::Inspect, Purpose::Retract][purpose.position()],
             cursor: Cursor::from_words(cursor),
@@ -100,7 +101,7 @@ impl Machine {
         (search.slot, search.epoch)
     }
 
-    #[inline]
+    #[inline(always)]
     fn saved_search(&self, choice: Cell) -> (Search, usize) {
         let arity = self.stack.get(choice, choice::STATE).position() - WORDS - 1;
         let words =
@@ -109,7 +110,7 @@ impl Machine {
     }
 
     /// Tries the clause at the cursor, with a choice point only if another may match.
-    #[inline]
+    #[inline(always)]
     fn take_clause(&mut self, mut search: Search, arity: usize, has_choice: bool) -> Next {
         let Some(position) = search.cursor.position() else {
             return Next::Backtrack;
@@ -160,7 +161,22 @@ impl Machine {
 
     /// `retractall/1`, for a dynamic predicate.
     pub fn erase_all(&mut self, slot: Slot, head: Cell) -> Result<()> {
+        /// Fewer clauses than this are quicker to erase than their list is to replace.
+        const MANY: usize = 16;
         let arguments = self.heap.arguments(head).to_vec();
+        if self.program[slot]
+            .clauses()
+            .is_some_and(|clauses| clauses.len() >= MANY)
+            && arguments
+                .iter()
+                .all(|&argument| self.heap.is_variable(argument))
+            && self.heap.variables(head).len() == arguments.len()
+        {
+            self.program
+                .replace(slot, Definition::Clauses(Arc::default()));
+            self.meter.end_slice();
+            return Ok(());
+        }
         let (epoch, top) = (self.program[slot].epoch(), self.heap.top());
         let mut cursor = self.program.clauses_at(slot, epoch).search(
             self.heap.terms(),
@@ -189,11 +205,8 @@ impl Machine {
 fn unify_clause(heap: &mut Heap, clause: &Clause, arguments: &[Cell], body: Cell) -> bool {
     let own = clause.arguments();
     if clause.code.is_none() && own.iter().all(|argument| argument.is_immediate()) {
-        return own
-            .iter()
-            .zip(arguments)
-            .all(|(&mine, &theirs)| heap.unify(mine, theirs))
-            && heap.unify(body, Cell::TRUE);
+        let mut pairs = own.iter().zip(arguments).chain([(&Cell::TRUE, &body)]);
+        return pairs.all(|(&mine, &theirs)| heap.unify_constant(theirs, mine));
     }
     let (head, own_body) = clause.load(heap);
     heap.places(head)

@@ -39,13 +39,12 @@ pub struct Backend {
     pub meta_call: fn(usize) -> Option<usize>,
     /// Gives the point new code if it can, and its warm neighbours too.
     pub compile: fn(&Machine, &Point),
-    pub run: for<'a> fn(&mut Machine, usize, &'a ()) -> Exit<'a>,
+    /// Runs the code at this address, usually up to a transfer whose target has none.
+    pub run: for<'a> fn(&mut Machine, usize, &'a ()) -> Result<Next, Box<Exit<'a>>>,
 }
 
-/// Why native code has stopped.
+/// Why else native code has stopped.
 pub enum Exit<'a> {
-    /// The target has no code.
-    Transfer(Next),
     /// The target's code has found too little fuel or room.
     Declined(Next),
     /// The code for the entry `origin` has not been made for a call like this one.
@@ -156,7 +155,7 @@ impl Tiers {
 
     #[inline]
     pub(super) fn forget_entry(&mut self, slot: Slot) {
-        if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0 as usize), self.idle) {
+        if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0), self.idle) {
             *entry = idle;
         }
     }
@@ -186,7 +185,7 @@ impl Machine {
         if let Next::Call(slot) = next {
             self.callee = slot;
             self.tiers.cover(self.program.slots().len());
-            self.tiers.entries[slot.0 as usize] = Cell::from_bits(code as u64);
+            self.tiers.entries[slot.0] = Cell::from_bits(code as u64);
         }
         self.stack
             .words
@@ -240,7 +239,7 @@ impl Machine {
         };
         self.tiers.cover(self.program.slots().len());
         self.tiers.callees.remember(functor, target);
-        let entry = &mut self.tiers.entries[self.callee.0 as usize];
+        let entry = &mut self.tiers.entries[self.callee.0];
         if *entry == idle
             && let Some(code) = (backend.meta_call)(extra)
         {
@@ -248,12 +247,17 @@ impl Machine {
         }
     }
 
+    #[inline]
     pub(super) fn run_native(&mut self, code: usize) -> Flow {
         let Some(backend) = self.tiers.backend else {
             unreachable!("only a backend makes native code")
         };
-        match (backend.run)(self, code, &()) {
-            Exit::Transfer(next) => Ok(next),
+        (backend.run)(self, code, &()).or_else(|exit| self.take_over(backend, *exit))
+    }
+
+    #[inline(never)]
+    fn take_over(&mut self, backend: &Backend, exit: Exit) -> Flow {
+        match exit {
             Exit::Declined(next) => self.interpret_transfer(next),
             Exit::Surprised { origin } => {
                 self.note_exit(backend, origin);

@@ -80,11 +80,11 @@ impl Machine {
             return Ok(Next::Backtrack);
         }
         self.restore(0);
-        Err(Outcome::Uncaught(
-            self.ball
-                .take()
-                .map_or(Cell::NIL, |ball| self.heap.load(&ball)),
-        ))
+        let ball = self
+            .ball
+            .take()
+            .map_or(Cell::NIL, |ball| self.heap.load(&ball));
+        Err(Outcome::Uncaught(ball).into())
     }
 
     /// The same error, with `predicate` for its context instead of the builtin that raises it.

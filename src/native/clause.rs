@@ -6,8 +6,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::emitter::{Field, REGISTER_ARGUMENTS, WORD};
+use super::emitter::{Field, WORD};
 use super::function::{Generator, MAX_ARITY};
+use super::intrinsic::MAX_SKELETON;
 use super::records::Rollback;
 use super::runtime::{self, Reason, verdict};
 use super::state::{Path, State, Term};
@@ -136,9 +137,11 @@ impl<'a> Generator<'a, '_> {
             Instruction::Match { pattern, .. } | Instruction::Build { pattern, .. } => {
                 (pattern.cells(), 0)
             }
-            Instruction::Builtin { arguments, .. } | Instruction::Call { arguments, .. } => {
-                (arguments.iter().map(Pattern::cells).sum(), 0)
-            }
+            Instruction::Call { arguments, .. } => (arguments.iter().map(Pattern::cells).sum(), 0),
+            Instruction::Builtin { arguments, .. } => (
+                arguments.iter().map(Pattern::cells).sum::<usize>() + MAX_SKELETON,
+                0,
+            ),
             Instruction::Allocate => (0, frame::HEADER + walk.code.frame_size),
             _ => (0, 0),
         };
@@ -332,9 +335,8 @@ impl<'a> Generator<'a, '_> {
             .map(|resume| self.emit.address(&walk.code.points[resume]))
             .or(walk.continuation.take());
         continuation.inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
-        let heap_top = self.heap_top();
         if let Some((_, header)) = self.own_loop.filter(|(own, _)| *own == callee) {
-            let state = [heap_top, self.state.heap_base, self.state.frame];
+            let state = [self.heap_top(), self.state.heap_base, self.state.frame];
             return self.emit.jump(header, &[&state[..], &cells].concat());
         }
 
@@ -349,18 +351,11 @@ impl<'a> Generator<'a, '_> {
             self.emit.set(Field::LAST_SITE, site);
             self.emit.set(Field::LAST_CONTINUATION, continuation);
         }
-        let (in_registers, in_memory) = cells.split_at(cells.len().min(REGISTER_ARGUMENTS));
-        (REGISTER_ARGUMENTS..)
-            .zip(in_memory)
-            .for_each(|(index, &cell)| self.emit.set(Field::argument(index), cell));
-        let slot = self.emit.constant(callee.0.into());
-        self.emit.set_callee(slot);
+        let slot = self.emit.constant(callee.0 as i64);
+        self.emit.set(Field::CALLEE, slot);
         let entries = self.emit.get(Field::ENTRIES);
-        let code = self.emit.load(entries, i64::from(callee.0) * WORD);
-        self.emit.tail_call(
-            code,
-            &[&[heap_top, self.state.frame], in_registers].concat(),
-        );
+        let code = self.emit.load(entries, callee.0 as i64 * WORD);
+        self.jump_with(code, &cells);
     }
 
     fn build_cells(&mut self, patterns: &[Pattern]) -> Vec<Value> {

@@ -37,6 +37,7 @@ impl Field {
     pub const REGISTERS: Self = Self(offset_of!(Machine, registers) + Stack::BASE_OFFSET);
     pub const ENTRIES: Self = Self(offset_of!(Machine, tiers.entries) + Stack::BASE_OFFSET);
     pub const CALLEES: Self = Self(offset_of!(Machine, tiers.callees));
+    pub const CALLEE: Self = Self(offset_of!(Machine, callee));
     pub const FUEL: Self = Self(offset_of!(Machine, meter.fuel));
     pub const TICKS: Self = Self(offset_of!(Machine, meter.ticks));
     pub const HEAP_LIMIT: Self = Self(offset_of!(Machine, memory.heap_limit));
@@ -61,8 +62,9 @@ pub fn signature(convention: CallConv, parameters: usize) -> Signature {
 
 pub struct Emitter<'f> {
     cursor: FuncCursor<'f>,
-    /// The pinned register, once read in the current block. Reading it again is cheaper than keeping it.
-    machine: Option<Value>,
+    /// A copy of the pinned register, and the function's size when it was last used. Making another
+    /// is cheaper than keeping one for long.
+    machine: Option<(Value, usize)>,
     in_cold_block: bool,
 }
 
@@ -149,13 +151,20 @@ impl<'f> Emitter<'f> {
     pub fn leave_if(&mut self, condition: Value, target: Block) {
         let next = self.block();
         self.branch(condition, target, next);
-        self.enter(next);
+        self.go_on_in(next);
     }
 
     pub fn leave_unless(&mut self, condition: Value, target: Block) {
         let next = self.block();
         self.branch(condition, next, target);
-        self.enter(next);
+        self.go_on_in(next);
+    }
+
+    /// Enters a block that only the current one leads to.
+    fn go_on_in(&mut self, block: Block) {
+        let machine = self.machine;
+        self.enter(block);
+        self.machine = machine;
     }
 
     /// Emits `body`, to be run only if the condition is not zero.
@@ -265,10 +274,13 @@ impl<'f> Emitter<'f> {
     }
 
     pub fn machine(&mut self) -> Value {
-        let machine = self
-            .machine
-            .unwrap_or_else(|| self.ins().get_pinned_reg(I64));
-        *self.machine.insert(machine)
+        const RECENT: usize = 16;
+        let machine = match self.machine {
+            Some((machine, used)) if self.size() - used <= RECENT => machine,
+            _ => self.ins().get_pinned_reg(I64),
+        };
+        self.machine = Some((machine, self.size()));
+        machine
     }
 
     pub fn get(&mut self, field: Field) -> Value {
@@ -284,12 +296,6 @@ impl<'f> Emitter<'f> {
     pub fn address_of(&mut self, field: Field) -> Value {
         let machine = self.machine();
         self.add(machine, field.0 as i64)
-    }
-
-    pub fn set_callee(&mut self, slot: Value) {
-        let (machine, offset) = (self.machine(), offset_of!(Machine, callee) as i32);
-        self.ins()
-            .istore32(MemFlagsData::trusted(), slot, machine, offset);
     }
 
     /// Field `field` of the frame or choice point that ends at `record`.

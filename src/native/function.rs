@@ -133,13 +133,12 @@ impl<'a> Generator<'a, '_> {
         self.set_arguments(arguments);
 
         let decline = self.declining(arguments, status::CALL + status::DECLINED);
+        let start = self.after_checks(decline, |this| this.select(procedure, arguments));
         let fuel = self.emit.get(Field::FUEL);
         self.emit.leave_unless(fuel, decline);
-        self.with_room(decline, |this| {
-            let fuel = this.emit.add(fuel, -1);
-            this.emit.set(Field::FUEL, fuel);
-            this.select(procedure, arguments);
-        });
+        let fuel = self.emit.add(fuel, -1);
+        self.emit.set(Field::FUEL, fuel);
+        self.emit.jump(start, &[]);
     }
 
     fn start(&mut self, code: &'a Code, in_registers: &[Value]) {
@@ -268,6 +267,12 @@ impl<'a> Generator<'a, '_> {
 
     /// Emits `body`, and then before it whichever checks for room it turns out to need.
     fn with_room(&mut self, decline: Block, body: impl FnOnce(&mut Self)) {
+        let start = self.after_checks(decline, body);
+        self.emit.jump(start, &[]);
+    }
+
+    /// Likewise, but stays at the end of the checks. Returns the block that `body` begins in.
+    fn after_checks(&mut self, decline: Block, body: impl FnOnce(&mut Self)) -> Block {
         let (checks, start) = (self.suspend(), self.emit.block());
         self.emit.enter(start);
         body(self);
@@ -279,7 +284,7 @@ impl<'a> Generator<'a, '_> {
             let top = self.stack_top();
             self.leave_if_above(top, Field::STACK_LIMIT, decline);
         }
-        self.emit.jump(start, &[]);
+        start
     }
 
     pub fn leave_if_above(&mut self, value: Value, limit: Field, target: Block) {
@@ -319,6 +324,16 @@ impl<'a> Generator<'a, '_> {
         self.emit.tail_call(code, &[]);
         self.emit.enter(here);
         *self.backtrack.insert(block)
+    }
+
+    /// Leaves for the code of an entry or a start.
+    pub fn jump_with(&mut self, code: Value, arguments: &[Value]) {
+        let (in_registers, in_memory) = arguments.split_at(arguments.len().min(REGISTER_ARGUMENTS));
+        for (index, &cell) in (REGISTER_ARGUMENTS..).zip(in_memory) {
+            self.emit.set(Field::argument(index), cell);
+        }
+        let state = [self.heap_top(), self.state.frame];
+        self.emit.tail_call(code, &[&state, in_registers].concat());
     }
 
     pub fn return_to(&mut self, continuation: Value) {

@@ -3,17 +3,20 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::arithmetic::integer_condition;
 use super::clause::Walk;
-use super::emitter::Field;
+use super::emitter::{Field, WORD};
 use super::function::Generator;
 use super::runtime;
 use super::state::Term;
 use crate::atom::{Atom, Functor};
-use crate::code::{BuiltinId, Comparison, Pattern, TypeTest};
-use crate::term::{Cell, Heap, Tag};
+use crate::code::{BuiltinId, Comparison, Pattern, Seen, TypeTest};
+use crate::term::{Cell, Heap, Tag, Terms};
+
+/// The most arguments of a term that `functor/3` makes in machine code.
+pub const MAX_SKELETON: usize = 16;
 
 impl Generator<'_, '_> {
     /// Says whether it has dealt with the goal.
@@ -28,11 +31,7 @@ impl Generator<'_, '_> {
         const ARG: Functor = Functor::known("arg", 3);
         const SETARG: Functor = Functor::known("setarg", 3);
         const FUNCTOR: Functor = Functor::known("functor", 3);
-        let input = |index: usize| match arguments.get(index)? {
-            Pattern::Again(register, _) => self.state.registers.get(register).copied(),
-            Pattern::Constant(cell, _) => Some(Term::Constant(*cell)),
-            _ => None,
-        };
+        let input = |index: usize| self.operand(arguments.get(index)?);
         match (functor, input(0), input(1), input(2)) {
             (_, Some(term), ..) if let Some(test) = TypeTest::of(functor) => {
                 self.type_test(walk, test, term)
@@ -157,11 +156,13 @@ impl Generator<'_, '_> {
     /// A reference to an argument of a structure. Fails if the index is zero or too large.
     fn argument_place(&mut self, walk: &mut Walk, index: Term, term: Term) -> Value {
         let exit = self.side_exit(walk);
-        let (index, structure) = (
-            self.expect_integer(index, exit),
-            self.expect_tag(term, Tag::Structure, exit),
-        );
-        let functor = self.functor_of(structure);
+        let index = self.expect_integer(index, exit);
+        let (structure, functor) = if walk.step().seen.has(Seen::EXITED) {
+            self.as_structure(term, exit)
+        } else {
+            let structure = self.expect_tag(term, Tag::Structure, exit);
+            (structure, self.functor_of(structure))
+        };
         let (arity, number) = (
             self.emit
                 .ins()
@@ -190,6 +191,27 @@ impl Generator<'_, '_> {
             .add(sum, -(Tag::Structure as i64) - Tag::Integer as i64)
     }
 
+    /// A compound term and its functor. A list cell passes for a structure that begins a word earlier.
+    fn as_structure(&mut self, term: Term, otherwise: Block) -> (Value, Value) {
+        let cell = self.expect_bound(term, otherwise);
+        let (not_structure, after) = (self.emit.block(), self.emit.block());
+        let is_other = self.emit.lacks_tag(cell, Tag::Structure);
+        self.emit.leave_if(is_other, not_structure);
+        let functor = self.functor_of(cell);
+        self.emit.jump(after, &[cell, functor]);
+
+        self.emit.enter(not_structure);
+        let is_other = self.emit.lacks_tag(cell, Tag::List);
+        self.emit.leave_if(is_other, otherwise);
+        let earlier = self
+            .emit
+            .add(cell, Tag::Structure as i64 - Tag::List as i64 - WORD);
+        let functor = self.emit.cell(Terms::LIST_KEY);
+        self.emit.jump(after, &[earlier, functor]);
+        self.emit.enter(after);
+        [(); 2].map(|()| self.emit.parameter(after, I64)).into()
+    }
+
     fn setarg(&mut self, walk: &mut Walk, index: Term, term: Term, value: &Pattern) {
         let (place, exit) = (self.argument_place(walk, index, term), self.side_exit(walk));
         let trail_top = self.emit.get(Field::TRAIL_TOP);
@@ -212,7 +234,6 @@ impl Generator<'_, '_> {
             .when(is_old, |emit| emit.push_on_trail(&[old, entry]));
     }
 
-    /// Taking a term apart is done here, and making one by the builtin.
     fn functor(&mut self, walk: &mut Walk, builtin: BuiltinId, term: Term, arguments: &[Pattern]) {
         let before = self.state.registers.clone();
         let (cell, unbound) = self.split(term);
@@ -248,8 +269,87 @@ impl Generator<'_, '_> {
         if let Some(unbound) = unbound {
             let taken_apart = self.suspend();
             self.resume(unbound);
-            self.call_builtin(walk, builtin, arguments);
-            self.join_after(taken_apart, &before);
+            let exit = if walk.step().seen.has(Seen::EXITED) {
+                None
+            } else {
+                Some(self.side_exit(walk))
+            };
+            let (unusual, mut paths) = (self.fork(), vec![taken_apart]);
+            if let (Some(name), Some(arity)) =
+                (self.operand(&arguments[1]), self.operand(&arguments[2]))
+            {
+                self.bind_to_skeleton(cell, name, arity, unusual.block);
+                paths.push(self.suspend());
+            } else {
+                self.emit.jump(unusual.block, &[]);
+            }
+            self.emit.chill(unusual.block);
+            self.resume(unusual);
+            match exit {
+                Some(exit) => self.emit.jump(exit, &[]),
+                None => {
+                    self.call_builtin(walk, builtin, arguments);
+                    paths.push(self.suspend());
+                }
+            }
+            self.join_after(paths, &before);
+        }
+    }
+
+    /// Goes to `exit` for anything but a small structure.
+    fn bind_to_skeleton(&mut self, variable: Value, name: Term, arity: Term, exit: Block) {
+        let (name, arity) = (
+            self.expect_tag(name, Tag::Atom, exit),
+            self.expect_integer(arity, exit),
+        );
+        // An integer's cell is already its value times the size of a word, plus a tag.
+        let bytes = self.emit.add(arity, -(Tag::Integer as i64));
+        let all_but_one = self.emit.add(bytes, -WORD);
+        let is_unusual = self.emit.compare(
+            IntCC::UnsignedGreaterThanOrEqual,
+            all_but_one,
+            MAX_SKELETON as i64 * WORD,
+        );
+        self.emit.leave_if(is_unusual, exit);
+        let is_list = self.emit.is(name, Atom::DOT.into());
+        self.emit.leave_if(is_list, exit);
+
+        let header = self.claim(1);
+        let shifted = self
+            .emit
+            .ins()
+            .ishl_imm_s(bytes, i64::from(Cell::ARITY_SHIFT - Cell::TAG_BITS));
+        let functor = self.emit.ins().bor(name, shifted);
+        self.store_on_top(functor, header);
+        let (structure, first) = (self.pointer_to(header, Tag::Structure), self.heap_top());
+        let (end, again, done) = (
+            self.emit.ins().iadd(first, bytes),
+            self.emit.block(),
+            self.emit.block(),
+        );
+        self.emit.jump(again, &[first]);
+        let argument = self.emit.parameter(again, I64);
+        self.emit.enter(again);
+        let address = self.on_heap(argument);
+        self.emit.store(argument, address, 0);
+        let next = self.emit.add(argument, WORD);
+        let is_more = self.emit.ins().icmp(IntCC::NotEqual, next, end);
+        self.emit
+            .ins()
+            .brif(is_more, again, &[next.into()], done, &[]);
+
+        self.emit.enter(done);
+        (self.state.heap_top, self.state.claimed) = (end, 0);
+        self.state.heap_used += MAX_SKELETON;
+        self.bind(variable, structure, false);
+    }
+
+    /// An argument that needs no building.
+    fn operand(&self, pattern: &Pattern) -> Option<Term> {
+        match pattern {
+            Pattern::Again(register, _) => self.state.registers.get(register).copied(),
+            Pattern::Constant(cell, _) => Some(Term::Constant(*cell)),
+            _ => None,
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn entry(emit: &mut Emitter, parameters: &[Value], extra: usize) {
         emit.store(cell, rest, index * WORD);
     }
 
-    emit.set_callee(slot);
+    emit.set(Field::CALLEE, slot);
     let (entries, offset) = (emit.get(Field::ENTRIES), emit.ins().imul_imm_s(slot, WORD));
     let entry = emit.ins().iadd(entries, offset);
     let code = emit.load(entry, 0);

@@ -47,11 +47,13 @@ pub enum Reason {
         step: Label,
         marked: bool,
     },
+    /// This is the start of a clause that has been chosen, but has no code yet.
+    Clause(PointAddress),
     /// There was too little room to start this clause.
     Start,
 }
 
-pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Exit<'a> {
+pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Result<Next, Box<Exit<'a>>> {
     let Some(stubs) = Stubs::get() else {
         unreachable!("there is no code without the stubs")
     };
@@ -69,25 +71,31 @@ pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Exit<'a> {
         m.last_call = Some(LastCall { site, continuation });
     }
     if status < 2 * status::DECLINED {
-        let next = [Next::Call(m.callee), Next::Return, Next::Backtrack][status % status::DECLINED];
+        let next = match status % status::DECLINED {
+            status::CALL => Next::Call(m.callee),
+            status::RETURN => Next::Return,
+            _ => Next::Backtrack,
+        };
         return if status < status::DECLINED {
-            Exit::Transfer(next)
+            Ok(next)
         } else {
-            Exit::Declined(next)
+            Err(Exit::Declined(next).into())
         };
     }
     // SAFETY: the record is kept with the code that returned its address.
-    side_exit(m, unsafe { &*with_exposed_provenance::<SideExit>(status) })
+    let exit = unsafe { &*with_exposed_provenance::<SideExit>(status) };
+    side_exit(m, exit)
 }
 
 type Enter = unsafe extern "C" fn(*mut Machine, usize) -> usize;
 
 #[cold]
-fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Exit<'a> {
+fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Result<Next, Box<Exit<'a>>> {
     let origin = exit.origin.get();
     let (clause, step, marked) = match exit.reason {
-        Reason::Call => return Exit::Surprised { origin },
-        Reason::Start => return Exit::Declined(Next::Start(exit.origin)),
+        Reason::Call => return Err(Exit::Surprised { origin }.into()),
+        Reason::Clause(start) => return Ok(Next::Start(start)),
+        Reason::Start => return Err(Exit::Declined(Next::Start(exit.origin)).into()),
         Reason::Step {
             clause,
             step,
@@ -97,7 +105,7 @@ fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Exit<'a> {
     let Kind::Start(code) = &clause.get().kind else {
         unreachable!("a side exit names its clause's start")
     };
-    match m.tiers.mailbox.thrown.take() {
+    let exit = match m.tiers.mailbox.thrown.take() {
         Some(Ok(throw)) => Exit::Throw(throw, &code.get().steps[step]),
         Some(Err(panic)) => resume_unwind(panic),
         None => {
@@ -110,7 +118,8 @@ fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Exit<'a> {
                 step,
             }
         }
-    }
+    };
+    Err(exit.into())
 }
 
 /// A builtin, whose arguments are in place. It may move the heap.
@@ -158,7 +167,7 @@ fn guarded(
 /// Neither this nor the next two can panic or move the heap: they only read it, and bind.
 pub extern "C" fn unify(m: &mut Machine, trail_all: usize, left: Cell, right: Cell) -> usize {
     let mark = (trail_all != 0).then(|| m.heap.mark());
-    let unified = m.heap.unify(left, right);
+    let unified = m.heap.unify_dereferenced(left, right);
     mark.into_iter().for_each(|mark| m.heap.keep(mark));
     m.after_walk();
     unified.into()

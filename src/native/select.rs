@@ -15,13 +15,18 @@ use super::records::Lazy;
 use super::runtime::Reason;
 use super::state::{Path, Term};
 use crate::code::{
-    Clauses, Column, Operand, Procedure, Register, Seen, is_single, members, split_first,
+    Clauses, Code, Column, Operand, Point, Procedure, Register, Seen, is_single, members,
+    split_first,
 };
 use crate::term::{Cell, Tag, Terms};
 
 /// While paths join, this holds the candidates after the clause, to be merged like any term.
 const REST: Register = Register::MAX;
 const MAX_LEAVES: usize = 200;
+/// Among so few clauses, one that has never run is probably the end of a recursion.
+const FEW_CLAUSES: usize = 4;
+/// Once a function has this many instructions, the remaining clauses become functions of their own.
+const CROWDED: usize = 1500;
 
 /// One way into a clause.
 struct Arrival {
@@ -313,6 +318,12 @@ impl<'a> Generator<'a, '_> {
         selection.leaves += 1;
         let clauses = &selection.procedure.clauses;
         match split_first(progress.candidates) {
+            Some((first, _))
+                if clauses.len() > FEW_CLAUSES
+                    && !self.expects(&clauses[first].steps[0].seen, Seen::RUN) =>
+            {
+                self.give_up(selection);
+            }
             Some((first, 1..))
                 if !clauses[first].commits
                     && !self.expects(&clauses[first].seen, Seen::CONTESTED) =>
@@ -358,6 +369,26 @@ impl<'a> Generator<'a, '_> {
         self.emit.jump(surprise, &[]);
     }
 
+    fn chosen_clause(&mut self, code: &'a Code, is_proven: bool) {
+        if self.emit.size() < CROWDED {
+            return self.clause(code, 0, Term::NewestChoice, is_proven);
+        }
+        let level = self.choice();
+        self.emit.set(Field::CUT_LEVEL, level);
+        self.settle();
+        let arguments: Vec<Value> = (0..code.arity())
+            .map(|index| self.cell_of(self.register(index)))
+            .collect();
+        let status = self.new_side_exit(Reason::Clause(code.start.address()));
+        let (start, interpreted) = (
+            self.emit.address(&code.start),
+            self.declining(&arguments, status),
+        );
+        let native = self.emit.load(start, Point::NATIVE_OFFSET as i64);
+        self.emit.leave_unless(native, interpreted);
+        self.jump_with(native, &arguments);
+    }
+
     fn candidate(&mut self, selection: &mut Selection<'a>, clause: usize) {
         let (procedure, arrivals) = (
             selection.procedure,
@@ -386,7 +417,7 @@ impl<'a> Generator<'a, '_> {
             .remove(&REST)
             .unwrap_or(Term::NewestChoice);
         if possible_rests == [0] {
-            return self.clause(&procedure.clauses[clause], 0, Term::NewestChoice, is_proven);
+            return self.chosen_clause(&procedure.clauses[clause], is_proven);
         }
 
         let (rest, rollback) = (self.cell_of(rest), self.rollback_here());
@@ -397,7 +428,7 @@ impl<'a> Generator<'a, '_> {
             possible_rests,
         });
         self.state.is_lazy = true;
-        self.clause(&procedure.clauses[clause], 0, Term::NewestChoice, is_proven);
+        self.chosen_clause(&procedure.clauses[clause], is_proven);
         let Some(Lazy {
             rollback,
             possible_rests,

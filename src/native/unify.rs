@@ -4,18 +4,43 @@
 //! the cases that the interpreter has [seen](Seen) there, and any other is a side exit. The
 //! interpreter then does the whole step again, which is harmless: it finds the same bindings made.
 
+use std::collections::BTreeMap;
+
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::clause::Walk;
-use super::emitter::Field;
+use super::emitter::{Field, WORD};
 use super::function::Generator;
 use super::runtime;
 use super::state::{Path, Term};
-use crate::code::{Pattern, Seen};
+use crate::code::{Pattern, Register, Seen};
 use crate::term::{Cell, Tag};
 
 const EVERY_CASE: u8 = u8::MAX;
+
+const MAX_LOOPED: i64 = 64;
+
+/// What to do with two terms that both have parts on the heap.
+#[derive(Clone, Copy, PartialEq)]
+enum Deep {
+    /// It has never happened here.
+    Exit,
+    Helper,
+    /// It has: two structures are unified in a loop, which calls the helper only for deeper parts.
+    Loop,
+}
+
+impl Deep {
+    fn of(cases: u8) -> Self {
+        match cases {
+            EVERY_CASE => Self::Helper,
+            _ if cases & Seen::DEEP != 0 => Self::Loop,
+            _ => Self::Exit,
+        }
+    }
+}
 
 impl Generator<'_, '_> {
     /// `is_final` says that if this succeeds, a lazy clause is sure to cut before it can fail.
@@ -35,7 +60,7 @@ impl Generator<'_, '_> {
             }
             Pattern::Float(_) => {
                 let other = self.build(pattern);
-                return self.unify_any(walk, [term, other], true, is_final);
+                return self.unify_any(walk, [term, other], Deep::Helper, is_final);
             }
         };
         if cases == Seen::UNBOUND && matches!(term, Term::Any(_)) {
@@ -70,7 +95,8 @@ impl Generator<'_, '_> {
         let read = self.suspend();
         self.resume(unbound);
         self.bind_to_new(cell, pattern, is_final);
-        self.join_after(read, &before);
+        let written = self.suspend();
+        self.join_after(vec![read, written], &before);
     }
 
     /// The cases to make code for.
@@ -102,10 +128,9 @@ impl Generator<'_, '_> {
         self.bind(variable, built, is_final);
     }
 
-    /// Joins the current path with another. What only one has found out about older registers is
+    /// Joins paths that parted with the registers `before`. What only one has found out about older registers is
     /// forgotten, which costs less than merging it.
-    pub fn join_after(&mut self, other: Path, before: &std::collections::BTreeMap<usize, Term>) {
-        let mut paths = vec![other, self.suspend()];
+    pub fn join_after(&mut self, mut paths: Vec<Path>, before: &BTreeMap<Register, Term>) {
         paths
             .iter_mut()
             .for_each(|path| path.state.registers.extend(before));
@@ -130,20 +155,14 @@ impl Generator<'_, '_> {
                 }
                 let same = self.fork();
                 self.emit.leave_if(is_same, same.block);
-                let unified = self.unify_bound(walk, [left, right], cases & Seen::DEEP != 0);
+                let unified = self.unify_bound(walk, [left, right], Deep::of(cases));
                 self.join([same].into_iter().chain(unified).collect());
             }
-            _ => self.unify_any(walk, [term, other], cases & Seen::DEEP != 0, is_final),
+            _ => self.unify_any(walk, [term, other], Deep::of(cases), is_final),
         }
     }
 
-    fn unify_any(
-        &mut self,
-        walk: &mut Walk,
-        [left, right]: [Term; 2],
-        may_be_deep: bool,
-        is_final: bool,
-    ) {
+    fn unify_any(&mut self, walk: &mut Walk, [left, right]: [Term; 2], deep: Deep, is_final: bool) {
         // The better known term goes on the right.
         let (left, right) = if matches!(right, Term::Any(_)) || is_atomic(left) && !is_atomic(right)
         {
@@ -180,7 +199,7 @@ impl Generator<'_, '_> {
                 self.emit.leave_unless(is_bound, path.block);
                 bindings.push((path, value, cell));
             }
-            done.extend(self.unify_bound(walk, [cell, value], may_be_deep));
+            done.extend(self.unify_bound(walk, [cell, value], deep));
         }
 
         if let Some(unbound) = unbound {
@@ -231,22 +250,74 @@ impl Generator<'_, '_> {
         &mut self,
         walk: &mut Walk,
         [left, right]: [Value; 2],
-        may_be_deep: bool,
+        deep: Deep,
     ) -> Option<Path> {
         let failure = self.failure(walk);
         self.leave_if_immediate(left, failure);
-        if !may_be_deep {
+        if deep == Deep::Exit {
             self.leave_if_immediate(right, failure);
             let exit = self.side_exit(walk);
             self.emit.jump(exit, &[]);
             return None;
         }
+        let looped = (deep == Deep::Loop).then(|| self.unify_structures(walk, left, right));
         let trail_all = self.emit.constant(self.state.trails_everything().into());
         let unified = self.call_helper(runtime::unify as *const (), &[trail_all, left, right]);
         self.note_trailing();
         let failure = self.failure(walk);
         self.emit.leave_unless(unified, failure);
+        let helped = self.suspend();
+        self.join(looped.into_iter().chain([helped]).collect());
         Some(self.suspend())
+    }
+
+    /// Returns the path on which two structures have unified, and goes on where either is none.
+    fn unify_structures(&mut self, walk: &mut Walk, left: Value, right: Value) -> Path {
+        let others = self.fork();
+        for cell in [left, right] {
+            let is_other = self.emit.lacks_tag(cell, Tag::Structure);
+            self.emit.leave_if(is_other, others.block);
+        }
+        let [functor, other] = [left, right].map(|cell| self.functor_of(cell));
+        let (is_same, failure) = (
+            self.emit.ins().icmp(IntCC::Equal, functor, other),
+            self.failure(walk),
+        );
+        self.emit.leave_unless(is_same, failure);
+        let arity = self
+            .emit
+            .ins()
+            .ushr_imm_s(functor, i64::from(Cell::ARITY_SHIFT));
+        // The helper keeps count of long work, for the time limit.
+        let is_wide = self
+            .emit
+            .compare(IntCC::UnsignedGreaterThan, arity, MAX_LOOPED);
+        self.emit.leave_if(is_wide, others.block);
+        let bytes = self.emit.ins().ishl_imm_s(arity, i64::from(Cell::TAG_BITS));
+        let (last, distance) = (
+            self.emit.ins().iadd(left, bytes),
+            self.emit.ins().isub(right, left),
+        );
+
+        let again = self.emit.block();
+        self.emit.jump(again, &[left]);
+        let before = self.emit.parameter(again, I64);
+        self.emit.enter(again);
+        self.note_trailing();
+        let place = self.emit.add(before, WORD);
+        let opposite = self.emit.ins().iadd(place, distance);
+        // Each place is tagged as a structure that begins there.
+        let arguments = [place, opposite].map(|place| Term::Any(self.functor_of(place)));
+        self.unify_any(walk, arguments, Deep::Helper, false);
+        let (is_more, done) = (
+            self.emit.ins().icmp(IntCC::NotEqual, place, last),
+            self.fork(),
+        );
+        self.emit
+            .ins()
+            .brif(is_more, again, &[place.into()], done.block, &[]);
+        self.resume(others);
+        done
     }
 
     /// Also if it is a variable: in all three cases the cell is the whole term.
@@ -258,7 +329,7 @@ impl Generator<'_, '_> {
         self.emit.leave_if(is_immediate, target);
     }
 
-    fn bind(&mut self, variable: Value, value: Value, is_final: bool) {
+    pub fn bind(&mut self, variable: Value, value: Value, is_final: bool) {
         let address = self.on_heap(variable);
         self.emit.store(value, address, 0);
         self.note_trailing();

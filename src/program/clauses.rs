@@ -12,7 +12,7 @@ use super::index::{Index, Link, NONE, Scope};
 use crate::atom::Atom;
 use crate::code::{Code, Procedure, SourceId};
 use crate::collections::Chunked;
-use crate::term::{Cell, Heap, Stored, Terms};
+use crate::term::{Cell, Heap, Stored, Tag, Terms};
 
 #[derive(Clone)]
 pub struct Clause {
@@ -23,22 +23,41 @@ pub struct Clause {
     pub source: SourceId,
     /// 0 if it is not known.
     pub line: u32,
+    /// Where the head's arguments begin and end in `term`.
+    arguments: (u16, u16),
 }
 
 impl Clause {
     /// An entry, the term's allocation, and a share of an index or two.
     const OVERHEAD: usize = size_of::<Entry>() + 80;
 
+    pub fn new(term: Stored, code: Option<Arc<Code>>, source: SourceId, line: u32) -> Self {
+        let (terms, root) = (term.terms(), term.root());
+        let head = if code.is_some() {
+            terms.arguments(root)[0]
+        } else {
+            root
+        };
+        // An image is laid out breadth first, so the head comes early.
+        let start = match head.tag() {
+            Tag::Structure => head.position() + 1,
+            Tag::List => head.position(),
+            _ => 0,
+        };
+        let arguments = (start as u16, (start + terms.arguments(head).len()) as u16);
+        Self {
+            term,
+            code,
+            source,
+            line,
+            arguments,
+        }
+    }
+
     /// The head's arguments, which point into `self.term`.
     #[inline]
     pub fn arguments(&self) -> &[Cell] {
-        let terms = self.term.terms();
-        let outer = terms.arguments(self.term.root());
-        if self.code.is_some() {
-            terms.arguments(outer[0])
-        } else {
-            outer
-        }
+        &self.term.cells()[self.arguments.0.into()..self.arguments.1.into()]
     }
 
     /// A copy of the head and of the body.
@@ -118,14 +137,17 @@ impl Clone for Tally {
     }
 }
 
-/// How far a search has got. It always rests on a clause that may match, or at the end.
+const NOWHERE: usize = NONE as usize;
+
+/// How far a search has got. It always rests on a clause that may match, or at the end. Its fields
+/// are whole words, since a processor stalls on reading as one what was written as two.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     /// Which of the list's indexes it follows; one past them for none.
-    index: u32,
+    index: usize,
     /// The next clause on each of the two chains, the earlier one first.
-    links: [Link; 2],
-    end: Link,
+    links: [usize; 2],
+    end: usize,
     generation: u64,
 }
 
@@ -134,30 +156,31 @@ impl Cursor {
 
     #[inline]
     pub fn position(&self) -> Option<usize> {
-        (self.links[0] != NONE).then_some(self.links[0] as usize)
+        (self.links[0] != NOWHERE).then_some(self.links[0])
     }
 
     /// As integers, for a choice point to keep.
     #[inline]
     pub fn to_words(self) -> [Cell; Self::WORDS] {
+        let [first, second] = self.links;
         [
-            self.index.into(),
-            self.links[0].into(),
-            self.links[1].into(),
-            self.end.into(),
-            self.generation,
+            self.index,
+            first,
+            second,
+            self.end,
+            self.generation as usize,
         ]
-        .map(|word| Cell::count(word as usize))
+        .map(Cell::count)
     }
 
     #[inline]
     pub fn from_words(words: [Cell; Self::WORDS]) -> Self {
-        let [index, first, second, end, generation] = words.map(|word| word.position() as u64);
+        let [index, first, second, end, generation] = words.map(Cell::position);
         Self {
-            index: index as u32,
-            links: [first as Link, second as Link],
-            end: end as Link,
-            generation,
+            index,
+            links: [first, second],
+            end,
+            generation: generation as u64,
         }
     }
 }
@@ -198,9 +221,9 @@ impl ClauseList {
     pub fn search(&self, terms: Terms, arguments: &[Cell], generation: u64) -> Cursor {
         let (index, links) = self.choose_index(terms, arguments);
         let mut cursor = Cursor {
-            index: index as u32,
-            links,
-            end: self.entries.len() as Link,
+            index,
+            links: links.map(|link| link as usize),
+            end: self.entries.len(),
             generation,
         };
         self.settle(&mut cursor, terms, arguments);
@@ -210,56 +233,58 @@ impl ClauseList {
     /// Moves on to the next clause that may match.
     #[inline]
     pub fn advance(&self, cursor: &mut Cursor, terms: Terms, arguments: &[Cell]) {
-        cursor.links[0] = self.index(cursor).next(cursor.links[0]);
+        cursor.links[0] = self.index(cursor).next(cursor.links[0] as Link) as usize;
         self.settle(cursor, terms, arguments);
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&self, cursor: &mut Cursor, terms: Terms, arguments: &[Cell]) {
+        // What was added since the search began is at the very end of any chain it can reach.
+        let within = |link: usize| if link < cursor.end { link } else { NOWHERE };
+        let (mut first, mut second) = (within(cursor.links[0]), within(cursor.links[1]));
         loop {
-            // What was added since the search began is at the very end of any chain it can reach.
-            let [first, second] = cursor
-                .links
-                .map(|link| if link < cursor.end { link } else { NONE });
-            let rank = |link: Link| self.entries[link as usize].rank;
-            let swap = second != NONE && (first == NONE || rank(second) < rank(first));
-            cursor.links = if swap {
-                [second, first]
-            } else {
-                [first, second]
-            };
-            let Some(position) = cursor.position() else {
-                return;
-            };
-            let entry = &self.entries[position];
+            let rank = |link: usize| self.entries[link].rank;
+            if second != NOWHERE && (first == NOWHERE || rank(second) < rank(first)) {
+                (first, second) = (second, first);
+            }
+            if first == NOWHERE {
+                break;
+            }
+            let entry = &self.entries[first];
             if entry.erased <= cursor.generation {
                 self.skipped
                     .0
                     .store(self.skipped.0.load(Relaxed) + 1, Relaxed);
             } else if !entry.clause.clashes(terms, arguments) {
-                return;
+                break;
             }
-            cursor.links[0] = self.index(cursor).next(cursor.links[0]);
+            first = within(self.index(cursor).next(first as Link) as usize);
         }
+        cursor.links = [first, second];
     }
 
     #[inline]
     fn index(&self, cursor: &Cursor) -> &Index {
         self.indexes
-            .get(cursor.index as usize)
+            .get(cursor.index)
             .and_then(OnceLock::get)
             .map_or(&self.order, |index| index)
     }
 
-    /// Tries each bound argument in turn, then all of them together, until few clauses are left.
+    /// Tries one scope after another, until few clauses are left.
+    #[inline]
     fn choose_index(&self, terms: Terms, arguments: &[Cell]) -> (usize, [Link; 2]) {
         let mut best = (MAX_INDEXES, [self.order.open.first, NONE]);
         let mut fewest = self.order.open.length;
         if fewest <= FEW {
             return best;
         }
-        let mut is_enough = |scope| {
-            if let Some(hash) = Scope::hash(scope, terms, arguments)
+        let bound = Scope::of_bound(terms, arguments);
+        // An index on several arguments exists only because each alone has proved too little.
+        let mut existing = self.indexes.iter().map_while(OnceLock::get);
+        let proven = existing.find(|index| index.scope.arguments == bound.arguments);
+        let mut is_enough = |scope: Scope| {
+            if let Some(hash) = scope.hash(terms, arguments)
                 && let Some((number, index)) = self.index_for(scope)
             {
                 let chain = index.chain(hash);
@@ -270,25 +295,10 @@ impl ClauseList {
             }
             fewest <= FEW
         };
-        let mut together = Scope::default();
-        for (number, &argument) in arguments.iter().enumerate().take(32) {
-            let argument = terms.deref(argument);
-            if argument.is_variable() {
-                continue;
-            }
-            if is_enough(Scope {
-                arguments: 1 << number,
-                deep: 0,
-            }) {
-                return best;
-            }
-            together.arguments |= 1 << number;
-            if argument.is_compound() && terms.each_key(argument, &mut |_| {}).is_some() {
-                together.deep |= 1 << number;
-            }
-        }
-        if together.arguments.count_ones() > 1 || together.deep != 0 {
-            is_enough(together);
+        let proven = proven.map(|index| index.scope);
+        if !proven.is_some_and(&mut is_enough) {
+            let mut others = bound.refinements(terms, arguments);
+            others.any(|scope| Some(scope) != proven && is_enough(scope));
         }
         best
     }

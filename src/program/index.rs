@@ -4,7 +4,10 @@
 //! variable where the index looks. Chains keep the clauses' order, so a call finds its candidates by
 //! merging two of them. An index only saves time: it never decides what matches.
 
+use std::iter::once_with;
+
 use super::End;
+use crate::code::members;
 use crate::collections::{Chunked, Table};
 use crate::term::{Cell, Terms};
 
@@ -19,9 +22,60 @@ pub(super) struct Scope {
     pub arguments: u32,
     /// Those among them whose first subterms count too.
     pub deep: u32,
+    /// For a single argument that is only partly bound: those of its own arguments whose key counts.
+    pub inner: u32,
 }
 
 impl Scope {
+    /// Every argument that is bound.
+    #[inline]
+    pub(super) fn of_bound(terms: Terms, arguments: &[Cell]) -> Self {
+        let first = arguments.iter().take(32).enumerate();
+        let bits =
+            first.map(|(number, &term)| u32::from(!terms.deref(term).is_variable()) << number);
+        Self {
+            arguments: bits.sum(),
+            ..Self::default()
+        }
+    }
+
+    /// The scopes within this one that are worth trying: the first argument, all of them with all that
+    /// is inside them, each other argument, and then the bound parts of each.
+    pub(super) fn refinements(
+        self,
+        terms: Terms,
+        arguments: &[Cell],
+    ) -> impl Iterator<Item = Self> {
+        let alone = |number: usize| Self {
+            arguments: 1 << number,
+            ..Self::default()
+        };
+        let is_deep = move |&number: &usize| {
+            let argument = terms.deref(arguments[number]);
+            argument.is_compound() && terms.each_key(argument, &mut |_| {}).is_some()
+        };
+        let together = once_with(move || {
+            let deep = bits(self.arguments)
+                .filter(is_deep)
+                .map(|number| 1 << number)
+                .sum();
+            Self { deep, ..self }
+        });
+        let inside = bits(self.arguments)
+            .filter(move |number| !is_deep(number))
+            .map(move |number| {
+                let parts = terms.arguments(terms.deref(arguments[number]));
+                Self {
+                    inner: Self::of_bound(terms, parts).arguments,
+                    ..alone(number)
+                }
+            });
+        (bits(self.arguments).take(1).map(alone))
+            .chain(together.filter(|scope| !scope.arguments.is_power_of_two() || scope.deep != 0))
+            .chain(bits(self.arguments).skip(1).map(alone))
+            .chain(inside.filter(|scope| scope.inner != 0))
+    }
+
     /// `None` if the arguments have a variable within the scope.
     #[inline]
     pub(super) fn hash(self, terms: Terms, arguments: &[Cell]) -> Option<u64> {
@@ -30,18 +84,24 @@ impl Scope {
             let product = u128::from(hash ^ key) * 0x9E37_79B9_7F4A_7C15;
             hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
         };
-        let mut left = self.arguments;
-        while left != 0 {
-            let argument = left.trailing_zeros();
-            left &= left - 1;
-            if self.deep & 1 << argument == 0 {
-                mix(terms.fine_key(arguments[argument as usize])?);
-            } else {
-                terms.each_key(arguments[argument as usize], &mut mix)?;
+        for number in bits(self.arguments) {
+            let argument = terms.deref(arguments[number]);
+            if self.deep & 1 << number != 0 {
+                terms.each_key(argument, &mut mix)?;
+                continue;
+            }
+            mix(terms.fine_key(argument)?);
+            for &part in bits(self.inner).map_while(|part| terms.arguments(argument).get(part)) {
+                mix(terms.fine_key(part)?);
             }
         }
         (self.arguments != 0).then_some(hash)
     }
+}
+
+#[inline]
+fn bits(set: u32) -> impl Iterator<Item = usize> {
+    members(set.into())
 }
 
 #[derive(Clone, Copy)]

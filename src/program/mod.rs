@@ -101,24 +101,24 @@ impl Program {
     pub fn find(&self, functor: Functor, space: Space) -> Option<Slot> {
         self.predicates
             .get_index_of(&(functor, space))
-            .map(|index| Slot(index as u32))
+            .map(|index| Slot(index))
     }
 
     /// The predicate's slot, which it is given now if it has none.
     pub fn slot(&mut self, functor: Functor, space: Space) -> Slot {
         let entry = self.predicates.entry((functor, space));
-        let slot = Slot(entry.index() as u32);
+        let slot = Slot(entry.index());
         entry.or_default();
         slot
     }
 
     pub fn slots(&self) -> impl ExactSizeIterator<Item = Slot> + use<> {
-        (0..self.predicates.len() as u32).map(Slot)
+        (0..self.predicates.len()).map(Slot)
     }
 
     #[inline]
     pub fn name(&self, slot: Slot) -> (Functor, Space) {
-        self.predicates.keys()[slot.0 as usize]
+        self.predicates.keys()[slot.0]
     }
 
     /// The program's own predicates: those that it has given clauses, or declared.
@@ -158,7 +158,7 @@ impl Program {
 
     /// Gives the predicate another definition. Calls in progress go on with the old one.
     pub fn replace(&mut self, slot: Slot, definition: Definition) {
-        let predicate = &mut self.predicates[slot.0 as usize];
+        let predicate = &mut self.predicates[slot.0];
         let old = std::mem::replace(&mut predicate.definition, definition);
         let new_bytes = predicate.clauses().map_or(0, ClauseList::bytes);
         self.bytes += new_bytes;
@@ -173,7 +173,7 @@ impl Program {
 
     /// Adds a clause to a predicate that is defined by clauses.
     pub fn add(&mut self, slot: Slot, clause: Clause, end: End) {
-        let predicate = &mut self.predicates[slot.0 as usize];
+        let predicate = &mut self.predicates[slot.0];
         let Definition::Clauses(clauses) = &mut predicate.definition else {
             return;
         };
@@ -197,7 +197,7 @@ impl Program {
             let Some(moved) = found else { return };
             position = moved;
         }
-        let Definition::Clauses(clauses) = &mut self.predicates[slot.0 as usize].definition else {
+        let Definition::Clauses(clauses) = &mut self.predicates[slot.0].definition else {
             return;
         };
         self.generation += 1;
@@ -260,12 +260,12 @@ impl std::ops::Index<Slot> for Program {
 
     #[inline]
     fn index(&self, slot: Slot) -> &Predicate {
-        &self.predicates[slot.0 as usize]
+        &self.predicates[slot.0]
     }
 }
 
 impl std::ops::IndexMut<Slot> for Program {
     fn index_mut(&mut self, slot: Slot) -> &mut Predicate {
-        &mut self.predicates[slot.0 as usize]
+        &mut self.predicates[slot.0]
     }
 }

@@ -9,6 +9,7 @@ mod output;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -58,6 +59,8 @@ pub struct Streams {
     inputs: BTreeMap<StreamId, Input>,
     outputs: BTreeMap<StreamId, Output>,
     next_number: usize,
+    /// What [`Self::bytes`] last said, unless an output has changed since.
+    bytes: Cell<Option<usize>>,
     /// Always an open input stream.
     pub current_input: StreamId,
     /// Always an open output stream.
@@ -86,6 +89,7 @@ impl Streams {
             inputs: BTreeMap::new(),
             outputs: BTreeMap::new(),
             next_number: STANDARD_ALIASES.len(),
+            bytes: Cell::default(),
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
             is_unbuffered: false,
@@ -129,6 +133,7 @@ impl Streams {
 
     /// What a [`Sink::Capture`] has taken since the last call.
     pub fn take_captured(&mut self, id: StreamId) -> String {
+        self.bytes.take();
         self.outputs
             .get_mut(&id)
             .map(Output::take_captured)
@@ -153,8 +158,12 @@ impl Streams {
     }
 
     /// The memory held, which is mostly captured output.
+    #[inline]
     pub fn bytes(&self) -> usize {
-        self.outputs.values().map(Output::bytes).sum()
+        let count = || self.outputs.values().map(Output::bytes).sum();
+        let bytes = self.bytes.get().unwrap_or_else(count);
+        self.bytes.set(Some(bytes));
+        bytes
     }
 }
 
@@ -246,6 +255,7 @@ impl Streams {
 
     /// Closes what [`Self::open_capture`] opened, as a query that was stopped has not.
     pub fn abandon_captures(&mut self) {
+        self.bytes.take();
         self.outputs
             .retain(|id, output| id.is_standard() || !output.is_captured());
         if !self.outputs.contains_key(&self.current_output) {
@@ -264,6 +274,7 @@ impl Streams {
         if self.current_output == id {
             self.current_output = StreamId::OUTPUT;
         }
+        self.bytes.take();
         self.inputs.remove(&id);
         match self.outputs.remove(&id) {
             Some(mut output) => output.flush().map_err(|error| output.failure(id, &error)),
@@ -315,6 +326,7 @@ impl Streams {
 
     #[inline]
     fn output_mut(&mut self, id: StreamId) -> &mut Output {
+        self.bytes.take();
         self.outputs.get_mut(&id).expect("the stream is open")
     }
 

@@ -154,6 +154,11 @@ pub fn read_whole(
 
 /// The number that `number_codes/2` makes of a text: layout may come first, but nothing after.
 pub fn read_number(text: &str) -> Option<Number> {
+    if !text.starts_with('+')
+        && let Ok(value) = text.parse()
+    {
+        return Some(Number::Integer(value));
+    }
     let mut lexer = Lexer::new(text, Bookmark::default());
     let mut token = lexer.token();
     let is_negative = matches!(&token.kind, Kind::Name(name) if name == "-");

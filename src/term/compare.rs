@@ -4,17 +4,14 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use super::walk::Guard;
+use super::walk::{Guard, SMALL};
 use super::{Cell, Heap, Tag};
 use crate::atom::{Atom, Atoms};
 
 impl Heap {
     #[inline]
     pub fn compare(&self, atoms: &Atoms, left: Cell, right: Cell) -> Ordering {
-        // UTF-8 sorts by bytes as it does by characters.
-        self.compare_by(left, right, |left, right| {
-            atoms.text(left).cmp(atoms.text(right))
-        })
+        self.compare_by(left, right, |left, right| atoms.compare(left, right))
     }
 
     /// `==/2`.
@@ -29,16 +26,50 @@ impl Heap {
         &self,
         left: Cell,
         right: Cell,
-        by_name: impl Fn(Atom, Atom) -> Ordering,
+        by_name: impl Fn(Atom, Atom) -> Ordering + Copy,
     ) -> Ordering {
         let (left, right) = (self.deref(left), self.deref(right));
         match (left.as_small(), right.as_small()) {
             (Some(left), Some(right)) => left.cmp(&right),
-            _ => self.compare_deeply(left, right, by_name),
+            _ if left == right => Ordering::Equal,
+            _ => (self.compare_small(left, right, &mut { SMALL }, by_name))
+                .unwrap_or_else(|| self.compare_large(left, right, by_name)),
         }
     }
 
-    fn compare_deeply(
+    /// For two different cells. `None` if it takes more than `allowance` arguments.
+    fn compare_small(
+        &self,
+        mut left: Cell,
+        mut right: Cell,
+        allowance: &mut usize,
+        by_name: impl Fn(Atom, Atom) -> Ordering + Copy,
+    ) -> Option<Ordering> {
+        'terms: while let Some((lefts, rights, arity)) = self.paired_arguments(left, right) {
+            *allowance = allowance.checked_sub(arity)?;
+            for index in 0..arity {
+                left = self.deref(self.cells[lefts + index]);
+                right = self.deref(self.cells[rights + index]);
+                if left == right {
+                    continue;
+                } else if index + 1 == arity || left.is_immediate() {
+                    continue 'terms;
+                }
+                match self.compare_small(left, right, allowance, by_name)? {
+                    Ordering::Equal => {}
+                    order => return Some(order),
+                }
+            }
+            return Some(Ordering::Equal);
+        }
+        Some(match (left.as_atom(), right.as_atom()) {
+            (Some(left), Some(right)) => by_name(left, right),
+            _ => self.compare_outermost(left, right, by_name),
+        })
+    }
+
+    #[cold]
+    fn compare_large(
         &self,
         left: Cell,
         right: Cell,

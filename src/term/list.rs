@@ -1,6 +1,7 @@
 //! Lists: making them, and finding out how they end.
 
 use super::{Cell, Heap, Tag};
+use crate::atom::Atom;
 
 /// What follows the last element of a would-be list.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -35,6 +36,15 @@ impl Heap {
         Cell::pointer(Tag::List, start)
     }
 
+    /// The list of a term's arguments.
+    #[inline]
+    pub fn argument_list(&mut self, term: Cell) -> Cell {
+        self.argument_positions(term)
+            .rfold(Cell::NIL, |tail, position| {
+                self.new_compound(Atom::DOT, &[self.cells[position], tail])
+            })
+    }
+
     /// The head and tail, if the term is a list cell.
     #[inline]
     pub fn split_list(&self, term: Cell) -> Option<(Cell, Cell)> {
@@ -44,18 +54,19 @@ impl Heap {
     }
 
     /// How many elements there are, and what follows them.
+    #[inline]
     pub fn measure_list(&self, list: Cell) -> (usize, ListEnd) {
         let (mut rest, mut length) = (self.deref(list), 0usize);
         // Brent's method: a cycle leads back to a cell that is remembered at each power of two.
-        let mut landmark = rest;
+        let (mut landmark, mut power) = (rest, 1);
         while rest.tag() == Tag::List {
             rest = self.deref(self.cells[rest.position() + 1]);
             length += 1;
             if rest == landmark {
                 break;
             }
-            if length.is_power_of_two() {
-                landmark = rest;
+            if length == power {
+                (landmark, power) = (rest, 2 * power);
             }
         }
         self.spend(length);

@@ -1,26 +1,71 @@
 //! Unification. On failure some variables may be left bound: backtracking undoes them.
 
-use super::walk::Guard;
+use super::walk::{Guard, SMALL};
 use super::{Cell, Heap, Tag};
 
 impl Heap {
     /// Unifies without an occurs check. Cyclic terms unify as the infinite trees they stand for.
     #[inline]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_checking::<false>(left, right)
+        let (left, right) = (self.deref(left), self.deref(right));
+        self.unify_dereferenced(left, right)
+    }
+
+    /// For an atom or a small integer.
+    #[inline]
+    pub fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
+        let term = self.deref(term);
+        if term.is_variable() {
+            self.bind(term, constant);
+        }
+        term.is_variable() || term == constant
+    }
+
+    #[inline(always)]
+    pub fn unify_dereferenced(&mut self, left: Cell, right: Cell) -> bool {
+        if !(left.is_compound() && right.is_compound()) {
+            return self.unify_leaf::<false>(left, right);
+        }
+        (self.unify_small(left, right, &mut { SMALL }))
+            .unwrap_or_else(|| self.unify_compounds::<false>(left, right))
+    }
+
+    /// For two compound terms. `None` if it takes more than `allowance` arguments.
+    fn unify_small(
+        &mut self,
+        mut left: Cell,
+        mut right: Cell,
+        allowance: &mut usize,
+    ) -> Option<bool> {
+        'terms: while let Some((lefts, rights, arity)) = self.paired_arguments(left, right) {
+            *allowance = allowance.checked_sub(arity)?;
+            for index in 0..arity {
+                left = self.deref(self.cells[lefts + index]);
+                right = self.deref(self.cells[rights + index]);
+                let unified = if left == right {
+                    true
+                } else if !(left.is_compound() && right.is_compound()) {
+                    self.unify_leaf::<false>(left, right)
+                } else if index + 1 < arity {
+                    self.unify_small(left, right, allowance)?
+                } else {
+                    continue 'terms;
+                };
+                if !unified {
+                    return Some(false);
+                }
+            }
+            return Some(true);
+        }
+        Some(false)
     }
 
     pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_checking::<true>(left, right)
-    }
-
-    #[inline]
-    fn unify_checking<const OCCURS: bool>(&mut self, left: Cell, right: Cell) -> bool {
         let (left, right) = (self.deref(left), self.deref(right));
         if left.is_compound() && right.is_compound() {
-            self.unify_compounds::<OCCURS>(left, right)
+            self.unify_compounds::<true>(left, right)
         } else {
-            self.unify_leaf::<OCCURS>(left, right)
+            self.unify_leaf::<true>(left, right)
         }
     }
 
@@ -30,15 +75,16 @@ impl Heap {
         if left == right {
             return true;
         }
-        let (variable, value) = match (left.tag(), right.tag()) {
+        let (variable, value) = match (left.is_variable(), right.is_variable()) {
             // The younger variable is bound to the older: it is less likely to need trailing.
-            (Tag::Reference, Tag::Reference) if left.bits() < right.bits() => (right, left),
-            (Tag::Reference, _) => (left, right),
-            (_, Tag::Reference) => (right, left),
-            (Tag::Float, Tag::Float) | (Tag::BigInteger, Tag::BigInteger) => {
-                return self.raw_words(left) == self.raw_words(right);
+            (true, true) if left.bits() < right.bits() => (right, left),
+            (true, _) => (left, right),
+            (false, true) => (right, left),
+            (false, false) => {
+                return matches!(left.tag(), Tag::Float | Tag::BigInteger)
+                    && left.tag() == right.tag()
+                    && self.raw_words(left) == self.raw_words(right);
             }
-            _ => return false,
         };
         if OCCURS && self.occurs(variable, value) {
             return false;
@@ -47,6 +93,7 @@ impl Heap {
         true
     }
 
+    #[inline(never)]
     fn unify_compounds<const OCCURS: bool>(&mut self, mut left: Cell, mut right: Cell) -> bool {
         let mut guard = Guard::new(self);
         self.pending.clear();

@@ -7,6 +7,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Cell, Heap};
 
+/// Most terms have no more arguments than this in all, and a walk over those is quickest by plain
+/// recursion. One that turns out to be longer starts again, with a work list and a [`Guard`].
+pub(super) const SMALL: usize = 256;
+
 /// Stops a walk from going round a cycle, or through shared subterms exponentially often.
 ///
 /// Remembering what has been visited is slow, and needless for a tree. A tree has no more arguments
