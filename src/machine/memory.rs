@@ -168,6 +168,21 @@ impl Machine {
         self.raise_soft_limits()
     }
 
+    /// Whether so much of the limit is used that everything should be collected. If most of that cannot
+    /// be garbage, as in a runaway recursion, this waits until nothing is left.
+    fn is_tight(&self) -> bool {
+        let used = self.memory_used();
+        match self.memory.due.total_bytes.unwrap_or(self.memory.limit / 2) {
+            0 => true,
+            due if used > due => {
+                let cells = self.heap.top() + self.heap.trail.len();
+                let doubtful = cells * CELL + self.atoms.bytes() + self.program.retired_bytes();
+                doubtful > used / 4 || used > self.memory.limit - self.memory.limit / 16
+            }
+            _ => false,
+        }
+    }
+
     /// A collection takes time in proportion to what is live, so as much again must be made before the next.
     fn schedule_collection(&mut self, atoms_were_collected: bool) {
         let (used, limit) = (self.memory_used(), self.memory.limit);
@@ -180,7 +195,8 @@ impl Machine {
             self.program.retired_bytes() + LITTLE.max((live + self.stack.top()) * CELL);
         if atoms_were_collected {
             due.atom_bytes = self.atoms.bytes() + LITTLE.max(used);
-            due.total_bytes = Some(used + (limit.saturating_sub(used) / 4 * 3).max(limit / 32));
+            let left = limit.saturating_sub(used);
+            due.total_bytes = Some(used + (left / 4 * 3).max(left.min(limit / 16)).max(limit / 64));
         }
     }
 

@@ -152,10 +152,6 @@ impl Program {
         ) as u32)
     }
 
-    pub fn source_name(&self, source: SourceId) -> &str {
-        &self.sources[source.0 as usize]
-    }
-
     /// Gives the predicate another definition. Calls in progress go on with the old one.
     pub fn replace(&mut self, slot: Slot, definition: Definition) {
         let predicate = &mut self.predicates[slot.0];

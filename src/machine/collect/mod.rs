@@ -11,7 +11,7 @@ use super::Machine;
 use super::stack::{choice, frame};
 use crate::code::{Kind, Point};
 use crate::program::InUse;
-use crate::term::{Cell, Heap, atoms_in};
+use crate::term::{Cell, Heap, Tag, atoms_in};
 use marks::Marks;
 
 /// What the local stack refers to.
@@ -33,7 +33,9 @@ impl Machine {
         self.tidy_trail(&choices, |_| true);
         let mut marks = Marks::new(self.heap.top());
         self.each_root(arity, &terms, |heap, root| {
-            marks.mark(heap, root);
+            if !root.is_immediate() {
+                marks.mark(heap, root);
+            }
             root
         });
         self.tidy_trail(&choices, |position| marks.contains(position));
@@ -104,12 +106,12 @@ impl Machine {
             {
                 roots.code.note_point(point);
             }
-            roots.terms.extend(
-                resume
-                    .live
-                    .iter()
-                    .map(|&slot| frame.position() - frame::slot(slot as usize)),
-            );
+            for &slot in &resume.live {
+                let word = frame.position() - frame::slot(slot as usize);
+                if self.stack.words[word].tag() != Tag::Integer {
+                    roots.terms.insert(word);
+                }
+            }
             if roots.visited.put(frame.position()) {
                 break;
             }
