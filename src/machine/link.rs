@@ -170,7 +170,7 @@ impl Machine {
     pub fn link_all(&mut self) {
         let (mut next, before) = (0, self.program.slots().len());
         while next < self.program.slots().len() {
-            let slot = Slot(next as u32);
+            let slot = Slot(next);
             // What the library mentioned before now is for the loader's sake, not the program's.
             let is_wanted = next >= before || self.program.name(slot).1 == Space::User;
             if is_wanted

@@ -134,11 +134,6 @@ impl Machine {
             || self.stack.top() > self.memory.stack_limit.position()
     }
 
-    /// Whether the limit is near enough for all garbage to be worth collecting.
-    fn is_tight(&self) -> bool {
-        self.memory_used() > self.memory.due.total_bytes.unwrap_or(self.memory.limit / 2)
-    }
-
     /// Has the next inference collect everything, and give back what is not needed.
     pub fn collect_soon(&mut self) {
         self.memory.due.total_bytes = Some(0);

@@ -320,7 +320,7 @@ impl ClauseList {
             self.indexes[0].get_or_init(|| {
                 self.build_index(Scope {
                     arguments: 1,
-                    deep: 0,
+                    ..Scope::default()
                 })
             });
         }
