@@ -7,10 +7,6 @@ use super::mixed::{absolute, multiply};
 use crate::error::{Result, Throw};
 use crate::term::Number::{self, Big, Float, Integer};
 
-/// The most bits in an integer: about 2.5 million decimal digits. One step on big integers cannot be
-/// interrupted, and at this size the slowest, printing, takes about a second.
-pub const MAX_BITS: usize = 1 << 23;
-
 /// The most bits in the smaller operand of `gcd`, whose time grows with the square of that.
 const MAX_GCD_BITS: usize = 3 << 19;
 
@@ -29,7 +25,7 @@ pub(super) fn narrow(value: IBig) -> Result<Number> {
 }
 
 pub(super) fn check_size(bits: usize) -> Result<()> {
-    if bits > MAX_BITS {
+    if bits > Number::MAX_BITS {
         return Err(Throw::out_of_memory());
     }
     Ok(())

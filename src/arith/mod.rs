@@ -1,6 +1,6 @@
 //! Arithmetic (ISO 9): the evaluable functors, and the evaluation of expressions.
 //!
-//! Integers have up to [`MAX_BITS`] bits and floats are finite. A result outside those is an
+//! Integers have up to [`MAX_BITS`](crate::term::Number::MAX_BITS) bits and floats are finite. A result outside those is an
 //! error, which for a long computation is raised before the work starts.
 
 mod bits;

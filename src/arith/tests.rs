@@ -1,6 +1,5 @@
 //! Laws that the functions must keep on each side of a machine word, and hard shapes of expression.
 
-use super::integer::MAX_BITS;
 use dashu_int::IBig;
 use proptest::prelude::*;
 
@@ -64,7 +63,7 @@ proptest! {
 fn the_limit_on_size_is_exact() {
     for (name, base) in [("^", 2), ("<<", 1)] {
         let fits = |bits: usize| call(name, &[&wide(base), &wide(bits as i128 - 1)]).is_some();
-        assert!(fits(MAX_BITS) && !fits(MAX_BITS + 1));
+        assert!(fits(Number::MAX_BITS) && !fits(Number::MAX_BITS + 1));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Prolog flags (ISO 7.11 and 8.17).
 
 use self::Flag::{Choice, Fixed, Ignored};
+use super::types::is_integer;
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine, Unknown};
@@ -135,16 +136,22 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     if value.is_variable() {
         return Err(Throw::instantiation_error());
     }
-    match expect_flag(m, name)?.1 {
-        Fixed(_) => return Err(Throw::permission_error("modify", "flag", name)),
+    let &(flag_name, flag) = expect_flag(m, name)?;
+    let text = value.as_atom().map(|atom| m.text(atom));
+    let choice_among = |choices: &[&str]| choices.iter().position(|&choice| Some(choice) == text);
+    let is_appropriate = match flag_name {
+        "bounded" => choice_among(&["true", "false"]).is_some(),
+        "integer_rounding_function" => choice_among(&["down", "toward_zero"]).is_some(),
+        "max_integer" | "min_integer" | "max_arity" => is_integer(value),
+        _ => true,
+    };
+    match flag {
         Ignored => {}
-        Choice(choices, _, set) => {
-            let text = value.as_atom().map(|atom| m.text(atom));
-            let Some(choice) = choices.iter().position(|&choice| Some(choice) == text) else {
-                let culprit = m.heap.new_compound(Atom::PLUS, &[name, value]);
-                return Err(Throw::domain_error("flag_value", culprit));
-            };
-            set(m, choice);
+        Choice(choices, _, set) if let Some(choice) = choice_among(choices) => set(m, choice),
+        Fixed(_) if is_appropriate => return Err(Throw::permission_error("modify", "flag", name)),
+        _ => {
+            let culprit = m.heap.new_compound(Atom::PLUS, &[name, value]);
+            return Err(Throw::domain_error("flag_value", culprit));
         }
     }
     Ok(true)

@@ -33,8 +33,8 @@ fn op(m: &mut Machine, [priority, specifier, names]: [Cell; 3]) -> Result<bool> 
     m.expect_integer(priority)?;
     m.expect_atom(specifier)?;
     let names = match names.as_atom() {
-        Some(name) if name != Atom::NIL => vec![name],
-        _ => m
+        Some(name) => vec![name],
+        None => m
             .expect_list(names)?
             .into_iter()
             .map(|name| m.expect_atom(name))

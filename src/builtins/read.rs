@@ -6,7 +6,9 @@ use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::stream::StreamId;
-use crate::syntax::{Bookmark, NamedVariable, Reader, SyntaxError, WriteOptions, read_whole};
+use crate::syntax::{
+    Bookmark, NamedVariable, Reader, SyntaxError, WriteOptions, clause_length, read_whole,
+};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -103,6 +105,10 @@ fn from_stream(m: &mut Machine, id: StreamId) -> Result<Read> {
             Ok((Atom::END_OF_FILE.into(), Vec::new()))
         }
         Err(error) => {
+            if clause_length(&text, &m.dialect).is_none() {
+                // The search for a full stop has run past the end.
+                m.streams.reading(id).get_char()?;
+            }
             let file = m
                 .streams
                 .settings(id)

@@ -354,7 +354,10 @@ fn any_output(m: &Machine, stream: Cell) -> Result<StreamId> {
 fn at_end_of_stream<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, []) = split_stream(arguments);
     let id = stream.map_or(Ok(m.streams.current_input), |it| m.expect_stream(it))?;
-    Ok(m.streams.input(id).is_some() && m.streams.reading(id).is_at_end()?)
+    if m.streams.input(id).is_none() {
+        return Err(m.refusal("input", "stream", stream, id));
+    }
+    m.streams.reading(id).is_at_end()
 }
 
 /// `set_stream_position(+Stream, +Position)`. ISO 8.11.9.

@@ -1,9 +1,14 @@
 //! Making terms and taking them apart (ISO 8.5).
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
 use super::types::is_atomic;
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::syntax::WriteOptions;
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -13,6 +18,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("copy_term", Pure, &Det(copy_term)),
     Builtin::public("term_variables", Pure, &Det(term_variables)),
     Builtin::public("numbervars", Pure, &Det(numbervars)),
+    Builtin::public("term_hash", Pure, &Det(term_hash)),
     Builtin::internal("skip_list", Pure, &Det(skip_list)),
     Builtin::internal("fresh_list", Pure, &Det(fresh_list)),
 ];
@@ -136,6 +142,15 @@ fn numbervars(m: &mut Machine, [term, start, end]: [Cell; 3]) -> Result<bool> {
     }
     let next = m.heap.new_integer(next);
     m.unify(end, next)
+}
+
+/// `term_hash(@Term, -Hash)`: hashes the text, since an atom's number may change while it is unused.
+fn term_hash(m: &mut Machine, [term, hash]: [Cell; 2]) -> Result<bool> {
+    if !m.heap.is_ground(term) {
+        return Ok(true);
+    }
+    let text = m.term_text(term, WriteOptions::canonical())?;
+    m.unify_count(hash, FixedState::default().hash_one(text) as u32 as usize)
 }
 
 /// `skip_list(@List, -Length, -Tail)`: `Tail` is `[]`, the variable that ends a partial list, or

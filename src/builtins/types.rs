@@ -26,7 +26,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("require", Pure, &Det(must_be)),
 ];
 
-fn is_integer(term: Cell) -> bool {
+pub(super) fn is_integer(term: Cell) -> bool {
     matches!(term.tag(), Tag::Integer | Tag::BigInteger)
 }
 

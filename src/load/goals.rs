@@ -212,14 +212,14 @@ pub fn roles(name: &str, arity: usize) -> Vec<(usize, Role)> {
     };
     let closure = |extra| vec![(0, Role::Goal(extra))];
     match (name, arity) {
-        ("\\+" | "not" | "once" | "ignore" | "assertion" | "time", 1)
+        ("\\+" | "not" | "once" | "ignore" | "assertion" | "time" | "distinct", 1)
         | ("call_nth", 2)
         | ("if" | "elif", 1)
         | ("initialization", 1 | 2) => goals(&[0]),
         ("findall", 3 | 4)
         | ("aggregate_all", 3)
-        | ("^" | "limit" | "offset" | "with_output_to", 2) => goals(&[1]),
-        ("," | ";" | "->" | "*->" | "forall" | "call_cleanup", 2) => goals(&[0, 1]),
+        | ("^" | "limit" | "offset" | "with_output_to" | "distinct" | "order_by", 2) => goals(&[1]),
+        ("," | ";" | "->" | "*->" | "forall" | "foreach" | "call_cleanup", 2) => goals(&[0, 1]),
         ("aggregate_all", 4) => goals(&[2]),
         ("catch", 3) => goals(&[0, 2]),
         ("setup_call_cleanup", 3) => goals(&[0, 1, 2]),
@@ -234,7 +234,10 @@ pub fn roles(name: &str, arity: usize) -> Vec<(usize, Role)> {
         }
         ("predsort", 3) => closure(3),
         (":" | ">>", 2..) => vec![(1, Role::Goal(arity - 2))],
-        ("phrase", 2 | 3) => vec![(0, Role::Grammar)],
+        ("phrase", 2 | 3) | ("phrase_from_file", 2) => vec![(0, Role::Grammar)],
+        ("sequence", 4) => closure(3),
+        ("sequence", 5) => vec![(0, Role::Goal(3)), (1, Role::Grammar)],
+        ("optional", 4) => vec![(0, Role::Grammar), (1, Role::Grammar)],
         ("assert" | "asserta" | "assertz", 1) => vec![(0, Role::Clause)],
         _ => Vec::new(),
     }

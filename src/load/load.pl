@@ -39,7 +39,8 @@ load_all(Files, Again) :-
     ->  throw(error(instantiation_error, consult/1))
     ;   is_list(Files),
         \+ ( Files = [Code|_], integer(Code) )
-    ->  findall(File, ( member(File, Files), \+ load_all(File, Again) ), [])
+    ->  require(acyclic, Files),
+        findall(File, ( member(File, Files), \+ load_all(File, Again) ), [])
     ;   Files = library(Name)
     ->  require_library(Name)
     ;   Files == user
@@ -73,9 +74,10 @@ require_library(Name) :-
 built_in_library(Name) :-
     memberchk(Name,
               [ aggregate, apply, apply_macros, assoc, backcomp, between, charsio, ctypes,
-                dcg/basics, dcgs, debug, edinburgh, error, format, gensym, heaps, iso_ext,
-                listing, lists, main, ordsets, pairs, plunit, random, readutil,
-                solution_sequences, sort, statistics, strings, system, terms, yall ]).
+                dcg/basics, dcg/high_order, dcgs, debug, edinburgh, error, format, gensym, heaps,
+                iso_ext, listing, lists, main, occurs, option, ordsets, pairs, pio, plunit,
+                pure_input, random, readutil, solution_sequences, sort, statistics, strings,
+                system, terms, yall ]).
 
 % In a rehearsal, one that the program has redefined would run the program.
 run_declarations(Goals, Number) :-

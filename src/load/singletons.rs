@@ -7,7 +7,8 @@ use super::{Location, Part, Severity};
 use crate::machine::Machine;
 use crate::syntax::NamedVariable;
 
-/// In a clause with more variables than this, no guess is made at what was meant.
+/// In a clause with more variables than this, no guess is made at what was meant, and only this
+/// many are reported.
 const MAX_VARIABLES: usize = 100;
 
 pub fn is_singleton(variable: &NamedVariable) -> bool {
@@ -23,7 +24,8 @@ pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic>
     let singletons = all
         .iter()
         .enumerate()
-        .filter(|(_, variable)| is_singleton(variable));
+        .filter(|(_, variable)| is_singleton(variable))
+        .take(MAX_VARIABLES);
     let warning = |(index, variable): (usize, &NamedVariable)| {
         let name = &variable.name;
         let is_near = |other: &&NamedVariable| {

@@ -190,8 +190,12 @@ impl Machine {
         self.stack
             .words
             .fill_to(self.stack.top() + Memory::SLACK, Cell::NIL);
-        // If the system refuses the room, the interpreter will run into the error soon enough.
-        self.make_room_for_native_code().ok().map(|()| code)
+        if self.make_room_for_native_code().is_err() {
+            // The interpreter needs less room, and asking the system again at every call would be slow.
+            self.tiers.mode = Native::Off;
+            return None;
+        }
+        Some(code)
     }
 
     #[inline]

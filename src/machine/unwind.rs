@@ -57,6 +57,9 @@ impl Machine {
                 self.collect_soon();
             }
             let context = match blame {
+                Blame::Step(step) if step.site.source == SourceId::LIBRARY => {
+                    self.public_face(step.site)
+                }
                 Blame::Step(step) => step.site.goal,
                 Blame::Call(predicate) => predicate,
                 Blame::Caller(_) => self
@@ -85,6 +88,20 @@ impl Machine {
             .take()
             .map_or(Cell::NIL, |ball| self.heap.load(&ball));
         Err(Outcome::Uncaught(ball).into())
+    }
+
+    /// The predicate to name for an error inside the library: one that a program can call.
+    fn public_face(&self, site: Site) -> Functor {
+        let called = self.backtrace.sites.first().map(|site| site.goal);
+        let is_public = |goal: &Functor| {
+            let name = self.text(goal.name);
+            name != "call" && self.library().provides(name, goal.arity())
+        };
+        [site.caller]
+            .into_iter()
+            .chain(called)
+            .find(is_public)
+            .unwrap_or(site.goal)
     }
 
     /// The same error, with `predicate` for its context instead of the builtin that raises it.

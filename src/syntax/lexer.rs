@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
@@ -54,6 +55,7 @@ pub(super) enum Flaw {
     /// A bad escape or a control character, so many bytes into a quoted token.
     InsideQuotes(usize),
     FloatTooLarge,
+    IntegerTooLarge,
     StrayCharacter,
 }
 
@@ -196,13 +198,13 @@ fn token(input: &str) -> (&str, Kind<'_>) {
 /// The longest number at the start of `input`, which is a digit: `0xg` is `0`, and then a name.
 fn number(input: &str) -> (&str, Kind<'_>) {
     if let Some(rest) = input.strip_prefix('0')
-        && let Ok((rest, number)) = prefixed_integer(rest)
+        && let Ok(token) = prefixed_integer(rest)
     {
-        return (rest, Kind::Number(number));
+        return token;
     }
     let (rest, digits) = run(input, |character| character.is_ascii_digit());
     let Ok((rest, _)) = fraction(rest) else {
-        return (rest, Kind::Number(integer(digits, 10)));
+        return (rest, integer(digits, 10));
     };
     match before(input, rest).parse::<f64>() {
         Ok(float) if float.is_finite() => (rest, Kind::Number(Number::Float(float))),
@@ -216,12 +218,12 @@ fn fraction(input: &str) -> Parsed<'_, &str> {
 }
 
 /// What can follow the `0` of `0'a`, `0b1`, `0o7` or `0xF`.
-fn prefixed_integer(input: &str) -> Parsed<'_, Number> {
+fn prefixed_integer(input: &str) -> Parsed<'_, Kind<'_>> {
     let based = |letter, radix| {
         preceded(char(letter), digits(radix)).map(move |digits| integer(digits, radix))
     };
     let code = preceded(char('\''), |input| quoted_character(input, '\''))
-        .map(|character| Number::Integer(u32::from(character).into()));
+        .map(|character| Kind::Number(Number::Integer(u32::from(character).into())));
     alt((code, based('b', 2), based('o', 8), based('x', 16))).parse(input)
 }
 
@@ -230,11 +232,23 @@ fn digits<'text>(radix: u32) -> impl Parser<&'text str, Output = &'text str, Err
 }
 
 #[inline]
-fn integer(digits: &str, radix: u32) -> Number {
+fn integer(digits: &str, radix: u32) -> Kind<'static> {
     match i64::from_str_radix(digits, radix) {
-        Ok(small) => Number::Integer(small),
-        Err(_) => Number::Big(IBig::from_str_radix(digits, radix).expect("these are digits")),
+        Ok(small) => Kind::Number(Number::Integer(small)),
+        Err(_) => {
+            big_integer(digits, radix).map_or(Kind::Flawed(Flaw::IntegerTooLarge), Kind::Number)
+        }
     }
+}
+
+/// Converting digits takes more than linear time, so far too many are refused unread.
+fn big_integer(digits: &str, radix: u32) -> Option<Number> {
+    let digits = digits.trim_start_matches('0');
+    if (digits.len() - 1) * radix.ilog2() as usize >= Number::MAX_BITS {
+        return None;
+    }
+    let value = IBig::from_str_radix(digits, radix).expect("these are digits");
+    (value.bit_len() <= Number::MAX_BITS).then_some(Number::Big(value))
 }
 
 /// Whether the character stands for itself inside these quotes.

@@ -12,6 +12,12 @@ pub enum Number {
     Float(f64),
 }
 
+impl Number {
+    /// The most bits in an integer: about 2.5 million decimal digits. One step on big integers cannot
+    /// be interrupted, and at this size the slowest, printing, takes about a second.
+    pub const MAX_BITS: usize = 1 << 23;
+}
+
 impl From<IBig> for Number {
     fn from(value: IBig) -> Self {
         i64::try_from(&value).map_or(Self::Big(value), Self::Integer)

@@ -41,6 +41,11 @@ fn follow(page: &str) {
 }
 
 #[test]
+fn the_limits() {
+    follow(include_str!("../../docs/limits.md"));
+}
+
+#[test]
 fn the_command_line() {
     follow(COMMAND_LINE);
 }

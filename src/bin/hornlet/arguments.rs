@@ -170,7 +170,7 @@ impl EngineOptions {
         if let Some(inferences) = self.max_inferences {
             builder = builder.inference_limit(inferences);
         }
-        if let Some(bytes) = self.max_memory {
+        if let Some(bytes) = self.max_memory.or_else(memory_under_ulimit) {
             builder = builder.memory_limit(bytes);
         }
         if self.sandbox {
@@ -181,6 +181,18 @@ impl EngineOptions {
             None => Ok(builder),
         }
     }
+}
+
+/// A lower default, if `ulimit -v` leaves too little room for the usual one. Rust aborts when the
+/// system refuses a small allocation, so the engine's own limit must come first.
+fn memory_under_ulimit() -> Option<usize> {
+    const USUAL: usize = 1 << 30;
+    const FOR_THE_PROCESS: usize = 32 << 20;
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let (_, row) = limits.split_once("Max address space")?;
+    let bytes: usize = row.split_whitespace().next()?.parse().ok()?;
+    let share = bytes.saturating_sub(FOR_THE_PROCESS).max(bytes / 4) / 3;
+    (share < USUAL).then_some(share)
 }
 
 #[derive(Clone, Copy, ValueEnum)]

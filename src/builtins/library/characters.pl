@@ -49,3 +49,38 @@ lower_upper(Lower, Upper) :-
     ->  char_has_type(Upper, to_upper(Lower))
     ;   char_has_type(Lower, to_lower(Upper))
     ).
+
+%! is_alpha(?Code)
+% Code is a letter.
+is_alpha(Code) :-
+    code_type(Code, alpha).
+
+%! is_alnum(?Code)
+% Code is a letter or a digit.
+is_alnum(Code) :-
+    code_type(Code, alnum).
+
+%! is_digit(?Code)
+% Code is a decimal digit.
+is_digit(Code) :-
+    code_type(Code, digit).
+
+%! is_lower(?Code)
+% Code is a lower-case letter.
+is_lower(Code) :-
+    code_type(Code, lower).
+
+%! is_upper(?Code)
+% Code is an upper-case letter.
+is_upper(Code) :-
+    code_type(Code, upper).
+
+%! is_space(?Code)
+% Code is white space.
+is_space(Code) :-
+    code_type(Code, space).
+
+%! is_punct(?Code)
+% Code is a punctuation mark.
+is_punct(Code) :-
+    code_type(Code, punct).

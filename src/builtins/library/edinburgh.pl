@@ -85,3 +85,44 @@ put(Character) :-
 %  Flushes standard output.
 ttyflush :-
     flush_output(user_output).
+
+%! skip(+Code)
+%  Reads up to and including the next such character, given as for put/1.
+skip(Character) :-
+    (   atom(Character)
+    ->  char_code(Character, Code)
+    ;   Code is Character
+    ),
+    repeat,
+    get_code(Next),
+    ( Next == Code ; Next == -1 ),
+    !.
+
+%! display(@Term)
+%  Writes Term with no notation for operators or lists.
+display(Term) :-
+    write_term(Term, [ignore_ops(true)]).
+
+%! writef(+Template)
+%  As writef/2, with no arguments.
+writef(Template) :-
+    writef(Template, []).
+
+%! writef(+Template, +Arguments)
+%  Writes the text Template, with the next of Arguments for each %w, %d or %p, and a new line for \n or \l.
+writef(Template, Arguments) :-
+    string_codes(Template, Codes),
+    require(list, Arguments),
+    write_filled(Codes, Arguments).
+
+write_filled([], _).
+write_filled([Code|Codes], Arguments) :-
+    (   Code == 0'%, Codes = [Letter|Rest], memberchk(Letter, "wdp"), Arguments = [Argument|Others]
+    ->  ( Letter == 0'p -> print(Argument) ; write(Argument) ),
+        write_filled(Rest, Others)
+    ;   Code == 0'\\, Codes = [Letter|Rest], memberchk(Letter, "nl")
+    ->  nl,
+        write_filled(Rest, Arguments)
+    ;   put_code(Code),
+        write_filled(Codes, Arguments)
+    ).

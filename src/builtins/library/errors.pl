@@ -50,3 +50,13 @@ print_message(Kind, Message) :-
         nl(user_error)
     ;   format(user_error, '~a: ~q~n', [Kind, Message])
     ).
+
+%! resource_error(+Resource)
+% Raises the error for a Resource that has run out.
+resource_error(Resource) :-
+    throw(error(resource_error(Resource), _)).
+
+%! syntax_error(+Description)
+% Raises the error for text that cannot be parsed.
+syntax_error(Description) :-
+    throw(error(syntax_error(Description), _)).

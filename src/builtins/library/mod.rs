@@ -34,6 +34,11 @@ pub const SOURCES: &[&str] = &[
     include_str!("strings.pl"),
     include_str!("system.pl"),
     include_str!("terms.pl"),
+    include_str!("debug.pl"),
+    include_str!("files.pl"),
+    include_str!("options.pl"),
+    include_str!("records.pl"),
+    include_str!("sequences.pl"),
     include_str!("inspection.pl"),
     include_str!("tracer.pl"),
 ];

@@ -75,3 +75,28 @@ truncate(Number, Integer) :-
 % GNU Prolog's between/3, with the counter first.
 for(Counter, Low, High) :-
     between(Low, High, Counter).
+
+%! nth_integer_root_and_remainder(+Degree, +Integer, -Root, -Remainder)
+% Root is that root of Integer, rounded toward zero, and Root ^ Degree + Remainder is Integer.
+nth_integer_root_and_remainder(Degree, Integer, Root, Remainder) :-
+    require(positive_integer, Degree),
+    require(integer, Integer),
+    (   Integer =:= 0
+    ->  Found = 0
+    ;   Integer < 0, Degree mod 2 =:= 0
+    ->  throw(error(evaluation_error(undefined), nth_integer_root_and_remainder/4))
+    ;   Magnitude is abs(Integer),
+        Guess is 2 << (msb(Magnitude) // Degree),
+        descend_to_root(Guess, Degree, Magnitude, Positive),
+        Found is sign(Integer) * Positive
+    ),
+    Root = Found,
+    Remainder is Integer - Found ^ Degree.
+
+% Newton's method, from above.
+descend_to_root(Guess, Degree, Integer, Root) :-
+    Better is ((Degree - 1) * Guess + Integer // Guess ^ (Degree - 1)) // Degree,
+    (   Better < Guess
+    ->  descend_to_root(Better, Degree, Integer, Root)
+    ;   Root = Guess
+    ).

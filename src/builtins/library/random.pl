@@ -74,3 +74,31 @@ set_seed(Seed) :-
 % GNU Prolog's name for set_random(seed(random)).
 randomize :-
     set_random(seed(random)).
+
+%! randseq(+Count, +High, -List)
+% List has Count different random integers from 1 to High, in a random order.
+randseq(Count, High, List) :-
+    randset(Count, High, Set),
+    random_permutation(Set, List).
+
+%! randset(+Count, +High, -Set)
+% Set has Count different random integers from 1 to High, in order.
+randset(Count, High, Set) :-
+    require(not_less_than_zero, Count),
+    require(integer, High),
+    Count =< High,
+    First is High - Count + 1,
+    empty_assoc(None),
+    sample_from(First, High, None, Chosen),
+    assoc_to_keys(Chosen, Set).
+
+% Floyd's algorithm, which takes one step for each element of the sample.
+sample_from(Limit, High, Chosen0, Chosen) :-
+    (   Limit > High
+    ->  Chosen = Chosen0
+    ;   Drawn is 1 + random(Limit),
+        ( get_assoc(Drawn, Chosen0, _) -> New = Limit ; New = Drawn ),
+        put_assoc(New, Chosen0, true, Chosen1),
+        Next is Limit + 1,
+        sample_from(Next, High, Chosen1, Chosen)
+    ).

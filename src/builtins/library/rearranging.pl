@@ -99,3 +99,11 @@ all_empty([[]|Rows]) :-
 heads_and_tails([], [], []).
 heads_and_tails([[Head|Tail]|Rows], [Head|Heads], [Tail|Tails]) :-
     heads_and_tails(Rows, Heads, Tails).
+
+%! subseq(?List, ?Chosen, ?Rest)
+% Chosen has some of the elements of List and Rest has the others, both in their order.
+subseq([], [], []).
+subseq([X|List], Chosen, [X|Rest]) :-
+    subseq(List, Chosen, Rest).
+subseq([X|List], [X|Chosen], Rest) :-
+    subseq(List, Chosen, Rest).

@@ -33,15 +33,39 @@ compound_name_arity(Compound, Name, Arity) :-
 
 %! sub_term(?Part, @Term)
 % Part is Term, or is inside it at any depth.
-sub_term(Term, Term).
 sub_term(Part, Term) :-
+    require(acyclic, Term),
+    part_of(Part, Term).
+
+part_of(Term, Term).
+part_of(Part, Term) :-
     compound(Term),
     Term =.. [_|Arguments],
     member(Argument, Arguments),
-    sub_term(Part, Argument).
+    part_of(Part, Argument).
 
 %! gensym(+Base, -Atom)
 % Atom is Base followed by 1, then 2, and so on with each call.
 gensym(Base, Atom) :-
     next_serial_number(Base, Number),
     atomic_list_concat([Base, Number], Atom).
+
+%! contains_term(@Part, @Term)
+% Part unifies with Term, or with something inside it.
+contains_term(Part, Term) :-
+    \+ \+ sub_term(Part, Term).
+
+%! duplicate_term(@Term, -Copy)
+% Like copy_term/2; setarg/3 on either leaves the other as it was.
+duplicate_term(Term, Copy) :-
+    findall(Term, true, [Copy]).
+
+%! variant(@Left, @Right)
+% Another name for =@=/2.
+variant(Left, Right) :-
+    Left =@= Right.
+
+%! subsumes_chk(@General, @Specific)
+% An older name for subsumes_term/2.
+subsumes_chk(General, Specific) :-
+    subsumes_term(General, Specific).

@@ -128,7 +128,12 @@ pub(super) fn flawed_token(scene: &Scene) -> Option<Finding> {
         Flaw::FloatTooLarge => Finding::new(
             token.span,
             "this number is too large for a float",
-            "floats go up to about 1.0e308; integers have no limit",
+            "floats go up to about 1.0e308; integers go much further",
+        ),
+        Flaw::IntegerTooLarge => Finding::new(
+            token.span,
+            "this integer is too large",
+            "integers have up to about 2.5 million decimal digits",
         ),
         Flaw::InsideQuotes(offset) => {
             let (before, rest) = token.text.split_at(offset);

@@ -1,4 +1,5 @@
-//! Properties of random terms and random text. `PROPTEST_CASES` makes the run longer.
+//! Properties of random terms and random text. `PROPTEST_CASES` makes the run longer, and
+//! `PROPTEST_RNG_SEED` different.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -98,7 +99,10 @@ fn configuration() -> ProptestConfig {
     let default = ProptestConfig::default();
     ProptestConfig {
         cases: default.cases * 8,
-        rng_seed: RngSeed::Fixed(1972),
+        rng_seed: match default.rng_seed {
+            RngSeed::Random => RngSeed::Fixed(1972),
+            chosen => chosen,
+        },
         failure_persistence: None,
         ..default
     }
@@ -149,7 +153,7 @@ proptest! {
     }
 
     #[test]
-    fn random_bytes_are_read_to_their_end(bytes in vec(1..=255u8, 0..60)) {
+    fn random_bytes_are_read_to_their_end(bytes in vec(any::<u8>(), 0..60)) {
         if let Ok(text) = decode(&bytes) {
             prop_assert!(Bench::default().read_all(&text).len() <= text.len());
         }

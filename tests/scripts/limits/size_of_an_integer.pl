@@ -16,3 +16,6 @@
 % expect: X = 4
 ?- _ is gcd(1 << 1572864, 1 << 1572865).
 % expect error: resource_error(memory)
+?- format(atom(_Text), '0x1~`0t~2097155|', []), atom_length(_Text, Length),
+   catch(term_to_atom(_, _Text), error(syntax_error(_), _), Read = refused).
+% expect: Length = 2097155, Read = refused

@@ -1,0 +1,54 @@
+% The recorded database of Edinburgh Prolog: terms filed under keys, apart from the clauses.
+
+%! recorda(+Key, @Term)
+% Files a copy of Term under Key, before the others. Of a compound Key, only the functor counts.
+recorda(Key, Term) :-
+    recorda(Key, Term, _).
+
+%! recorda(+Key, @Term, -Reference)
+% As recorda/2, with a Reference for erase/1.
+recorda(Key, Term, Reference) :-
+    new_record(Key, Term, Reference, Record),
+    asserta(Record).
+
+%! recordz(+Key, @Term)
+% As recorda/2, after the others.
+recordz(Key, Term) :-
+    recordz(Key, Term, _).
+
+%! recordz(+Key, @Term, -Reference)
+% As recordz/2, with a Reference for erase/1.
+recordz(Key, Term, Reference) :-
+    new_record(Key, Term, Reference, Record),
+    assertz(Record).
+
+%! recorded(?Key, ?Term)
+% Term is filed under Key.
+recorded(Key, Term) :-
+    recorded(Key, Term, _).
+
+%! recorded(?Key, ?Term, ?Reference)
+% Term is filed under Key, with that Reference.
+recorded(Key, Term, '$record'(Number)) :-
+    current_predicate('$record'/3),
+    ( var(Key) -> Filed = Key ; record_key(Key, Filed) ),
+    clause('$record'(Filed, Number, Term), true).
+
+%! erase(+Reference)
+% Removes a term that recorda/3 or recordz/3 filed.
+erase(Reference) :-
+    require(ground, Reference),
+    (   Reference = '$record'(Number),
+        retract('$record'(_, Number, _))
+    ->  true
+    ;   throw(error(existence_error(db_reference, Reference), erase/1))
+    ).
+
+new_record(Key, Term, '$record'(Number), '$record'(Filed, Number, Term)) :-
+    require(nonvar, Key),
+    record_key(Key, Filed),
+    next_serial_number('$record', Number).
+
+record_key(Key, Filed) :-
+    functor(Key, Name, Arity),
+    functor(Filed, Name, Arity).
