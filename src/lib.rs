@@ -47,12 +47,15 @@ mod arith;
 
 mod stream;
 
+// This and `machine` hold some things that only the native tier reads.
+#[cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 mod code;
 
 mod compile;
 
 mod program;
 
+#[cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 mod machine;
 
 #[cfg(feature = "native")]
@@ -72,6 +75,10 @@ mod reference;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod guide {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
 
 pub use engine::{
     Answer, Answers, Binding, Builder, Engine, Error, FromTerm, InterruptHandle, Query, Term, View,

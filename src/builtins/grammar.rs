@@ -19,7 +19,8 @@ fn grammar_body_goal(m: &mut Machine, [body, list, rest, goal]: [Cell; 4]) -> Re
     if body.is_variable() {
         return Err(Throw::instantiation_error());
     }
-    let translated = grammar::translate_body(&mut m.heap, body, list, rest)?;
+    let room = m.memory_left();
+    let translated = grammar::translate_body(&mut m.heap, body, [list, rest], room)?;
     // Only the first cell is checked, or a rule that calls `phrase/3` at each step would be quadratic.
     for end in [list, rest] {
         if !end.is_variable() && end != Cell::NIL && end.tag() != Tag::List {
@@ -31,6 +32,7 @@ fn grammar_body_goal(m: &mut Machine, [body, list, rest, goal]: [Cell; 4]) -> Re
 
 /// `grammar_rule_clause(+Rule, ?Clause)`.
 fn grammar_rule_clause(m: &mut Machine, [rule, clause]: [Cell; 2]) -> Result<bool> {
-    let translated = grammar::translate_rule(&mut m.heap, rule, &mut Positions::default())?;
+    let room = m.memory_left();
+    let translated = grammar::translate_rule(&mut m.heap, rule, &mut Positions::default(), room)?;
     m.unify(clause, translated)
 }

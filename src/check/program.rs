@@ -122,7 +122,7 @@ impl Program {
             Some(Part {
                 role: Role::Grammar,
                 ..
-            }) => translate_rule(&mut m.heap, read.term, &mut read.positions),
+            }) => translate_rule(&mut m.heap, read.term, &mut read.positions, usize::MAX),
             _ => Ok(read.term),
         };
         // The loader has reported what cannot be translated, or cannot be a clause.

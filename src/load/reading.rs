@@ -300,7 +300,8 @@ impl Load {
             return Ok(());
         }
         if m.heap.unpack::<2>(read.term, RULE).is_some() {
-            read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions)?;
+            let room = m.memory_left();
+            read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions, room)?;
         }
         let mut clause = without_module(m, read.term);
         unit_tests::refuse_forgery(m, clause)?;

@@ -146,7 +146,8 @@ fn read_clause(reader: &mut Reader, heap: &mut Heap, atoms: &mut Atoms) -> Optio
         .read(heap, atoms, &Dialect::default())
         .expect(TESTED)?;
     if heap.unpack::<2>(read.term, grammar::RULE.name).is_some() {
-        read.term = grammar::translate_rule(heap, read.term, &mut read.positions).expect(TESTED);
+        read.term = grammar::translate_rule(heap, read.term, &mut read.positions, usize::MAX)
+            .expect(TESTED);
     }
     Some(read)
 }

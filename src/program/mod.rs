@@ -99,9 +99,7 @@ impl Program {
 
     #[inline]
     pub fn find(&self, functor: Functor, space: Space) -> Option<Slot> {
-        self.predicates
-            .get_index_of(&(functor, space))
-            .map(|index| Slot(index))
+        self.predicates.get_index_of(&(functor, space)).map(Slot)
     }
 
     /// The predicate's slot, which it is given now if it has none.

@@ -16,8 +16,13 @@ const COLON: Atom = Atom::known(":");
 /// How far a body can outgrow the heap by sharing its parts. A cyclic body passes any limit.
 const SHARING_ALLOWANCE: usize = 1 << 20;
 
-/// The clause for a term `Head --> Body`, as a [place](Heap::places).
-pub fn translate_rule(heap: &mut Heap, rule: Cell, positions: &mut Positions) -> Result<Cell> {
+/// The clause for a term `Head --> Body`, as a [place](Heap::places). It may take about `room` bytes.
+pub fn translate_rule(
+    heap: &mut Heap,
+    rule: Cell,
+    positions: &mut Positions,
+    room: usize,
+) -> Result<Cell> {
     let Some([head, body]) = heap.unpack_places(rule, RULE.name) else {
         return Err(Throw::type_error("grammar_rule", rule));
     };
@@ -26,7 +31,7 @@ pub fn translate_rule(heap: &mut Heap, rule: Cell, positions: &mut Positions) ->
         heap.new_variable(),
         heap.new_variable(),
     );
-    let mut translator = Translator::new(heap, positions);
+    let mut translator = Translator::new(heap, positions, room);
     let whole = Part {
         source: rule,
         goal: clause,
@@ -61,9 +66,14 @@ pub fn translate_rule(heap: &mut Heap, rule: Cell, positions: &mut Positions) ->
 }
 
 /// The goal that is true if `body` describes the list `before` up to its suffix `after`.
-pub fn translate_body(heap: &mut Heap, body: Cell, before: Cell, after: Cell) -> Result<Cell> {
+pub fn translate_body(
+    heap: &mut Heap,
+    body: Cell,
+    [before, after]: [Cell; 2],
+    room: usize,
+) -> Result<Cell> {
     let goal = heap.new_variable();
-    Translator::new(heap, &mut Positions::default()).run(Part {
+    Translator::new(heap, &mut Positions::default(), room).run(Part {
         source: body,
         goal,
         before,
@@ -95,11 +105,15 @@ struct Translator<'a> {
     heap: &'a mut Heap,
     positions: &'a mut Positions,
     pending: Vec<Part>,
+    /// The heap's top must stay below this.
+    limit: usize,
 }
 
 impl<'a> Translator<'a> {
-    fn new(heap: &'a mut Heap, positions: &'a mut Positions) -> Self {
+    fn new(heap: &'a mut Heap, positions: &'a mut Positions, room: usize) -> Self {
+        let growth = (8 * (heap.top() + SHARING_ALLOWANCE)).min(room / size_of::<Cell>());
         Self {
+            limit: heap.top() + growth,
             heap,
             positions,
             pending: Vec::new(),
@@ -107,11 +121,9 @@ impl<'a> Translator<'a> {
     }
 
     fn run(&mut self, body: Part) -> Result<()> {
-        let allowance = self.heap.top() + SHARING_ALLOWANCE;
-        let limit = self.heap.top() + 8 * allowance;
         self.translate(body)?;
         while let Some(part) = self.pending.pop() {
-            if self.heap.top() > limit {
+            if self.heap.top() > self.limit {
                 return Err(Throw::out_of_memory());
             }
             self.translate(part)?;

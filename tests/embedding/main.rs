@@ -5,6 +5,7 @@ mod contract;
 #[cfg(target_os = "linux")]
 mod executable_memory;
 mod host_predicates;
+mod hostile;
 mod limits;
 mod memory;
 mod panics;

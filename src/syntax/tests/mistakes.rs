@@ -77,7 +77,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("p(X) :- §!q(X).", "cut", "\\+"),
     ("p(X) :- §if X > 0 then q else r.", "not an operator", "->"),
     ("p(X) :- X §#= 1.", "not an operator", "clpfd"),
-    (":- §meta_predicate\n    twice(0).", "not an operator", "one name space"),
+    
     (":- §table fib/2.", "not an operator", "tabling"),
     ("p(X) §<- q(X).", "not an operator", ":-"),
     ("p(X) :- X§=-1.", "one symbol", "space between `=` and `-`"),

@@ -92,7 +92,9 @@ fn every_part_of_a_term_has_its_span() {
 fn a_grammar_rule_keeps_its_positions() {
     let (mut bench, text) = (Bench::default(), "s(X) --> np(X), {ok}");
     let mut read = bench.read(text).unwrap();
-    read.term = grammar::translate_rule(&mut bench.heap, read.term, &mut read.positions).unwrap();
+    read.term =
+        grammar::translate_rule(&mut bench.heap, read.term, &mut read.positions, usize::MAX)
+            .unwrap();
     let expected = [
         text,
         "s(X)",
