@@ -3,6 +3,8 @@
 //! A `prolog` block is a file, named by its first line. A `console` block has commands and their
 //! output. A page's `session` blocks are typed in turn at one top level.
 
+use std::path::Path;
+
 use crate::pseudo_terminal::Terminal;
 use crate::sandpit::{Sandpit, assert_fits, run};
 
@@ -37,6 +39,40 @@ fn follow(page: &str) {
             }
             (kind, _) => panic!("no test runs a block of the kind `{kind}`"),
         }
+    }
+}
+
+/// Its `console` blocks are run with the puzzles' tests, and its Rust is a doctest.
+#[test]
+fn the_readme() {
+    let (_, rest) = include_str!("../../README.md")
+        .split_once("```session\n")
+        .unwrap();
+    let sandpit = Sandpit::with(&[("hess.pl", include_str!("../../prolog/hess.pl"))]);
+    Terminal::plain(&sandpit, &["hess.pl"]).play(rest.split_once("```").unwrap().0);
+}
+
+#[test]
+fn the_architecture() {
+    let page = include_str!("../../docs/architecture.md");
+    let (tour, recipe) = page.split_once("## Adding a builtin").unwrap();
+    follow(tour);
+    let quoted = concat!(
+        include_str!("../../src/builtins/atoms.rs"),
+        include_str!("../../src/builtins/library/pairs.pl"),
+        include_str!("../conformance/text.cases"),
+    );
+    for block in recipe.split("```").skip(1).step_by(2) {
+        assert!(
+            quoted.contains(block.split_once('\n').unwrap().1),
+            "{block}"
+        );
+    }
+    let is_source =
+        |name: &&str| name.contains('/') && (name.ends_with(".rs") || name.ends_with(".pl"));
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for name in page.split('`').filter(is_source) {
+        assert!(sources.join(name).is_file(), "{name}");
     }
 }
 

@@ -120,10 +120,10 @@ fn the_programs_pass_their_own_tests() {
     }
 }
 
-/// Runs each `$ hornlet ...` and `$ cat ...` line of the page.
+/// Runs each `$ hornlet ...` and `$ cat ...` line of the pages.
 #[test]
 fn the_manual_shows_real_output() {
-    let page = read("docs/puzzles.md");
+    let page = read("docs/puzzles.md") + &read("README.md");
     let blocks = page
         .split("```console\n")
         .skip(1)
