@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         };
         let arguments = self.heap.arguments(term);
         match function(self.atoms, functor) {
-            Some(Function::Constant(constant)) => Ok(Node::Value(constant())),
+            Some(Function::Constant(value) | Function::Varying(value)) => Ok(Node::Value(value())),
             Some(Function::Unary(unary)) => Ok(Node::Unary(unary, arguments[0])),
             Some(Function::Binary(binary)) => Ok(Node::Binary(binary, arguments[0], arguments[1])),
             // A list of one element stands for it, so that `"a"` is 97.

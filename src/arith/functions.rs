@@ -2,7 +2,7 @@
 
 use std::f64::consts;
 
-use self::Function::{Binary, Constant, Unary};
+use self::Function::{Binary, Constant, Unary, Varying};
 use super::float::{apply, apply_between_poles, logarithm, to_integer};
 use super::{bits, float, integer, mixed, sources};
 use crate::atom::{Atom, Atoms, Functor};
@@ -10,10 +10,12 @@ use crate::error::Result;
 use crate::term::Cell;
 use crate::term::Number::{self, Float, Integer};
 
-/// What an evaluable functor computes. A constant need not be the same twice: `cputime` is one.
+/// What an evaluable functor computes.
 #[derive(Clone, Copy)]
 pub enum Function {
     Constant(fn() -> Number),
+    /// It has no arguments, but need not be the same twice.
+    Varying(fn() -> Number),
     Unary(fn(Number) -> Result<Number>),
     Binary(fn(Number, Number) -> Result<Number>),
 }
@@ -21,7 +23,7 @@ pub enum Function {
 impl Function {
     const fn arity(self) -> usize {
         match self {
-            Constant(_) => 0,
+            Constant(_) | Varying(_) => 0,
             Unary(_) => 1,
             Binary(_) => 2,
         }
@@ -111,9 +113,9 @@ static OTHERS: &[(&str, Function)] = &[
     ("min_integer", Constant(|| Integer(i64::MIN))),
 
     ("random", Unary(sources::random_below)),
-    ("random_float", Constant(sources::random_float)),
-    ("cputime", Constant(|| Float(sources::processor_time().as_secs_f64()))),
-    ("realtime", Constant(|| Integer(sources::calendar_time().as_secs() as i64))),
+    ("random_float", Varying(sources::random_float)),
+    ("cputime", Varying(|| Float(sources::processor_time().as_secs_f64()))),
+    ("realtime", Varying(|| Integer(sources::calendar_time().as_secs() as i64))),
 ];
 
 #[inline]

@@ -18,7 +18,7 @@ pub(super) const NAMES: &[&str] = &[
 
     // Arithmetic.
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",
-    "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^",
+    "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^", "random",
 
     // Reading and writing.
     "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",

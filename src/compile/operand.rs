@@ -72,6 +72,7 @@ impl Generator<'_> {
             .and_then(|functor| Some((functor.name, arith::function(self.atoms, functor)?)));
         Expression::new(match (self.heap.number(term), function) {
             (Some(number), _) => Operation::Number(number),
+            (_, Some((_, Function::Constant(value)))) => Operation::Number(value()),
             (_, Some((name, Function::Unary(function)))) => Operation::Unary {
                 name,
                 function,
@@ -88,7 +89,7 @@ impl Generator<'_> {
                     operands,
                 }
             }
-            // A variable, a constant such as `random`, or an error to be raised if it is reached.
+            // A variable, a clock such as `cputime`, or an error to be raised if it is reached.
             _ => Operation::Register(self.in_register(term)),
         })
     }

@@ -134,8 +134,9 @@ impl Author<'_> {
             9 => return self.function("min max", 2, depth),
             10 => "*",
             11 => "* / xor >> **",
+            12 if self.dice.roll(4) == 0 => return self.function("gcd atan2 copysign", 2, depth),
             12 => {
-                let names = "float truncate round ceiling floor integer sqrt sin log msb";
+                let names = "float truncate round ceiling floor integer sqrt sin log exp msb";
                 return self.function(names, 1, depth);
             }
             _ => {
