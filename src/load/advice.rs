@@ -223,6 +223,17 @@ fn from_elsewhere(name: &str, arity: usize) -> Option<&'static str> {
             "a loop is written as recursion, or as `forall(Generator, Action)`"
         }
         ("exit" | "quit", 0) => "to leave, use `halt.`",
+        ("dif", 2) => {
+            "hornlet has no `dif/2`; write `X \\== Y`, after the goals that give both their values"
+        }
+        ("freeze" | "when", 2) => {
+            "hornlet cannot delay a goal; put it after the goals that bind its variables"
+        }
+        ("label" | "all_different" | "all_distinct" | "fd_labeling" | "fd_all_different", 1)
+        | ("labeling", 2)
+        | ("fd_domain", 2 | 3) => {
+            "hornlet has no constraints; choose each value with `between/3` or `select/3`, and then test it"
+        }
         ("load" | "import", 1) => "to load a file, use `consult/1`",
         _ => return None,
     })
