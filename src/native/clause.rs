@@ -54,6 +54,13 @@ impl<'a> Walk<'a> {
         self.code.last_reads[register].is_none()
     }
 
+    fn has_inputs(&self) -> bool {
+        let (inputs, _) = self.step().instruction.inputs_and_outputs();
+        inputs
+            .into_iter()
+            .all(|input| self.before.registers.contains_key(&input))
+    }
+
     /// The first step from here on that is no `Match`.
     fn end_of_matches(&self) -> Label {
         let is_match = |step: &&Step| {
@@ -211,10 +218,11 @@ impl<'a> Generator<'a, '_> {
 
             Instruction::Mark(register) => {
                 self.state.is_marked = true;
-                let rollback = self.rollback_here();
-                let mark = self.emit.add(rollback.trail_top, Tag::Integer as i64);
+                // The register is set first, since a side exit may leave the `Undo` to the interpreter.
+                let trail_top = self.emit.get(Field::TRAIL_TOP);
+                let mark = self.emit.add(trail_top, Tag::Integer as i64);
                 self.set_register(register, Term::Integer(mark));
-                walk.marks.insert(register, rollback);
+                walk.marks.insert(register, self.rollback_here());
             }
             // Rolling back is what led here.
             Instruction::Undo(_) => {}
@@ -472,6 +480,10 @@ impl<'a> Generator<'a, '_> {
         }
         walk.continuation
             .inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
+        debug_assert!(
+            walk.has_inputs(),
+            "the interpreter would read a stale register"
+        );
         self.store_registers(walk.before.registers.keys().copied());
         let reason = Reason::Step {
             clause: walk.code.start.address(),
