@@ -73,9 +73,12 @@ impl Evaluator<'_> {
             Some(Function::Constant(value) | Function::Varying(value)) => Ok(Node::Value(value())),
             Some(Function::Unary(unary)) => Ok(Node::Unary(unary, arguments[0])),
             Some(Function::Binary(binary)) => Ok(Node::Binary(binary, arguments[0], arguments[1])),
-            // A list of one element stands for it, so that `"a"` is 97.
+            // A list of one code stands for it, so that `"a"` is 97.
             None => match self.heap.split_list(term) {
-                Some((head, tail)) if self.heap.deref(tail) == Cell::NIL => {
+                Some((head, tail))
+                    if self.heap.deref(tail) == Cell::NIL
+                        && !self.heap.deref(head).is_compound() =>
+                {
                     Ok(Node::Unary(Ok, head))
                 }
                 _ => Err(Throw::type_error("evaluable", functor)),
