@@ -1,7 +1,7 @@
 //! Control (ISO 7.8), and the steps that the library builds the rest of it from.
 
 use crate::error::{Result, Throw};
-use crate::machine::{Access, Builtin, Control, Det, Machine, Next};
+use crate::machine::{Access, Builtin, Det, Machine, Next, Transfer};
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -10,26 +10,26 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("fail", Access::Pure, &Det(fail)),
     Builtin::public("false", Access::Pure, &Det(fail)),
     Builtin::public("throw", Access::Pure, &Det(throw)),
-    Builtin::public("call", Access::Pure, &Control(call::<1>)),
-    Builtin::public("call", Access::Pure, &Control(call::<2>)),
-    Builtin::public("call", Access::Pure, &Control(call::<3>)),
-    Builtin::public("call", Access::Pure, &Control(call::<4>)),
-    Builtin::public("call", Access::Pure, &Control(call::<5>)),
-    Builtin::public("call", Access::Pure, &Control(call::<6>)),
-    Builtin::public("call", Access::Pure, &Control(call::<7>)),
-    Builtin::public("call", Access::Pure, &Control(call::<8>)),
-    Builtin::public("call", Access::Pure, &Control(call::<9>)),
-    Builtin::public("call", Access::Pure, &Control(call::<10>)),
-    Builtin::public("call", Access::Pure, &Control(call::<11>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<1>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<2>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<3>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<4>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<5>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<6>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<7>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<8>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<9>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<10>)),
+    Builtin::public("call", Access::Pure, &Transfer(call::<11>)),
     Builtin::internal("check_callable", Access::Pure, &Det(check_callable)),
     Builtin::internal("choice_level", Access::Pure, &Det(choice_level)),
-    Builtin::internal("cut_to", Access::Pure, &Control(cut_to)),
+    Builtin::internal("cut_to", Access::Pure, &Transfer(cut_to)),
     Builtin::internal("soft_cut", Access::Pure, &Det(soft_cut)),
     Builtin::internal("enter_catch", Access::Pure, &Det(enter_catch)),
     Builtin::internal("leave_catch", Access::Pure, &Det(leave_catch)),
     Builtin::internal("caught", Access::Pure, &Det(caught)),
-    Builtin::internal("enter_guard", Access::Pure, &Det(enter_guard)),
-    Builtin::internal("leave_guard", Access::Pure, &Det(leave_guard)),
+    Builtin::internal("enter_cleanup", Access::Pure, &Det(enter_cleanup)),
+    Builtin::internal("leave_cleanup", Access::Pure, &Det(leave_cleanup)),
     Builtin::internal("open_bag", Access::Pure, &Det(open_bag)),
     Builtin::internal("add_to_bag", Access::Pure, &Det(add_to_bag)),
     Builtin::internal("close_bag", Access::Pure, &Det(close_bag)),
@@ -94,13 +94,13 @@ fn caught(m: &mut Machine, [catcher]: [Cell; 1]) -> Result<bool> {
     m.catch_ball(catcher)
 }
 
-fn enter_guard(m: &mut Machine, [cleanup, level]: [Cell; 2]) -> Result<bool> {
-    let entered = m.enter_guard(cleanup);
+fn enter_cleanup(m: &mut Machine, [cleanup, level]: [Cell; 2]) -> Result<bool> {
+    let entered = m.enter_cleanup(cleanup);
     m.unify(level, entered)
 }
 
-fn leave_guard(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
-    m.leave_guard();
+fn leave_cleanup(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    m.leave_cleanup();
     Ok(true)
 }
 

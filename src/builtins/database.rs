@@ -1,9 +1,9 @@
 //! Reading and changing the program (ISO 8.8 and 8.9), and declarations about its predicates.
 
 use crate::atom::{Atom, Functor};
-use crate::code::Slot;
+use crate::code::PredicateId;
 use crate::error::{Result, Throw};
-use crate::machine::{Access, Builtin, Control, Det, Machine, Next, Purpose};
+use crate::machine::{Access, Builtin, Det, Machine, Next, Purpose, Transfer};
 use crate::program::{End, is_iso};
 use crate::term::{Cell, Number, Tag, View};
 
@@ -11,14 +11,14 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("asserta", Access::Pure, &Det(asserta)),
     Builtin::public("assertz", Access::Pure, &Det(assertz)),
     Builtin::public("assert", Access::Pure, &Det(assertz)),
-    Builtin::public("clause", Access::Pure, &Control(clause)),
-    Builtin::public("retract", Access::Pure, &Control(retract)),
+    Builtin::public("clause", Access::Pure, &Transfer(clause)),
+    Builtin::public("retract", Access::Pure, &Transfer(retract)),
     Builtin::public("retractall", Access::Pure, &Det(retractall)),
     Builtin::public("abolish", Access::Pure, &Det(abolish)),
     Builtin::public("dynamic", Access::Pure, &Det(dynamic)),
     Builtin::public("discontiguous", Access::Pure, &Det(discontiguous)),
     Builtin::public("multifile", Access::Pure, &Det(multifile)),
-    Builtin::internal("any_clause", Access::Pure, &Control(any_clause)),
+    Builtin::internal("any_clause", Access::Pure, &Transfer(any_clause)),
     Builtin::internal(
         "matching_predicates",
         Access::Pure,
@@ -68,7 +68,13 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
     Ok(search(m, slot, head, body, Purpose::Retract))
 }
 
-fn search(m: &mut Machine, slot: Option<Slot>, head: Cell, body: Cell, purpose: Purpose) -> Next {
+fn search(
+    m: &mut Machine,
+    slot: Option<PredicateId>,
+    head: Cell,
+    body: Cell,
+    purpose: Purpose,
+) -> Next {
     let Some(slot) = slot else {
         return Next::Backtrack;
     };
@@ -105,7 +111,7 @@ fn dynamic_predicate(
     functor: Functor,
     action: &'static str,
     kind: &'static str,
-) -> Result<Option<Slot>> {
+) -> Result<Option<PredicateId>> {
     match m.user_predicate(functor) {
         Some(slot) if m.program[slot].dynamic => Ok(Some(slot)),
         None if !is_iso(m.text(functor.name), functor.arity()) => Ok(None),

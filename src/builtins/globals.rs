@@ -2,14 +2,14 @@
 
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
-use crate::machine::{Access, Builtin, Control, Det, Machine, Next};
+use crate::machine::{Access, Builtin, Det, Machine, Next, Transfer};
 use crate::term::{Cell, Tag};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("setarg", Access::Pure, &Det(setarg)),
-    Builtin::public("nb_setarg", Access::Pure, &Control(nb_setarg)),
-    Builtin::public("b_setval", Access::Pure, &Control(b_setval)),
-    Builtin::public("nb_setval", Access::Pure, &Control(nb_setval)),
+    Builtin::public("nb_setarg", Access::Pure, &Transfer(nb_setarg)),
+    Builtin::public("b_setval", Access::Pure, &Transfer(b_setval)),
+    Builtin::public("nb_setval", Access::Pure, &Transfer(nb_setval)),
     Builtin::public("b_getval", Access::Pure, &Det(getval)),
     Builtin::public("nb_getval", Access::Pure, &Det(getval)),
     Builtin::public("nb_current", Access::Pure, &Det(nb_current)),

@@ -4,27 +4,31 @@ use super::database::all_indicated;
 use crate::atom::Functor;
 use crate::error::Result;
 use crate::machine::Access::Pure;
-use crate::machine::{Builtin, Control, Det, Machine, Next, Stops};
+use crate::machine::{Builtin, Det, Machine, Next, Stops, Transfer};
 use crate::syntax::{WriteOptions, Writer};
 use crate::term::Cell;
 
-// Those that change the tracer's stops also end the slice of fuel, which takes a `Control`.
+// Those that change the tracer's stops also end the slice of fuel, which takes a `Transfer`.
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public(
         "trace",
         Pure,
-        &Control(|m, []| switch(m, Stops::Everywhere)),
+        &Transfer(|m, []| switch(m, Stops::Everywhere)),
     ),
-    Builtin::public("notrace", Pure, &Control(|m, []| switch(m, Stops::Nowhere))),
-    Builtin::internal("add_spy_points", Pure, &Control(add_spy_points)),
-    Builtin::internal("remove_spy_points", Pure, &Control(remove_spy_points)),
+    Builtin::public(
+        "notrace",
+        Pure,
+        &Transfer(|m, []| switch(m, Stops::Nowhere)),
+    ),
+    Builtin::internal("add_spy_points", Pure, &Transfer(add_spy_points)),
+    Builtin::internal("remove_spy_points", Pure, &Transfer(remove_spy_points)),
     Builtin::internal(
         "tracer_is_watching",
         Pure,
         &Det(|m, []| Ok(m.tracer.is_watching())),
     ),
     Builtin::internal("number_goal", Pure, &Det(number_goal)),
-    Builtin::internal("pass_port", Pure, &Control(pass_port)),
+    Builtin::internal("pass_port", Pure, &Transfer(pass_port)),
 ];
 
 fn switch(m: &mut Machine, stops: Stops) -> Result<Next> {

@@ -1,6 +1,6 @@
 //! Arithmetic whose shape is known from the source, so that it is never built as a term.
 
-use super::{Register, Seen};
+use super::{Profile, Register};
 use crate::atom::Atom;
 use crate::error::Result;
 use crate::term::Number;
@@ -8,7 +8,7 @@ use crate::term::Number;
 /// A small tree, so whatever walks it may recurse.
 pub struct Expression {
     pub operation: Operation,
-    pub seen: Seen,
+    pub profile: Profile,
 }
 
 pub enum Operation {
@@ -31,7 +31,7 @@ impl Expression {
     pub fn new(operation: Operation) -> Self {
         Self {
             operation,
-            seen: Seen::default(),
+            profile: Profile::default(),
         }
     }
 

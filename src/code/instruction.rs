@@ -3,7 +3,7 @@
 //! A clause's variables are registers, each written once on any path. A call clobbers them all, so
 //! those needed after it are saved in the frame first and loaded when next read.
 
-use super::{BuiltinId, Comparison, Expression, Seen, Site, Slot};
+use super::{BuiltinId, Comparison, Expression, PredicateId, Profile, Site};
 use crate::atom::Functor;
 use crate::term::{Cell, Stored};
 
@@ -18,11 +18,11 @@ pub type Label = usize;
 pub enum Pattern {
     /// A variable's first occurrence, which gives its register a value.
     First(Register),
-    Again(Register, Seen),
+    Again(Register, Profile),
     /// An atom or a small integer.
-    Constant(Cell, Seen),
+    Constant(Cell, Profile),
     Float(f64),
-    Compound(Functor, Box<[Pattern]>, Seen),
+    Compound(Functor, Box<[Pattern]>, Profile),
 }
 
 pub enum Instruction {
@@ -93,7 +93,7 @@ pub enum Instruction {
     Deallocate,
     /// Without a point to resume at, it is a last call.
     Call {
-        callee: Slot,
+        callee: PredicateId,
         arguments: Box<[Pattern]>,
         resume: Option<usize>,
     },
@@ -107,7 +107,7 @@ pub struct Step {
     /// Whether the current frame is this clause's own.
     pub framed: bool,
     pub site: Site,
-    pub seen: Seen,
+    pub profile: Profile,
 }
 
 /// What a step does with a register.
@@ -119,11 +119,11 @@ pub enum Use {
 
 impl Pattern {
     pub fn again(register: Register) -> Self {
-        Self::Again(register, Seen::default())
+        Self::Again(register, Profile::default())
     }
 
     pub fn constant(cell: Cell) -> Self {
-        Self::Constant(cell, Seen::default())
+        Self::Constant(cell, Profile::default())
     }
 
     /// The most heap that building it can take, if its registers hold cells.

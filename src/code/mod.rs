@@ -1,7 +1,7 @@
 //! Compiled clauses: the one form that both the interpreter and the native tier execute.
 //!
 //! Code is immutable and shared between an engine and its clones, on any thread. So it holds no
-//! engine's address, and names other predicates only by [`Slot`]. What does change in it is atomic
+//! engine's address, and names other predicates only by [`PredicateId`]. What does change in it is atomic
 //! and affects nothing but speed: how hot it is, what it has seen, and its machine code.
 
 mod expression;
@@ -9,7 +9,7 @@ mod instruction;
 #[allow(unsafe_code)]
 mod point;
 mod procedure;
-mod seen;
+mod profile;
 mod test;
 
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub use expression::{Expression, Operation};
 pub use instruction::{Instruction, Label, Pattern, Register, Step, Use};
 pub use point::{Kind, Owner, Pages, Point, PointAddress, Resume};
 pub use procedure::{Clauses, Column, Guard, Operand, Procedure, is_single, members, split_first};
-pub use seen::Seen;
+pub use profile::Profile;
 pub use test::{Comparison, TypeTest};
 
 use crate::atom::Functor;
@@ -30,7 +30,7 @@ pub const MAX_ARGUMENTS: usize = 1024;
 
 /// A predicate's number in its engine, and in every clone of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
-pub struct Slot(pub usize);
+pub struct PredicateId(pub usize);
 
 /// A builtin's number in the machine's catalogue.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -77,7 +77,7 @@ pub struct Code {
     pub start: Point,
     /// Where calls return to, and where branches are retried.
     pub points: Box<[Point]>,
-    pub seen: Seen,
+    pub profile: Profile,
     pub pages: Pages,
 }
 

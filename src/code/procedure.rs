@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Code, Comparison, Kind, Owner, Pages, Point, Seen, Slot};
+use super::{Code, Comparison, Kind, Owner, Pages, Point, PredicateId, Profile};
 use crate::collections::IndexMap;
 use crate::term::{Cell, Terms};
 
@@ -16,7 +16,7 @@ pub type Clauses = u64;
 
 /// The clauses that a predicate had at one moment. A call that began then goes on with these.
 pub struct Procedure {
-    pub slot: Slot,
+    pub slot: PredicateId,
     pub arity: usize,
     pub clauses: Box<[Arc<Code>]>,
     /// The arguments that can tell clauses apart.
@@ -36,7 +36,7 @@ pub struct Column {
     pub open: Clauses,
     /// The candidates for each key, the open ones included.
     pub by_key: IndexMap<Cell, Clauses>,
-    pub seen: Seen,
+    pub profile: Profile,
 }
 
 /// A clause's first goal, when that compares integers that a call shows without any unification.
@@ -61,7 +61,7 @@ pub enum Operand {
 impl Procedure {
     pub const MAX_CLAUSES: usize = Clauses::BITS as usize;
 
-    pub fn new(slot: Slot, arity: usize, clauses: Box<[Arc<Code>]>) -> Arc<Self> {
+    pub fn new(slot: PredicateId, arity: usize, clauses: Box<[Arc<Code>]>) -> Arc<Self> {
         let columns = (0..arity)
             .filter_map(|argument| Column::new(argument, &clauses))
             .collect();
@@ -92,10 +92,10 @@ impl Procedure {
                 return candidates;
             }
             let key = terms.key(arguments[column.argument]);
-            column.seen.note(if key.is_some() {
-                Seen::BOUND
+            column.profile.note(if key.is_some() {
+                Profile::BOUND
             } else {
-                Seen::UNBOUND
+                Profile::UNBOUND
             });
             if let Some(key) = key {
                 candidates &= column.by_key.get(&key).copied().unwrap_or(column.open);
@@ -106,11 +106,11 @@ impl Procedure {
             match code.guard.and_then(|guard| guard.holds(terms, arguments)) {
                 Some(true) => {}
                 Some(false) => candidates &= !(1 << clause),
-                None => code.seen.note(Seen::UNDECIDED),
+                None => code.profile.note(Profile::UNDECIDED),
             }
         }
         if let Some((first, 1..)) = split_first(candidates) {
-            self.clauses[first].seen.note(Seen::CONTESTED);
+            self.clauses[first].profile.note(Profile::CONTESTED);
         }
         candidates
     }
@@ -129,7 +129,7 @@ impl Column {
             argument,
             open,
             by_key,
-            seen: Seen::default(),
+            profile: Profile::default(),
         })
     }
 }

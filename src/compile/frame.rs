@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 
 use super::generate::{Draft, Line};
 use crate::code::{
-    Code, Instruction, Kind, Label, Owner, Point, Register, Resume, Seen, Site, Step, Use,
+    Code, Instruction, Kind, Label, Owner, Point, Profile, Register, Resume, Site, Step, Use,
 };
 
 pub struct Framed {
@@ -238,7 +238,7 @@ impl Framer {
             instruction,
             on_failure: None,
             framed: now.framed,
-            seen: Seen::default(),
+            profile: Profile::default(),
             site,
         });
     }

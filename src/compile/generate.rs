@@ -10,7 +10,7 @@ use super::Target;
 use super::goal::{Action, Goal, Simple};
 use super::operand::new_variable;
 use crate::atom::Atoms;
-use crate::code::{Instruction, Label, Register, Seen, Site, Step};
+use crate::code::{Instruction, Label, Profile, Register, Site, Step};
 use crate::term::{Cell, Heap};
 
 /// Steps without frames. Labels are still names, an `alternative` is a label, and a `resume`
@@ -364,7 +364,7 @@ impl Generator<'_> {
                 instruction,
                 on_failure: self.on_failure,
                 framed: false,
-                seen: Seen::default(),
+                profile: Profile::default(),
                 site: self.site,
             }));
         }

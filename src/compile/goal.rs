@@ -249,7 +249,7 @@ impl<'a> Reader<'a> {
                     position: self.linker.locate(place, functor),
                     ..self.clause
                 };
-                if self.linker.supervision(self.atoms, functor) == Supervision::Vet {
+                if self.linker.supervision(self.atoms, functor) == Supervision::Check {
                     let call = self.helper(CALL, &[place], site);
                     return Ok(self.supervised(call, functor));
                 }

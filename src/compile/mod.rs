@@ -16,7 +16,9 @@ use std::sync::Arc;
 pub use body::{is_control, to_body};
 
 use crate::atom::{Atom, Atoms, Functor};
-use crate::code::{BuiltinId, Code, Kind, Owner, Pages, Point, Seen, Site, Slot, SourceId};
+use crate::code::{
+    BuiltinId, Code, Kind, Owner, Pages, Point, PredicateId, Profile, Site, SourceId,
+};
 use crate::syntax::Position;
 use crate::term::{Cell, Heap, Stored};
 
@@ -28,7 +30,7 @@ pub enum Target {
         builtin: BuiltinId,
         internal: bool,
     },
-    Predicate(Slot),
+    Predicate(PredicateId),
 }
 
 /// What an assignment's rules need of a goal.
@@ -38,7 +40,7 @@ pub enum Supervision {
     /// It is never a last call, so that whatever it calls in turn can be traced to this clause.
     KeepFrame,
     /// Likewise, and it goes by way of `call/1`, which may refuse it.
-    Vet,
+    Check,
 }
 
 /// What the compiler needs to know about the program that the clause is joining.
@@ -104,7 +106,7 @@ pub fn compile(
             .map(|point| point.owned_by(this))
             .collect(),
         steps: framed.steps.into(),
-        seen: Seen::default(),
+        profile: Profile::default(),
         pages: Pages::default(),
     })
 }

@@ -2,7 +2,7 @@
 
 use super::generate::Generator;
 use crate::arith::{self, Function};
-use crate::code::{Expression, Instruction, Operation, Pattern, Register, Seen};
+use crate::code::{Expression, Instruction, Operation, Pattern, Profile, Register};
 use crate::term::{Cell, Number, Tag, View};
 
 /// The most subterms that a pattern or an expression may have.
@@ -118,7 +118,7 @@ impl Generator<'_> {
                     .places(term)
                     .map(|place| self.small_pattern(place))
                     .collect(),
-                Seen::default(),
+                Profile::default(),
             ),
         }
     }

@@ -1,13 +1,13 @@
 % Predicates that the host has defined with an iterator.
 
 % host_rows(+Number, ?Goal): Goal is each row in turn. The iterator lives as
-% long as the guard, so a cut or an exception drops it.
+% long as the cleanup, so a cut or an exception drops it.
 host_rows(Number, Goal) :-
     term_variables(Goal, Variables),
-    (   enter_guard(true, _),
+    (   enter_cleanup(true, _),
         open_rows(Number, Goal, Variables),
         each_row(Goal, Variables)
-    ;   leave_guard,
+    ;   leave_cleanup,
         caught(Ball),
         throw(Ball)
     ).

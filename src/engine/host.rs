@@ -14,7 +14,7 @@ use crate::code::SourceId;
 use crate::collections::IndexMap;
 use crate::error::{Result as Attempt, Stop, Throw};
 use crate::machine::Access::Pure;
-use crate::machine::{Builtin, Control, Machine, Next};
+use crate::machine::{Builtin, Machine, Next, Transfer};
 use crate::program::is_iso;
 use crate::syntax::Positions;
 use crate::term::Cell;
@@ -22,9 +22,9 @@ use crate::term::Cell;
 pub const SOURCES: &[&str] = &[include_str!("host.pl")];
 
 pub const TABLE: &[Builtin] = &[
-    Builtin::internal("host_row", Pure, &Control(host_row)),
-    Builtin::internal("open_rows", Pure, &Control(open_rows)),
-    Builtin::internal("next_row", Pure, &Control(next_row)),
+    Builtin::internal("host_row", Pure, &Transfer(host_row)),
+    Builtin::internal("open_rows", Pure, &Transfer(open_rows)),
+    Builtin::internal("next_row", Pure, &Transfer(next_row)),
 ];
 
 type Row = Vec<Term>;
@@ -184,7 +184,7 @@ fn host_row(m: &mut Machine, [number, goal]: [Cell; 2]) -> Attempt<Next> {
     }
 }
 
-/// `open_rows(+Number, +Goal, +Variables)`: the newest guard holds the call.
+/// `open_rows(+Number, +Goal, +Variables)`: the newest cleanup holds the call.
 fn open_rows(m: &mut Machine, [number, goal, variables]: [Cell; 3]) -> Attempt<Next> {
     let call = Call::open(m, number, goal, &m.expect_list(variables)?)?;
     let account = m.memory.lent.clone();

@@ -68,13 +68,14 @@ impl<'engine> Run<'engine> {
         let outcome = self.timed(Machine::solve);
         let flushed = self.machine().streams.flush();
         let m = &mut *self.engine.machine;
-        if !m.breaches.is_empty() {
+        if !m.violations.is_empty() {
             // One that has ended the query is told as its diagnosis.
-            if matches!(outcome, Outcome::Uncaught(ball) if m.is_breach(ball)) {
-                m.breaches
-                    .retain(|breach| breach.backtrace.sites.first() != m.backtrace.sites.first());
+            if matches!(outcome, Outcome::Uncaught(ball) if m.is_violation(ball)) {
+                m.violations.retain(|violation| {
+                    violation.backtrace.sites.first() != m.backtrace.sites.first()
+                });
             }
-            load::report_breaches(m, &self.origin);
+            load::report_violations(m, &self.origin);
         }
         match outcome {
             Outcome::Answer => Ok(flushed.map(|()| true)?),
@@ -132,7 +133,7 @@ impl<'engine> Run<'engine> {
     fn tidy(&mut self) {
         self.timed(Machine::finish);
         let m = &mut *self.engine.machine;
-        load::report_breaches(m, &self.origin);
+        load::report_violations(m, &self.origin);
         load::abandon(m);
         m.state::<Reporter>().collected = None;
     }

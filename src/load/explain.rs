@@ -8,7 +8,7 @@ use super::{Diagnostic, Loader, Location, Severity};
 use crate::atom::Functor;
 use crate::code::Site;
 use crate::error::{Stop, Throw};
-use crate::machine::{Backtrace, Breach, Machine};
+use crate::machine::{Backtrace, Machine, Violation};
 use crate::syntax::SyntaxError;
 use crate::term::Cell;
 
@@ -27,15 +27,15 @@ pub fn explain_ball(m: &mut Machine, ball: Cell, origin: &Location) -> Diagnosti
 }
 
 /// For a call that the rules refused, whatever became of its ball.
-pub fn explain_breach(m: &mut Machine, breach: &Breach, origin: &Location) -> Diagnostic {
+pub fn explain_violation(m: &mut Machine, violation: &Violation, origin: &Location) -> Diagnostic {
     let (top, throw) = (
         m.heap.top(),
-        Throw::permission_error("call", "forbidden", breach.goal),
+        Throw::permission_error("call", "forbidden", violation.goal),
     );
     let ball = throw
         .into_ball(&mut m.heap, &mut m.atoms, None)
         .unwrap_or(Cell::NIL);
-    let error = explain(m, ball, &breach.backtrace, origin);
+    let error = explain(m, ball, &violation.backtrace, origin);
     m.heap.cells.truncate(top);
     error
 }

@@ -48,7 +48,7 @@ pub use predicates::{SOURCES, TABLE};
 pub use reading::without_module;
 pub use rehearsal::{Passage, rehearse, take_transcript};
 pub use report::{Report, Reporter};
-pub use rules::{forbidden, is_refused, read_rules, report_breaches};
+pub use rules::{forbidden, is_refused, read_rules, report_violations};
 pub use source::{Location, Source};
 pub use unit_tests::TABLE as UNIT_TESTS;
 pub use written::{Written, subterms};

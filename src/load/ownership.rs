@@ -6,7 +6,7 @@
 use super::cause::indicator;
 use super::{Diagnostic, Loader, Location, Severity, report};
 use crate::atom::Functor;
-use crate::code::{Slot, SourceId};
+use crate::code::{PredicateId, SourceId};
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 
@@ -29,7 +29,12 @@ pub fn forget(m: &mut Machine, owner: SourceId, parts: &[SourceId]) {
 }
 
 /// Readies a predicate for the first clause or declaration that `owner` has for it, at `place`.
-pub fn claim(m: &mut Machine, functor: Functor, owner: SourceId, place: &Location) -> Result<Slot> {
+pub fn claim(
+    m: &mut Machine,
+    functor: Functor,
+    owner: SourceId,
+    place: &Location,
+) -> Result<PredicateId> {
     let slot = m.declare(functor)?;
     let predicate = &m.program[slot];
     let is_written = |source| source != SourceId::ASSERTED;

@@ -12,7 +12,7 @@ use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::error::{Culprit, Result, Throw};
 use crate::machine::Access::{Outside, Pure};
-use crate::machine::{Builtin, Control, Det, Machine, Next};
+use crate::machine::{Builtin, Det, Machine, Next, Transfer};
 use crate::stream::StreamId;
 use crate::syntax::{clause_length, read_whole};
 use crate::term::Cell;
@@ -23,22 +23,22 @@ pub const SOURCES: &[&str] = &[
     include_str!("plunit.pl"),
 ];
 
-// Whatever may report is a `Control`, because the host's hook may run.
+// Whatever may report is a `Transfer`, because the host's hook may run.
 pub const TABLE: &[Builtin] = &[
     Builtin::public("include", Outside, &Det(include)),
-    Builtin::internal("open_source", Outside, &Control(open_source)),
-    Builtin::internal("open_user", Outside, &Control(open_user)),
+    Builtin::internal("open_source", Outside, &Transfer(open_source)),
+    Builtin::internal("open_user", Outside, &Transfer(open_user)),
     Builtin::internal(
         "open_changed_source",
         Outside,
-        &Control(open_changed_source),
+        &Transfer(open_changed_source),
     ),
-    Builtin::internal("next_errand", Pure, &Control(next_errand)),
+    Builtin::internal("next_errand", Pure, &Transfer(next_errand)),
     Builtin::internal("begin_errand", Pure, &Det(begin_errand)),
-    Builtin::internal("errand_failed", Pure, &Control(errand_failed)),
-    Builtin::internal("errand_threw", Pure, &Control(errand_threw)),
+    Builtin::internal("errand_failed", Pure, &Transfer(errand_failed)),
+    Builtin::internal("errand_threw", Pure, &Transfer(errand_threw)),
     Builtin::internal("take_branch", Pure, &Det(take_branch)),
-    Builtin::internal("close_source", Pure, &Control(close_source)),
+    Builtin::internal("close_source", Pure, &Transfer(close_source)),
 ];
 
 fn innermost(m: &mut Machine) -> Result<&mut Load> {
@@ -179,7 +179,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
 
 /// `next_errand(-Kind, -Goal, -Number)`: fails at the end of the source.
 fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next> {
-    report_breaches(m);
+    report_violations(m);
     let Some(mut load) = m.state::<Loader>().open.pop() else {
         return Ok(Next::Backtrack);
     };
@@ -195,11 +195,11 @@ fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next>
 }
 
 /// Those of the directive that has just run.
-fn report_breaches(m: &mut Machine) {
-    if !m.breaches.is_empty()
+fn report_violations(m: &mut Machine) {
+    if !m.violations.is_empty()
         && let Some(directive) = super::running(m)
     {
-        super::report_breaches(m, &directive);
+        super::report_violations(m, &directive);
     }
 }
 
@@ -229,11 +229,11 @@ fn errand_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
 
 fn errand_threw(m: &mut Machine, [ball]: [Cell; 1]) -> Result<Next> {
     let place = innermost(m)?.running();
-    if !m.is_breach(ball) {
+    if !m.is_violation(ball) {
         let error = explain_ball(m, ball, &place);
         report::diagnose(m, error);
     }
-    report_breaches(m);
+    report_violations(m);
     Ok(Next::Return)
 }
 
@@ -244,6 +244,6 @@ fn take_branch(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
 
 /// `close_source`: fails if there were errors, unless an outer load will answer for them.
 fn close_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
-    report_breaches(m);
+    report_violations(m);
     Ok((super::close(m) || !m.state::<Loader>().open.is_empty()).into())
 }

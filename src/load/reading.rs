@@ -176,7 +176,7 @@ impl Load {
         previous: Option<Layout>,
     ) -> Result<Option<Errand>> {
         if m.policy.binds(id) && !self.conditionals.are_skipping() {
-            rules::vet(
+            rules::check(
                 m,
                 Written {
                     source: &place.source,

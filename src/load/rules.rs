@@ -152,7 +152,7 @@ struct Refusals {
 }
 
 /// Notes the forbidden calls of a clause or a directive.
-pub fn vet(m: &mut Machine, written: Written) {
+pub fn check(m: &mut Machine, written: Written) {
     let Some(body) = Part::body_of(&m.heap, written.read.term) else {
         return;
     };
@@ -213,9 +213,9 @@ pub fn report_pending(m: &mut Machine) {
 }
 
 /// Reports the calls that have been refused while the query or directive at `origin` ran.
-pub fn report_breaches(m: &mut Machine, origin: &Location) {
-    for breach in std::mem::take(&mut m.breaches) {
-        let error = super::explain::explain_breach(m, &breach, origin);
+pub fn report_violations(m: &mut Machine, origin: &Location) {
+    for violation in std::mem::take(&mut m.violations) {
+        let error = super::explain::explain_violation(m, &violation, origin);
         report_once(m, error);
     }
 }

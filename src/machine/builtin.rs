@@ -1,7 +1,7 @@
 //! What a predicate written in Rust looks like.
 
 use super::Machine;
-use crate::code::{PointAddress, Slot};
+use crate::code::{PointAddress, PredicateId};
 use crate::error::Result;
 use crate::term::Cell;
 
@@ -9,7 +9,7 @@ use crate::term::Cell;
 #[derive(Clone, Copy)]
 pub enum Next {
     /// With the arguments in [`Machine::arguments`].
-    Call(Slot),
+    Call(PredicateId),
     /// Into a clause that a search has chosen, with the same arguments.
     Start(PointAddress),
     /// To the continuation: the goal has succeeded.
@@ -84,9 +84,9 @@ pub struct Det<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result
 
 /// A builtin that is called from the run loop, like a predicate. It may push or remove choice
 /// points, hand over to another predicate, or run the host's code.
-pub struct Control<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<Next>);
+pub struct Transfer<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<Next>);
 
-/// [`Det`] or [`Control`], with the arity out of the type.
+/// [`Det`] or [`Transfer`], with the arity out of the type.
 pub trait Function: Sync {
     fn arity(&self) -> usize;
     fn is_inline(&self) -> bool;
@@ -112,7 +112,7 @@ impl<const ARITY: usize> Function for Det<ARITY> {
     }
 }
 
-impl<const ARITY: usize> Function for Control<ARITY> {
+impl<const ARITY: usize> Function for Transfer<ARITY> {
     fn arity(&self) -> usize {
         ARITY
     }

@@ -3,7 +3,7 @@
 //! An entry is never wrong, because a name keeps its slot for good.
 
 use crate::atom::Functor;
-use crate::code::Slot;
+use crate::code::PredicateId;
 use crate::term::Cell;
 
 #[derive(Clone, Copy, Default)]
@@ -29,7 +29,7 @@ impl Callees {
     pub const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 
     #[inline]
-    pub(super) fn remember(&mut self, functor: Functor, slot: Slot) {
+    pub(super) fn remember(&mut self, functor: Functor, slot: PredicateId) {
         let functor = Cell::functor(functor);
         let place = functor.bits().wrapping_mul(Self::MIXER) >> (u64::BITS - Self::BITS);
         self.0[place as usize] = Callee {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Machine;
 use super::link::Link;
 use crate::atom::{Atom, Functor};
-use crate::code::{Code, MAX_ARGUMENTS, Procedure, Site, Slot, SourceId};
+use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, Site, SourceId};
 use crate::compile::{self, Source};
 use crate::error::{Result, Throw};
 use crate::program::{Clause, ClauseList, Definition, End, Space, is_iso};
@@ -61,7 +61,7 @@ impl Machine {
         parts: &ClauseParts,
         positions: &Positions,
         source: SourceId,
-    ) -> Result<Slot> {
+    ) -> Result<PredicateId> {
         let slot = self.declare(parts.functor)?;
         self.reserve(0)?;
         self.insert_clause(slot, parts, positions, source, End::Back);
@@ -74,7 +74,7 @@ impl Machine {
         if self.policy.rules.is_some()
             && let Some((_, body)) = parts.body
         {
-            self.vet_asserted(body)?;
+            self.check_asserted(body)?;
         }
         let slot = self.declare_dynamic(parts.functor)?;
         self.reserve(0)?;
@@ -84,14 +84,14 @@ impl Machine {
 
     /// The program's own predicate of this name, if it has one.
     #[inline]
-    pub fn user_predicate(&self, functor: Functor) -> Option<Slot> {
+    pub fn user_predicate(&self, functor: Functor) -> Option<PredicateId> {
         self.program
             .find(functor, Space::User)
             .filter(|&slot| self.program[slot].clauses().is_some())
     }
 
     /// Makes the predicate the program's own, with no clauses unless it has some already.
-    pub fn declare(&mut self, functor: Functor) -> Result<Slot> {
+    pub fn declare(&mut self, functor: Functor) -> Result<PredicateId> {
         if let Some(slot) = self.user_predicate(functor) {
             return Ok(slot);
         }
@@ -115,7 +115,7 @@ impl Machine {
 
     /// Like [`Self::declare`], for a predicate that is dynamic or can still become so.
     #[inline]
-    pub fn declare_dynamic(&mut self, functor: Functor) -> Result<Slot> {
+    pub fn declare_dynamic(&mut self, functor: Functor) -> Result<PredicateId> {
         let slot = self.declare(functor)?;
         let predicate = &mut self.program[slot];
         if !predicate.dynamic {
@@ -136,7 +136,7 @@ impl Machine {
     }
 
     /// Makes the predicate undefined again, and forgets what was declared about it.
-    pub fn undefine(&mut self, slot: Slot) {
+    pub fn undefine(&mut self, slot: PredicateId) {
         self.redefine(slot, Definition::Unknown);
         let predicate = &mut self.program[slot];
         (
@@ -156,19 +156,19 @@ impl Machine {
     }
 
     /// Removes the clauses that `unwanted` picks. The predicate stays defined.
-    pub fn remove_clauses(&mut self, slot: Slot, unwanted: impl Fn(&Clause) -> bool) {
+    pub fn remove_clauses(&mut self, slot: PredicateId, unwanted: impl Fn(&Clause) -> bool) {
         if let Some(clauses) = self.program[slot].clauses() {
             let kept = clauses.filter_map(|clause| (!unwanted(clause)).then(|| clause.clone()));
             self.redefine(slot, Definition::Clauses(Arc::new(kept)));
         }
     }
 
-    fn redefine(&mut self, slot: Slot, definition: Definition) {
+    fn redefine(&mut self, slot: PredicateId, definition: Definition) {
         self.program.replace(slot, definition);
         self.tiers.forget_entry(slot);
     }
 
-    pub(super) fn open_for_clauses(&mut self, slot: Slot) {
+    pub(super) fn open_for_clauses(&mut self, slot: PredicateId) {
         if self.program[slot].clauses().is_none() {
             self.redefine(slot, Definition::Clauses(Arc::default()));
         }
@@ -176,7 +176,7 @@ impl Machine {
 
     pub(super) fn insert_clause(
         &mut self,
-        slot: Slot,
+        slot: PredicateId,
         parts: &ClauseParts,
         positions: &Positions,
         source: SourceId,
@@ -285,7 +285,7 @@ impl Machine {
 
     /// Gives a small static predicate the form in which it runs. Only now do its facts need code.
     #[cold]
-    pub(super) fn make_procedure(&mut self, slot: Slot, clauses: &ClauseList) {
+    pub(super) fn make_procedure(&mut self, slot: PredicateId, clauses: &ClauseList) {
         clauses.set_procedure(|| {
             let code_of = |clause: &Clause| {
                 clause

@@ -57,13 +57,13 @@ impl Machine {
         all.find_map(|(other, value)| (*other == name).then_some(value))
     }
 
-    /// `b_setval/2`. Only for a [`Control`](super::Control) builtin.
+    /// `b_setval/2`. Only for a [`Transfer`](super::Transfer) builtin.
     pub fn set_global(&mut self, name: Atom, value: Cell) {
         let (place, value) = (self.global_place(name), self.heap.new_list([value]));
         self.heap.assign(place.position(), value);
     }
 
-    /// `nb_setval/2`. Only for a [`Control`](super::Control) builtin.
+    /// `nb_setval/2`. Only for a [`Transfer`](super::Transfer) builtin.
     pub fn set_global_for_good(&mut self, name: Atom, value: Cell) {
         let (place, value) = (self.global_place(name), self.heap.new_list([value]));
         self.assign_for_good(place.position(), value);
@@ -78,7 +78,7 @@ impl Machine {
         })
     }
 
-    /// Overwrites a cell with a copy of `value`, as `nb_setarg/3` does. Only for a [`Control`](super::Control)
+    /// Overwrites a cell with a copy of `value`, as `nb_setarg/3` does. Only for a [`Transfer`](super::Transfer)
     /// builtin, because it changes choice points.
     pub fn assign_for_good(&mut self, position: usize, value: Cell) {
         let mut value = self.heap.deref(value);

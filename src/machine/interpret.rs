@@ -9,8 +9,8 @@ use super::unwind::Blame;
 use super::{LastCall, Machine, Next};
 use crate::arith;
 use crate::code::{
-    BuiltinId, Code, Expression, Instruction, Label, Operation, Pattern, Register, Seen, SourceId,
-    Step,
+    BuiltinId, Code, Expression, Instruction, Label, Operation, Pattern, Profile, Register,
+    SourceId, Step,
 };
 use crate::error::Result;
 use crate::term::{Cell, Heap, Number, Stored, Tag};
@@ -35,7 +35,7 @@ impl Machine {
         self.registers.fill_to(code.last_reads.len(), Cell::NIL);
         loop {
             let step = &code.steps[label];
-            step.seen.note(Seen::RUN);
+            step.profile.note(Profile::RUN);
             label += 1;
             match step.instruction {
                 Instruction::Jump(target) => label = target,
@@ -123,7 +123,7 @@ impl Machine {
                 let result = self.heap.new_number(&value);
                 self.registers[*target] = result;
                 if result.tag() == Tag::BigInteger {
-                    expression.seen.note(Seen::OTHER);
+                    expression.profile.note(Profile::OTHER);
                 }
             }
             Instruction::Compare {
@@ -168,27 +168,27 @@ impl Machine {
         }
         let term = self.heap.deref(term);
         match *pattern {
-            Pattern::Compound(functor, ref patterns, ref seen) if !term.is_variable() => {
-                seen.note(Seen::BOUND);
+            Pattern::Compound(functor, ref patterns, ref profile) if !term.is_variable() => {
+                profile.note(Profile::BOUND);
                 let mut parts = self.heap.argument_positions(term).zip(patterns);
                 return self.heap.functor(term) == Some(functor)
                     && parts.all(|(at, pattern)| self.matches(self.heap.cells[at], pattern));
             }
-            Pattern::Compound(.., ref seen) | Pattern::Constant(_, ref seen) => {
-                seen.note(if term.is_variable() {
-                    Seen::UNBOUND
+            Pattern::Compound(.., ref profile) | Pattern::Constant(_, ref profile) => {
+                profile.note(if term.is_variable() {
+                    Profile::UNBOUND
                 } else {
-                    Seen::BOUND
+                    Profile::BOUND
                 });
             }
-            Pattern::Again(register, ref seen) => {
+            Pattern::Again(register, ref profile) => {
                 let other = self.heap.deref(self.registers[register]);
-                seen.note(match (term.is_variable(), other.is_variable()) {
-                    (true, true) => Seen::BOTH_UNBOUND,
-                    (true, false) => Seen::UNBOUND,
-                    (false, true) => Seen::REGISTER_UNBOUND,
-                    _ if term.is_immediate() || other.is_immediate() => Seen::BOUND,
-                    _ => Seen::DEEP,
+                profile.note(match (term.is_variable(), other.is_variable()) {
+                    (true, true) => Profile::BOTH_UNBOUND,
+                    (true, false) => Profile::UNBOUND,
+                    (false, true) => Profile::REGISTER_UNBOUND,
+                    _ if term.is_immediate() || other.is_immediate() => Profile::BOUND,
+                    _ => Profile::DEEP,
                 });
             }
             Pattern::First(_) | Pattern::Float(_) => {}
@@ -249,7 +249,7 @@ impl Machine {
         let value = match &expression.operation {
             Operation::Number(number) => number.clone(),
             Operation::Register(register) => {
-                return self.evaluate_register(*register, &expression.seen);
+                return self.evaluate_register(*register, &expression.profile);
             }
             Operation::Unary {
                 function, operand, ..
@@ -258,27 +258,27 @@ impl Machine {
                 function, operands, ..
             } => function(self.evaluate(&operands[0])?, self.evaluate(&operands[1])?)?,
         };
-        expression.seen.note(match value {
-            Number::Integer(value) if Cell::small(value).is_none() => Seen::WIDE,
-            Number::Integer(_) => Seen::INTEGER,
-            Number::Float(_) => Seen::FLOAT,
+        expression.profile.note(match value {
+            Number::Integer(value) if Cell::small(value).is_none() => Profile::WIDE,
+            Number::Integer(_) => Profile::INTEGER,
+            Number::Float(_) => Profile::FLOAT,
             Number::Big(_) => {
                 self.poll()?;
-                Seen::OTHER
+                Profile::OTHER
             }
         });
         Ok(value)
     }
 
     #[inline]
-    fn evaluate_register(&self, register: Register, seen: &Seen) -> Result<Number> {
+    fn evaluate_register(&self, register: Register, profile: &Profile) -> Result<Number> {
         let term = self.heap.deref(self.registers[register]);
-        seen.note(match term.tag() {
-            Tag::Integer => Seen::INTEGER,
-            Tag::Float => Seen::FLOAT,
+        profile.note(match term.tag() {
+            Tag::Integer => Profile::INTEGER,
+            Tag::Float => Profile::FLOAT,
             _ => {
                 self.poll()?;
-                Seen::OTHER
+                Profile::OTHER
             }
         });
         self.value_of(term)

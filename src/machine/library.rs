@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::{Builtin, Machine};
 use crate::atom::{Atom, Atoms};
-use crate::code::{BuiltinId, Slot, SourceId};
+use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::error::Result;
 use crate::program::End;
 use crate::syntax::{Bookmark, Dialect, ReadTerm, Reader, grammar};
@@ -211,7 +211,7 @@ impl Machine {
     }
 
     /// Gives a predicate in the library's name space its clauses, if there are any.
-    pub(super) fn load_from_library(&mut self, slot: Slot) -> Result<()> {
+    pub(super) fn load_from_library(&mut self, slot: PredicateId) -> Result<()> {
         let (functor, _) = self.program.name(slot);
         let top = self.heap.top();
         for mut reader in self

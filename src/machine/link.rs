@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atoms, Functor};
-use crate::code::{BuiltinId, Slot, SourceId};
+use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::compile::{Linker, Supervision, Target};
 use crate::error::{Result, Throw};
 use crate::program::{Definition, Program, Space};
@@ -117,7 +117,7 @@ impl Linker for Link<'_> {
         match (is_allowed, is_inline) {
             (true, true) => Supervision::None,
             (true, false) if !is_asserted => Supervision::KeepFrame,
-            _ => Supervision::Vet,
+            _ => Supervision::Check,
         }
     }
 
@@ -134,7 +134,7 @@ impl Linker for Link<'_> {
 impl Machine {
     /// Finds the definition of a predicate that has none yet. Says whether there is one.
     #[cold]
-    pub(super) fn link(&mut self, slot: Slot) -> Result<bool> {
+    pub(super) fn link(&mut self, slot: PredicateId) -> Result<bool> {
         let (functor, space) = self.program.name(slot);
         let (name, arity) = (self.atoms.text(functor.name), functor.arity());
         if space == Space::User && !self.library().provides(name, arity) {
@@ -170,7 +170,7 @@ impl Machine {
     pub fn link_all(&mut self) {
         let (mut next, before) = (0, self.program.slots().len());
         while next < self.program.slots().len() {
-            let slot = Slot(next);
+            let slot = PredicateId(next);
             // What the library mentioned before now is for the loader's sake, not the program's.
             let is_wanted = next >= before || self.program.name(slot).1 == Space::User;
             if is_wanted

@@ -143,7 +143,7 @@ impl Machine {
     /// Collects if it is time to, then makes room. The live data are the first `arity` arguments and
     /// what the continuation needs.
     #[cold]
-    pub(super) fn tend(&mut self, arity: usize) -> Result<()> {
+    pub(super) fn safepoint(&mut self, arity: usize) -> Result<()> {
         let due = self.memory.due;
         let is_tight = self.is_tight();
         let has_old_atoms = self.atoms.bytes() > due.atom_bytes;
@@ -274,7 +274,7 @@ impl Machine {
     }
 
     /// An idle engine keeps small stacks only, and no retired code.
-    pub(super) fn tend_between_queries(&mut self) {
+    pub(super) fn release_idle_memory(&mut self) {
         const KEPT: usize = 8 * Memory::SLACK;
         if self.program.retired_bytes() > 0 {
             self.program.drop_retired(InUse::default());

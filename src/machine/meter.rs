@@ -74,7 +74,7 @@ impl Machine {
         if left == 0 {
             return Err(Stop::InferenceLimit.into());
         }
-        self.tend(arity)?;
+        self.safepoint(arity)?;
         // Constant collection thins out as the stacks grow, so that a test still takes linear time.
         let live = (self.heap.top() + self.stack.top()) as u64;
         let slice = if self.tracer.is_watching() {

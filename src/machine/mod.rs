@@ -24,7 +24,7 @@ mod state;
 mod tier;
 mod unwind;
 
-pub use builtin::{Access, Builtin, Control, Det, Next};
+pub use builtin::{Access, Builtin, Det, Next, Transfer};
 #[cfg(feature = "native")]
 pub use callees::{Callee, Callees};
 pub use library::{Library, declared_predicate};
@@ -32,7 +32,7 @@ pub use link::Policy;
 pub use memory::Memory;
 pub use meter::Meter;
 pub use pause::{Pause, PauseHook, Resume, Stops};
-pub use rules::{Breach, Rules, is_declaration};
+pub use rules::{Rules, Violation, is_declaration};
 pub use run::Outcome;
 pub use search::Purpose;
 pub use tier::{Backend, Exit, Native, Tiers};
@@ -41,7 +41,7 @@ pub use unwind::{Backtrace, LastCall};
 use std::any::Any;
 
 use crate::atom::{Atom, Atoms};
-use crate::code::{MAX_ARGUMENTS, Slot, SourceId};
+use crate::code::{MAX_ARGUMENTS, PredicateId, SourceId};
 use crate::error::Result;
 use crate::program::Program;
 use crate::stream::Streams;
@@ -61,7 +61,7 @@ pub struct Machine {
     pub heap: Heap,
     pub stack: stack::LocalStack,
     /// The predicate that was called last.
-    pub callee: Slot,
+    pub callee: PredicateId,
     /// The arguments of the call being made. A search for a clause keeps the body after them.
     pub arguments: [Cell; MAX_ARGUMENTS + 1],
     /// The registers of the clause being interpreted.
@@ -86,7 +86,7 @@ pub struct Machine {
     resume: Option<Next>,
     /// The open `findall/3` calls, each with the choice point that was newest when it began.
     bags: Vec<(Cell, Bag)>,
-    /// What guards keep alive, each with the number of guards there were when it was handed over.
+    /// What cleanups keep alive, each with the number of cleanups there were when it was handed over.
     held: Vec<(usize, Box<dyn Any + Send>)>,
     /// The ball on its way to a `catch/3`.
     ball: Option<Stored>,
@@ -94,7 +94,7 @@ pub struct Machine {
     /// Where the latest ball was thrown, or the query was stopped.
     pub backtrace: Backtrace,
     /// The calls that the rules have refused, until the host takes them.
-    pub breaches: Vec<Breach>,
+    pub violations: Vec<Violation>,
     /// Where the latest directive came from.
     pub directive_source: SourceId,
 }
@@ -118,7 +118,7 @@ impl Machine {
         Self {
             heap: Heap::default(),
             stack: stack::LocalStack::default(),
-            callee: Slot::default(),
+            callee: PredicateId::default(),
             arguments: [Cell::NIL; MAX_ARGUMENTS + 1],
             registers: Stack::default(),
             meter: Meter::default(),
@@ -140,7 +140,7 @@ impl Machine {
             ball: None,
             last_call: None,
             backtrace: Backtrace::default(),
-            breaches: Vec::new(),
+            violations: Vec::new(),
             directive_source: SourceId::ASSERTED,
         }
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::{Machine, Next};
 use crate::atom::Functor;
-use crate::code::Slot;
+use crate::code::PredicateId;
 use crate::error::{Result, Stop};
 use crate::program::Space;
 use crate::stream::StreamId;
@@ -136,7 +136,7 @@ impl Machine {
 
     /// The transfer that takes the place of a call, if the tracer must see it.
     #[cold]
-    pub(super) fn divert_to_tracer(&mut self, slot: Slot) -> Option<Next> {
+    pub(super) fn divert_to_tracer(&mut self, slot: PredicateId) -> Option<Next> {
         const TRACE_GOAL: Functor = Functor::known("trace_goal", 1);
         let (functor, space) = self.program.name(slot);
         if !self.tracer.is_watching() || space != Space::User || self.program[slot].is_foreign() {

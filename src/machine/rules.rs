@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::unwind::Blame;
 use super::{Backtrace, Library, Machine};
 use crate::atom::{Atom, Functor};
-use crate::code::{Kind, Site, Slot, SourceId};
+use crate::code::{Kind, PredicateId, Site, SourceId};
 use crate::compile::is_control;
 use crate::error::{Result, Throw};
 use crate::term::Cell;
@@ -48,7 +48,7 @@ pub fn is_declaration(name: &str, arity: usize) -> bool {
 
 /// A call that was refused. It is kept for the host, since the program may catch the error.
 #[derive(Clone)]
-pub struct Breach {
+pub struct Violation {
     pub goal: Functor,
     pub backtrace: Backtrace,
 }
@@ -61,7 +61,7 @@ enum Caller {
 }
 
 impl Machine {
-    const MAX_BREACHES: usize = 32;
+    const MAX_VIOLATIONS: usize = 32;
 
     pub fn is_forbidden(&self, goal: Functor) -> bool {
         self.policy.rules.as_ref().is_some_and(|rules| {
@@ -71,7 +71,7 @@ impl Machine {
     }
 
     /// `abolish/1`. Clauses that are running must not find a forbidden predicate in this one's place.
-    pub fn abolish(&mut self, slot: Slot) {
+    pub fn abolish(&mut self, slot: PredicateId) {
         let (functor, _) = self.program.name(slot);
         self.undefine(slot);
         if self.is_forbidden(functor) {
@@ -79,9 +79,9 @@ impl Machine {
         }
     }
 
-    /// Vets the call that `call/N` has put together in [`Self::arguments`].
+    /// Checks the call that `call/N` has put together in [`Self::arguments`].
     #[cold]
-    pub(super) fn vet_call(&mut self, goal: Functor) -> Result<()> {
+    pub(super) fn check_call(&mut self, goal: Functor) -> Result<()> {
         const UNIFY: Functor = Functor::known("=", 2);
         const PHRASE: Atom = Atom::known("phrase");
         let forbidden = match self.is_forbidden(goal) {
@@ -102,9 +102,9 @@ impl Machine {
         }
     }
 
-    /// Vets the control constructs of a body that is being asserted. Its goals wait for their call.
+    /// Checks the control constructs of a body that is being asserted. Its goals wait for their call.
     #[cold]
-    pub(super) fn vet_asserted(&mut self, body: Cell) -> Result<()> {
+    pub(super) fn check_asserted(&mut self, body: Cell) -> Result<()> {
         match self.forbidden_control(&[body]) {
             Some(goal) => Err(self.refuse(goal)),
             None => Ok(()),
@@ -156,15 +156,15 @@ impl Machine {
         Caller::Query
     }
 
-    /// Whether the ball is the one for a call in [`Self::breaches`].
-    pub fn is_breach(&self, ball: Cell) -> bool {
+    /// Whether the ball is the one for a call in [`Self::violations`].
+    pub fn is_violation(&self, ball: Cell) -> bool {
         let Some([formal, _]) = self.heap.unpack(ball, Atom::ERROR) else {
             return false;
         };
         let &[_, kind, _] = self.heap.arguments(formal) else {
             return false;
         };
-        !self.breaches.is_empty()
+        !self.violations.is_empty()
             && self
                 .heap
                 .atom(kind)
@@ -176,10 +176,10 @@ impl Machine {
         self.program.slot(goal, crate::program::Space::User);
         self.trace_back(Blame::Call(goal));
         let place = self.backtrace.sites.first();
-        let is_same = |old: &Breach| old.goal == goal && old.backtrace.sites.first() == place;
-        if self.breaches.len() < Self::MAX_BREACHES && !self.breaches.iter().any(is_same) {
+        let is_same = |old: &Violation| old.goal == goal && old.backtrace.sites.first() == place;
+        if self.violations.len() < Self::MAX_VIOLATIONS && !self.violations.iter().any(is_same) {
             let backtrace = self.backtrace.clone();
-            self.breaches.push(Breach { goal, backtrace });
+            self.violations.push(Violation { goal, backtrace });
         }
         Throw::permission_error("call", "forbidden", goal)
     }

@@ -7,7 +7,7 @@ use super::stack::{LocalStack, choice};
 use super::unwind::Blame;
 use super::{Machine, Next, Purpose};
 use crate::atom::Functor;
-use crate::code::{Clauses, Kind, MAX_ARGUMENTS, Point, Procedure, Slot, split_first};
+use crate::code::{Clauses, Kind, MAX_ARGUMENTS, Point, PredicateId, Procedure, split_first};
 use crate::compile;
 use crate::error::{Result, Stop, Throw, Thrown};
 use crate::program::{Definition, Space};
@@ -63,7 +63,7 @@ impl Machine {
         });
         // A query may make no inference, and yet leave atoms behind. An error here will recur.
         if space == Space::User {
-            let _ = self.tend(1);
+            let _ = self.safepoint(1);
         }
     }
 
@@ -117,7 +117,7 @@ impl Machine {
             ..LocalStack::default()
         };
         (self.ball, self.last_call) = (None, None);
-        self.tend_between_queries();
+        self.release_idle_memory();
     }
 
     fn run(&mut self, mut next: Next) -> Outcome {
@@ -147,7 +147,7 @@ impl Machine {
         }
     }
 
-    fn call(&mut self, slot: Slot) -> Flow {
+    fn call(&mut self, slot: PredicateId) -> Flow {
         let (functor, _) = self.program.name(slot);
         self.callee = slot;
         let attempt = match self.program[slot].definition {
@@ -172,7 +172,7 @@ impl Machine {
 
     /// One inference. This is also where the machine looks after its limits and its memory.
     #[inline]
-    fn call_clauses(&mut self, slot: Slot, functor: Functor) -> Flow {
+    fn call_clauses(&mut self, slot: PredicateId, functor: Functor) -> Flow {
         if self.meter.fuel <= 0 || self.needs_room() {
             if let Err(throw) = self.checkpoint(functor.arity()) {
                 return self.raise(throw, Blame::Call(functor));
@@ -190,7 +190,7 @@ impl Machine {
 
     /// A small static predicate runs as a [`Procedure`]. The others are searched.
     #[inline]
-    pub(super) fn procedure_of<'a>(&mut self, slot: Slot) -> Option<&'a Procedure> {
+    pub(super) fn procedure_of<'a>(&mut self, slot: PredicateId) -> Option<&'a Procedure> {
         let predicate = &self.program[slot];
         let Definition::Clauses(clauses) = &predicate.definition else {
             return None;
@@ -237,7 +237,7 @@ impl Machine {
             return Err(Outcome::Answer.into());
         };
         if self.needs_room()
-            && let Err(throw) = self.tend(0)
+            && let Err(throw) = self.safepoint(0)
         {
             return self.raise(throw, Blame::Call(resume.site.caller));
         }
@@ -293,7 +293,7 @@ impl Machine {
             *argument = cell;
         }
         if self.policy.rules.is_some() {
-            self.vet_call(functor)?;
+            self.check_call(functor)?;
         }
         if compile::is_control(functor) {
             return self.call_control(functor);
@@ -315,7 +315,7 @@ impl Machine {
     }
 
     #[inline]
-    fn slot_to_call(&mut self, functor: Functor, space: Space) -> Slot {
+    fn slot_to_call(&mut self, functor: Functor, space: Space) -> PredicateId {
         self.program
             .find(functor, space)
             .unwrap_or_else(|| self.program.slot(functor, space))

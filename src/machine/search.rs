@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::stack::choice;
 use super::{Machine, Next};
-use crate::code::{Kind, Point, Slot};
+use crate::code::{Kind, Point, PredicateId};
 use crate::error::Result;
 use crate::program::{Clause, Cursor, Definition};
 use crate::term::{Cell, Heap};
@@ -23,7 +23,7 @@ pub enum Purpose {
 
 #[derive(Clone, Copy)]
 struct Search {
-    slot: Slot,
+    slot: PredicateId,
     epoch: u32,
     purpose: Purpose,
     cursor: Cursor,
@@ -47,7 +47,7 @@ impl Search {
 
     fn from_words([slot, epoch, purpose, cursor @ ..]: [Cell; WORDS]) -> Self {
         Self {
-            slot: Slot(slot.position()),
+            slot: PredicateId(slot.position()),
             epoch: epoch.position() as u32,
             purpose: [Purpose::Call, Purpose::Inspect, Purpose::Retract][purpose.position()],
             cursor: Cursor::from_words(cursor),
@@ -57,7 +57,7 @@ impl Search {
 
 impl Machine {
     /// Begins with the head's arguments in [`Machine::arguments`]. The predicate is defined by clauses.
-    pub fn search(&mut self, slot: Slot, purpose: Purpose) -> Next {
+    pub fn search(&mut self, slot: PredicateId, purpose: Purpose) -> Next {
         if self.program[slot]
             .clauses()
             .is_some_and(|clauses| clauses.is_wasteful())
@@ -96,7 +96,7 @@ impl Machine {
     }
 
     /// The list that the search with this choice point is in.
-    pub(super) fn searched_list(&self, choice: Cell) -> (Slot, u32) {
+    pub(super) fn searched_list(&self, choice: Cell) -> (PredicateId, u32) {
         let (search, _) = self.saved_search(choice);
         (search.slot, search.epoch)
     }
@@ -160,7 +160,7 @@ impl Machine {
     }
 
     /// `retractall/1`, for a dynamic predicate.
-    pub fn erase_all(&mut self, slot: Slot, head: Cell) -> Result<()> {
+    pub fn erase_all(&mut self, slot: PredicateId, head: Cell) -> Result<()> {
         /// Fewer clauses than this are quicker to erase than their list is to replace.
         const MANY: usize = 16;
         let arguments = self.heap.arguments(head).to_vec();

@@ -48,9 +48,9 @@ pub struct LocalStack {
     /// The newest choice point from before the current clause was chosen.
     pub cut_level: Cell,
     /// The newest choice point that stands for a cleanup goal, or zero.
-    pub guard: Cell,
-    /// What `guard` was before, for each such choice point.
-    pub(super) older_guards: Vec<Cell>,
+    pub cleanup: Cell,
+    /// What `cleanup` was before, for each such choice point.
+    pub(super) older_cleanups: Vec<Cell>,
 }
 
 impl Default for LocalStack {
@@ -61,8 +61,8 @@ impl Default for LocalStack {
             choice: Cell::default(),
             continuation: super::run::ANSWER.address(),
             cut_level: Cell::default(),
-            guard: Cell::default(),
-            older_guards: Vec::new(),
+            cleanup: Cell::default(),
+            older_cleanups: Vec::new(),
         }
     }
 }

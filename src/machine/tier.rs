@@ -13,7 +13,7 @@ use super::run::Flow;
 use super::stack::choice;
 use super::unwind::Blame;
 use super::{Machine, Memory, Next};
-use crate::code::{Code, Kind, Label, Point, PointAddress, Seen, Slot, Step};
+use crate::code::{Code, Kind, Label, Point, PointAddress, PredicateId, Profile, Step};
 use crate::error::Throw;
 use crate::program::{Definition, Space};
 use crate::term::{Cell, Stack};
@@ -64,8 +64,8 @@ pub enum Exit<'a> {
 const HOT: u32 = 1500;
 /// Code that has exited this often is compiled again, with what the interpreter has seen since. The
 /// last time, it makes no bets.
-const MISLED: [u32; 5] = [250, 1000, 3000, 8000, 20_000];
-const LAST_MISLED: u32 = MISLED[MISLED.len() - 1];
+const RECOMPILE_AFTER: [u32; 5] = [250, 1000, 3000, 8000, 20_000];
+const LAST_RECOMPILATION: u32 = RECOMPILE_AFTER[RECOMPILE_AFTER.len() - 1];
 
 pub struct Tiers {
     backend: Option<&'static Backend>,
@@ -133,7 +133,7 @@ impl Tiers {
 
     /// Whether the point's code may leave out what has not been seen to happen.
     pub fn speculates(&self, point: &Point) -> bool {
-        self.mode == Native::Auto && point.heat() < HOT + LAST_MISLED
+        self.mode == Native::Auto && point.heat() < HOT + LAST_RECOMPILATION
     }
 
     /// From now on the point's heat counts its side exits.
@@ -154,7 +154,7 @@ impl Tiers {
     }
 
     #[inline]
-    pub(super) fn forget_entry(&mut self, slot: Slot) {
+    pub(super) fn forget_entry(&mut self, slot: PredicateId) {
         if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0), self.idle) {
             *entry = idle;
         }
@@ -232,7 +232,7 @@ impl Machine {
 
     /// The builtin `call/N` has found the predicate for a goal. From now on native code can too.
     #[inline]
-    pub fn note_meta_call(&mut self, extra: usize, target: Slot) {
+    pub fn note_meta_call(&mut self, extra: usize, target: PredicateId) {
         let (Some(backend), Some(idle), None) =
             (self.tiers.backend, self.tiers.idle, &self.policy.rules)
         else {
@@ -269,7 +269,7 @@ impl Machine {
             }
             Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
             Exit::Continue { origin, code, step } => {
-                code.steps[step].seen.note(Seen::EXITED);
+                code.steps[step].profile.note(Profile::EXITED);
                 self.note_exit(backend, origin);
                 self.interpret(code, step)
             }
@@ -278,11 +278,11 @@ impl Machine {
 
     fn note_exit(&mut self, backend: &Backend, origin: &Point) {
         let exits = origin.heat().max(HOT) - HOT + 1;
-        if exits > LAST_MISLED {
+        if exits > LAST_RECOMPILATION {
             return;
         }
         origin.set_heat(HOT + exits);
-        if MISLED.contains(&exits)
+        if RECOMPILE_AFTER.contains(&exits)
             || self.tiers.mode == Native::Always && [2, 4, 6].contains(&exits)
         {
             (backend.compile)(self, origin);

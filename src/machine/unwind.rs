@@ -2,7 +2,7 @@
 //!
 //! `catch/3` and `setup_call_cleanup/3` are disjunctions that mark their own choice point. That of a
 //! catch holds a variable, which is bound while the goal has exited and so unbound again if it is
-//! retried. That of a cleanup, a *guard*, holds the goal. A throw cuts to the nearest of either and
+//! retried. That of a cleanup holds its goal. A throw cuts to the nearest of either and
 //! backtracks into it with the ball in hand.
 
 use std::any::Any;
@@ -76,7 +76,7 @@ impl Machine {
         let handler = self
             .stack
             .choices()
-            .find(|&level| level == self.stack.guard || self.is_active_catch(level));
+            .find(|&level| level == self.stack.cleanup || self.is_active_catch(level));
         self.cut_to(handler.unwrap_or(Self::BOTTOM_LEVEL));
         self.drop_bags(self.stack.choice);
         if handler.is_some() {
@@ -183,27 +183,27 @@ impl Machine {
         Ok(true)
     }
 
-    /// Makes the newest choice point, that of a disjunction, a guard. Returns its level.
-    pub fn enter_guard(&mut self, cleanup: Cell) -> Cell {
+    /// Makes the newest choice point, that of a disjunction, a cleanup. Returns its level.
+    pub fn enter_cleanup(&mut self, cleanup: Cell) -> Cell {
         let stack = &mut self.stack;
         stack.set(stack.choice, choice::STATE, cleanup);
         stack
-            .older_guards
-            .push(std::mem::replace(&mut stack.guard, stack.choice));
+            .older_cleanups
+            .push(std::mem::replace(&mut stack.cleanup, stack.choice));
         self.choice_level()
     }
 
-    /// Forgets the newest guard, whose choice point is going or gone.
-    pub fn leave_guard(&mut self) {
-        let depth = self.stack.older_guards.len();
+    /// Forgets the newest cleanup, whose choice point is going or gone.
+    pub fn leave_cleanup(&mut self) {
+        let depth = self.stack.older_cleanups.len();
         self.held.pop_if(|(owner, _)| *owner == depth);
-        self.stack.guard = self.stack.older_guards.pop().unwrap_or_default();
+        self.stack.cleanup = self.stack.older_cleanups.pop().unwrap_or_default();
     }
 
-    /// Keeps `value` until the newest guard goes.
+    /// Keeps `value` until the newest cleanup goes.
     pub fn hold(&mut self, value: impl Any + Send) {
         self.held
-            .push((self.stack.older_guards.len(), Box::new(value)));
+            .push((self.stack.older_cleanups.len(), Box::new(value)));
     }
 
     /// What was [held](Self::hold) last.
@@ -211,24 +211,24 @@ impl Machine {
         self.held.last_mut()?.1.downcast_mut()
     }
 
-    /// Removes the choice points newer than `level`. If there were guards among them, returns the
+    /// Removes the choice points newer than `level`. If there were cleanups among them, returns the
     /// call that runs their goals.
     #[inline]
     pub fn cut(&mut self, level: Cell) -> Option<Next> {
         let level = Cell::reference(level.position());
-        let cleanups =
-            (self.stack.guard.position() > level.position()).then(|| self.release_guards(level));
+        let cleanups = (self.stack.cleanup.position() > level.position())
+            .then(|| self.release_cleanups(level));
         self.cut_to(level);
         cleanups
     }
 
     #[cold]
-    fn release_guards(&mut self, level: Cell) -> Next {
+    fn release_cleanups(&mut self, level: Cell) -> Next {
         const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
         let mut goals = Vec::new();
-        while self.stack.guard.position() > level.position() {
-            goals.push(self.stack.get(self.stack.guard, choice::STATE));
-            self.leave_guard();
+        while self.stack.cleanup.position() > level.position() {
+            goals.push(self.stack.get(self.stack.cleanup, choice::STATE));
+            self.leave_cleanup();
         }
         self.arguments[0] = self.heap.new_list(goals);
         self.library_call(RUN_CLEANUPS)

@@ -13,7 +13,7 @@ use super::records::Rollback;
 use super::runtime::{self, Reason, verdict};
 use super::state::{Path, State, Term};
 use crate::code::{
-    BuiltinId, Code, Instruction, Label, Pattern, Register, Seen, Slot, SourceId, Step,
+    BuiltinId, Code, Instruction, Label, Pattern, PredicateId, Profile, Register, SourceId, Step,
 };
 use crate::machine::Memory;
 use crate::machine::stack::{choice, frame};
@@ -133,7 +133,7 @@ impl<'a> Generator<'a, '_> {
         let stays = |step: &Step| {
             step.instruction.continues() && !matches!(step.instruction, Instruction::Call { .. })
         };
-        !self.expects(&walk.step().seen, Seen::RUN)
+        !self.expects(&walk.step().profile, Profile::RUN)
             && walk.code.steps[walk.label..].iter().take(SHORT).all(stays)
     }
 
@@ -305,27 +305,27 @@ impl<'a> Generator<'a, '_> {
         let is_allowed = self.state.is_lazy
             && !self.state.is_marked
             && walk.proven.is_none()
-            && !walk.step().seen.has(Seen::EXITED);
+            && !walk.step().profile.has(Profile::EXITED);
         if is_allowed && is_ready && step.on_failure.is_none() && self.can_compare(operands) {
             self.compare(walk, *comparison, operands);
             walk.proven = Some(label);
         }
     }
 
-    fn cut(&mut self, walk: &mut Walk, level: Term, may_release_guards: bool) {
+    fn cut(&mut self, walk: &mut Walk, level: Term, may_release_cleanups: bool) {
         if level == Term::NewestChoice {
             self.state.is_lazy = false;
             return;
         }
         let level = self.cell_of(level);
         let level = self.emit.add(level, -(Tag::Integer as i64));
-        if may_release_guards {
-            let (guard, exit) = (self.emit.get(Field::GUARD), self.side_exit(walk));
-            let has_guards = self
+        if may_release_cleanups {
+            let (cleanup, exit) = (self.emit.get(Field::CLEANUP), self.side_exit(walk));
+            let has_cleanups = self
                 .emit
                 .ins()
-                .icmp(IntCC::UnsignedGreaterThan, guard, level);
-            self.emit.leave_if(has_guards, exit);
+                .icmp(IntCC::UnsignedGreaterThan, cleanup, level);
+            self.emit.leave_if(has_cleanups, exit);
         }
         self.cut_to(level);
     }
@@ -333,7 +333,7 @@ impl<'a> Generator<'a, '_> {
     fn call(
         &mut self,
         walk: &mut Walk,
-        callee: Slot,
+        callee: PredicateId,
         arguments: &[Pattern],
         resume: Option<usize>,
     ) {

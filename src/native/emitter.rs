@@ -33,7 +33,7 @@ impl Field {
     pub const CHOICE: Self = Self(offset_of!(Machine, stack.choice));
     pub const CONTINUATION: Self = Self(offset_of!(Machine, stack.continuation));
     pub const CUT_LEVEL: Self = Self(offset_of!(Machine, stack.cut_level));
-    pub const GUARD: Self = Self(offset_of!(Machine, stack.guard));
+    pub const CLEANUP: Self = Self(offset_of!(Machine, stack.cleanup));
     pub const REGISTERS: Self = Self(offset_of!(Machine, registers) + Stack::BASE_OFFSET);
     pub const ENTRIES: Self = Self(offset_of!(Machine, tiers.entries) + Stack::BASE_OFFSET);
     pub const CALLEES: Self = Self(offset_of!(Machine, tiers.callees));

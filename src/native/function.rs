@@ -11,7 +11,7 @@ use super::records::Lazy;
 use super::runtime::{MAX_REGISTERS, Reason, SideExit, status};
 use super::state::{State, Term};
 use super::stubs::{ENTRY_PARAMETERS, Stubs};
-use crate::code::{Code, Kind, Point, Procedure, Slot};
+use crate::code::{Code, Kind, Point, PredicateId, Procedure};
 use crate::machine::Machine;
 use crate::machine::stack::choice;
 use crate::term::Tag;
@@ -27,7 +27,7 @@ pub struct Generator<'a, 'f> {
     pub origin: &'a Point,
     assembly: &'a mut Assembly,
     /// In a predicate's entry: its slot, and the block that a recursive call jumps to.
-    pub own_loop: Option<(Slot, Block)>,
+    pub own_loop: Option<(PredicateId, Block)>,
     pub lazy: Option<Lazy<'a>>,
     /// Whether the function's beginning must check for room.
     pub uses_heap: bool,

@@ -12,7 +12,7 @@ use super::function::Generator;
 use super::runtime;
 use super::state::Term;
 use crate::atom::{Atom, Functor};
-use crate::code::{BuiltinId, Comparison, Pattern, Seen, TypeTest};
+use crate::code::{BuiltinId, Comparison, Pattern, Profile, TypeTest};
 use crate::term::{Cell, Heap, Tag, Terms};
 
 /// The most arguments of a term that `functor/3` makes in machine code.
@@ -157,7 +157,7 @@ impl Generator<'_, '_> {
     fn argument_place(&mut self, walk: &mut Walk, index: Term, term: Term) -> Value {
         let exit = self.side_exit(walk);
         let index = self.expect_integer(index, exit);
-        let (structure, functor) = if walk.step().seen.has(Seen::EXITED) {
+        let (structure, functor) = if walk.step().profile.has(Profile::EXITED) {
             self.as_structure(term, exit)
         } else {
             let structure = self.expect_tag(term, Tag::Structure, exit);
@@ -269,7 +269,7 @@ impl Generator<'_, '_> {
         if let Some(unbound) = unbound {
             let taken_apart = self.suspend();
             self.resume(unbound);
-            let exit = if walk.step().seen.has(Seen::EXITED) {
+            let exit = if walk.step().profile.has(Profile::EXITED) {
                 None
             } else {
                 Some(self.side_exit(walk))

@@ -15,7 +15,7 @@ use super::records::Lazy;
 use super::runtime::Reason;
 use super::state::{Path, Term};
 use crate::code::{
-    Clauses, Code, Column, Operand, Point, Procedure, Register, Seen, is_single, members,
+    Clauses, Code, Column, Operand, Point, Procedure, Profile, Register, is_single, members,
     split_first,
 };
 use crate::term::{Cell, Tag, Terms};
@@ -101,7 +101,7 @@ impl<'a> Generator<'a, '_> {
                 .chain([&column.open])
                 .any(|&some| ![0, candidates].contains(&(some & candidates)));
             let is_wanted =
-                !is_optional || (is_worthwhile && self.expects(&column.seen, Seen::BOUND));
+                !is_optional || (is_worthwhile && self.expects(&column.profile, Profile::BOUND));
             if splits && is_wanted {
                 return self.switch_on(selection, column, progress, is_optional);
             }
@@ -113,8 +113,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// Whether to make code for an event.
-    pub fn expects(&self, seen: &Seen, event: u8) -> bool {
-        seen.has(event) || !self.m.tiers.speculates(self.origin)
+    pub fn expects(&self, profile: &Profile, event: u8) -> bool {
+        profile.has(event) || !self.m.tiers.speculates(self.origin)
     }
 
     fn switch_on(
@@ -128,7 +128,7 @@ impl<'a> Generator<'a, '_> {
             return self.give_up(selection);
         }
         let (cell, unbound) = self.split(self.register(column.argument));
-        if self.expects(&column.seen, Seen::BOUND) {
+        if self.expects(&column.profile, Profile::BOUND) {
             self.switch_on_key(
                 selection,
                 column,
@@ -143,7 +143,7 @@ impl<'a> Generator<'a, '_> {
         }
         if let Some(unbound) = unbound {
             self.resume(unbound);
-            if is_optional || self.expects(&column.seen, Seen::UNBOUND) {
+            if is_optional || self.expects(&column.profile, Profile::UNBOUND) {
                 self.decide(selection, progress)
             } else {
                 self.give_up(selection)
@@ -290,7 +290,7 @@ impl<'a> Generator<'a, '_> {
             );
         }
         self.resume(undecided);
-        if self.expects(&procedure.clauses[clause].seen, Seen::UNDECIDED) {
+        if self.expects(&procedure.clauses[clause].profile, Profile::UNDECIDED) {
             self.decide(selection, progress)
         } else {
             self.give_up(selection)
@@ -320,13 +320,13 @@ impl<'a> Generator<'a, '_> {
         match split_first(progress.candidates) {
             Some((first, _))
                 if clauses.len() > FEW_CLAUSES
-                    && !self.expects(&clauses[first].steps[0].seen, Seen::RUN) =>
+                    && !self.expects(&clauses[first].steps[0].profile, Profile::RUN) =>
             {
                 self.give_up(selection);
             }
             Some((first, 1..))
                 if !clauses[first].commits
-                    && !self.expects(&clauses[first].seen, Seen::CONTESTED) =>
+                    && !self.expects(&clauses[first].profile, Profile::CONTESTED) =>
             {
                 self.give_up(selection);
             }

@@ -1,7 +1,7 @@
 //! Matching and unifying. Only two compound terms, or two boxed numbers, need Rust.
 //!
 //! Most places in a program only ever take terms apart, or only ever build them. So code is made for
-//! the cases that the interpreter has [seen](Seen) there, and any other is a side exit. The
+//! the cases that the interpreter has [seen](Profile) there, and any other is a side exit. The
 //! interpreter then does the whole step again, which is harmless: it finds the same bindings made.
 
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use super::emitter::{Field, WORD};
 use super::function::Generator;
 use super::runtime;
 use super::state::{Path, Term};
-use crate::code::{Pattern, Register, Seen};
+use crate::code::{Pattern, Profile, Register};
 use crate::term::{Cell, Tag};
 
 const EVERY_CASE: u8 = u8::MAX;
@@ -36,7 +36,7 @@ impl Deep {
     fn of(cases: u8) -> Self {
         match cases {
             EVERY_CASE => Self::Helper,
-            _ if cases & Seen::DEEP != 0 => Self::Loop,
+            _ if cases & Profile::DEEP != 0 => Self::Loop,
             _ => Self::Exit,
         }
     }
@@ -52,25 +52,27 @@ impl Generator<'_, '_> {
         is_final: bool,
     ) {
         let (functor, arguments, cases) = match pattern {
-            Pattern::Compound(functor, arguments, seen) => (functor, arguments, self.cases(seen)),
+            Pattern::Compound(functor, arguments, profile) => {
+                (functor, arguments, self.cases(profile))
+            }
             Pattern::First(register) => return self.set_register(*register, term),
-            Pattern::Again(_, seen) | Pattern::Constant(_, seen) => {
+            Pattern::Again(_, profile) | Pattern::Constant(_, profile) => {
                 let other = self.build(pattern);
-                return self.unify(walk, [term, other], self.cases(seen), is_final);
+                return self.unify(walk, [term, other], self.cases(profile), is_final);
             }
             Pattern::Float(_) => {
                 let other = self.build(pattern);
                 return self.unify_any(walk, [term, other], Deep::Helper, is_final);
             }
         };
-        if cases == Seen::UNBOUND && matches!(term, Term::Any(_)) {
+        if cases == Profile::UNBOUND && matches!(term, Term::Any(_)) {
             let variable = self.assume_unbound(walk, term);
             return self.bind_to_new(variable, pattern, is_final);
         }
         let key = Cell::functor(*functor);
         let before = self.state.registers.clone();
         let (cell, unbound) = match cases {
-            Seen::BOUND => (self.assume_bound(walk, term), None),
+            Profile::BOUND => (self.assume_bound(walk, term), None),
             _ => self.split(term),
         };
         let cell = match term {
@@ -100,8 +102,8 @@ impl Generator<'_, '_> {
     }
 
     /// The cases to make code for.
-    fn cases(&self, seen: &Seen) -> u8 {
-        match seen.all() {
+    fn cases(&self, profile: &Profile) -> u8 {
+        match profile.all() {
             cases @ 1.. if self.m.tiers.speculates(self.origin) => cases,
             _ => EVERY_CASE,
         }
@@ -140,13 +142,13 @@ impl Generator<'_, '_> {
     fn unify(&mut self, walk: &mut Walk, [term, other]: [Term; 2], cases: u8, is_final: bool) {
         match (cases, term, other) {
             _ if term == other => {}
-            (Seen::UNBOUND, variable @ Term::Any(_), value)
-            | (Seen::REGISTER_UNBOUND, value, variable @ Term::Any(_)) => {
+            (Profile::UNBOUND, variable @ Term::Any(_), value)
+            | (Profile::REGISTER_UNBOUND, value, variable @ Term::Any(_)) => {
                 let value = self.assume_bound(walk, value);
                 let variable = self.assume_unbound(walk, variable);
                 self.bind(variable, value, is_final);
             }
-            _ if cases & !(Seen::BOUND | Seen::DEEP) == 0 => {
+            _ if cases & !(Profile::BOUND | Profile::DEEP) == 0 => {
                 let [left, right] = [term, other].map(|term| self.assume_bound(walk, term));
                 let is_same = self.emit.ins().icmp(IntCC::Equal, left, right);
                 if is_atomic(term) || is_atomic(other) {

@@ -16,7 +16,7 @@ pub use iso::is_iso;
 pub use retired::InUse;
 
 use crate::atom::{Atom, Functor};
-use crate::code::{BuiltinId, Slot, SourceId};
+use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::collections::IndexMap;
 use retired::Retired;
 
@@ -34,7 +34,7 @@ pub enum Definition {
     Clauses(Arc<ClauseList>),
     Builtin(BuiltinId),
     /// A name in the user's space for a predicate in the library's.
-    Library(Slot),
+    Library(PredicateId),
 }
 
 #[derive(Clone, Default)]
@@ -98,24 +98,26 @@ impl Program {
     const BYTES_PER_PREDICATE: usize = 512;
 
     #[inline]
-    pub fn find(&self, functor: Functor, space: Space) -> Option<Slot> {
-        self.predicates.get_index_of(&(functor, space)).map(Slot)
+    pub fn find(&self, functor: Functor, space: Space) -> Option<PredicateId> {
+        self.predicates
+            .get_index_of(&(functor, space))
+            .map(PredicateId)
     }
 
     /// The predicate's slot, which it is given now if it has none.
-    pub fn slot(&mut self, functor: Functor, space: Space) -> Slot {
+    pub fn slot(&mut self, functor: Functor, space: Space) -> PredicateId {
         let entry = self.predicates.entry((functor, space));
-        let slot = Slot(entry.index());
+        let slot = PredicateId(entry.index());
         entry.or_default();
         slot
     }
 
-    pub fn slots(&self) -> impl ExactSizeIterator<Item = Slot> + use<> {
-        (0..self.predicates.len()).map(Slot)
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = PredicateId> + use<> {
+        (0..self.predicates.len()).map(PredicateId)
     }
 
     #[inline]
-    pub fn name(&self, slot: Slot) -> (Functor, Space) {
+    pub fn name(&self, slot: PredicateId) -> (Functor, Space) {
         self.predicates.keys()[slot.0]
     }
 
@@ -151,7 +153,7 @@ impl Program {
     }
 
     /// Gives the predicate another definition. Calls in progress go on with the old one.
-    pub fn replace(&mut self, slot: Slot, definition: Definition) {
+    pub fn replace(&mut self, slot: PredicateId, definition: Definition) {
         let predicate = &mut self.predicates[slot.0];
         let old = std::mem::replace(&mut predicate.definition, definition);
         let new_bytes = predicate.clauses().map_or(0, ClauseList::bytes);
@@ -166,7 +168,7 @@ impl Program {
     }
 
     /// Adds a clause to a predicate that is defined by clauses.
-    pub fn add(&mut self, slot: Slot, clause: Clause, end: End) {
+    pub fn add(&mut self, slot: PredicateId, clause: Clause, end: End) {
         let predicate = &mut self.predicates[slot.0];
         let Definition::Clauses(clauses) = &mut predicate.definition else {
             return;
@@ -183,7 +185,7 @@ impl Program {
     }
 
     /// Erases the clause of a dynamic predicate that a search found at `position`, unless it is gone already.
-    pub fn erase(&mut self, slot: Slot, epoch: u32, mut position: usize) {
+    pub fn erase(&mut self, slot: PredicateId, epoch: u32, mut position: usize) {
         if self[slot].epoch != epoch {
             let found = self[slot]
                 .clauses()
@@ -202,7 +204,7 @@ impl Program {
     }
 
     /// Swaps the predicate's list for one without its erased clauses.
-    pub fn compact(&mut self, slot: Slot) {
+    pub fn compact(&mut self, slot: PredicateId) {
         if let Some(compacted) = self[slot]
             .clauses()
             .map(|clauses| clauses.filter_map(|clause| Some(clause.clone())))
@@ -213,7 +215,7 @@ impl Program {
 
     /// The list that a search began in.
     #[inline]
-    pub fn clauses_at(&self, slot: Slot, epoch: u32) -> &ClauseList {
+    pub fn clauses_at(&self, slot: PredicateId, epoch: u32) -> &ClauseList {
         match self[slot].clauses() {
             Some(clauses) if self[slot].epoch == epoch => clauses,
             _ => self.retired.list(slot, epoch),
@@ -249,17 +251,17 @@ impl Program {
     }
 }
 
-impl std::ops::Index<Slot> for Program {
+impl std::ops::Index<PredicateId> for Program {
     type Output = Predicate;
 
     #[inline]
-    fn index(&self, slot: Slot) -> &Predicate {
+    fn index(&self, slot: PredicateId) -> &Predicate {
         &self.predicates[slot.0]
     }
 }
 
-impl std::ops::IndexMut<Slot> for Program {
-    fn index_mut(&mut self, slot: Slot) -> &mut Predicate {
+impl std::ops::IndexMut<PredicateId> for Program {
+    fn index_mut(&mut self, slot: PredicateId) -> &mut Predicate {
         &mut self.predicates[slot.0]
     }
 }

@@ -6,12 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::ClauseList;
 use crate::atom::Atom;
-use crate::code::{Code, Kind, Point, Procedure, Slot};
+use crate::code::{Code, Kind, Point, PredicateId, Procedure};
 
 #[derive(Clone, Default)]
 pub(super) struct Retired {
     /// By slot and epoch, each with the bytes that dropping it would free.
-    lists: HashMap<(Slot, u32), (Arc<ClauseList>, usize)>,
+    lists: HashMap<(PredicateId, u32), (Arc<ClauseList>, usize)>,
     procedures: Vec<Arc<Procedure>>,
     codes: Vec<Arc<Code>>,
     bytes: usize,
@@ -20,13 +20,13 @@ pub(super) struct Retired {
 /// What the stacks point into.
 #[derive(Default)]
 pub struct InUse {
-    lists: HashSet<(Slot, u32)>,
+    lists: HashSet<(PredicateId, u32)>,
     procedures: HashMap<*const Procedure, Arc<Procedure>>,
     codes: HashMap<*const Code, Arc<Code>>,
 }
 
 impl InUse {
-    pub fn note_search(&mut self, slot: Slot, epoch: u32) {
+    pub fn note_search(&mut self, slot: PredicateId, epoch: u32) {
         self.lists.insert((slot, epoch));
     }
 
@@ -50,7 +50,13 @@ impl Retired {
     /// What a list or a procedure costs even when it is empty.
     const OVERHEAD: usize = 512;
 
-    pub(super) fn add_list(&mut self, slot: Slot, epoch: u32, list: Arc<ClauseList>, bytes: usize) {
+    pub(super) fn add_list(
+        &mut self,
+        slot: PredicateId,
+        epoch: u32,
+        list: Arc<ClauseList>,
+        bytes: usize,
+    ) {
         self.bytes += bytes + Self::OVERHEAD;
         self.lists
             .insert((slot, epoch), (list, bytes + Self::OVERHEAD));
@@ -61,7 +67,7 @@ impl Retired {
         self.procedures.push(procedure);
     }
 
-    pub(super) fn list(&self, slot: Slot, epoch: u32) -> &ClauseList {
+    pub(super) fn list(&self, slot: PredicateId, epoch: u32) -> &ClauseList {
         &self.lists[&(slot, epoch)].0
     }
 

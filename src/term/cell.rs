@@ -24,7 +24,7 @@ pub enum Tag {
     /// The position of a raw header, a sign word and the magnitude's words. Only for values that
     /// do not fit an `Integer`, so that equal numbers are equal terms.
     BigInteger = 6,
-    /// Where a variable has been copied to. Seen only during a copy, which leaves the tag free for
+    /// Where a variable has been copied to. Profile only during a copy, which leaves the tag free for
     /// attributed variables.
     Forward = 7,
 }

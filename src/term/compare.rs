@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use super::walk::{Guard, SMALL};
+use super::walk::{CycleCheck, SMALL};
 use super::{Cell, Heap, Tag};
 use crate::atom::{Atom, Atoms};
 
@@ -75,7 +75,7 @@ impl Heap {
         right: Cell,
         by_name: impl Fn(Atom, Atom) -> Ordering,
     ) -> Ordering {
-        let mut guard = Guard::new(self);
+        let mut cycles = CycleCheck::new(self);
         // A run is the arguments of two terms that are still to be compared. A last argument
         // leaves no run behind, so lists and most small terms never touch `interrupted`.
         let mut run = (0, 0, 0);
@@ -84,7 +84,7 @@ impl Heap {
         let order = loop {
             if left != right {
                 match self.paired_arguments(left, right) {
-                    Some(inner) if guard.admits((left, right), inner.2) => {
+                    Some(inner) if cycles.admits((left, right), inner.2) => {
                         if run.2 > 0 {
                             interrupted.push(run);
                         }
@@ -106,7 +106,7 @@ impl Heap {
             (left, right) = (self.deref(self.cells[run.0]), self.deref(self.cells[run.1]));
             run = (run.0 + 1, run.1 + 1, run.2 - 1);
         };
-        self.spend(guard.spent());
+        self.spend(cycles.spent());
         order
     }
 

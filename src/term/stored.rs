@@ -113,7 +113,7 @@ impl Heap {
     /// The cells from `start` on (one or two) still point into the heap: copies in what they reach.
     fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize) {
         let (root, end) = (image[start], image.len());
-        // As with a `Guard`, only a copy that outgrows the heap can be going round in circles.
+        // As with a `CycleCheck`, only a copy that outgrows the heap can be going round in circles.
         if !self.scan_image(image, start, end + self.top(), |_, position| position) {
             image.truncate(end);
             image[start] = root;

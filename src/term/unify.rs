@@ -1,6 +1,6 @@
 //! Unification. On failure some variables may be left bound: backtracking undoes them.
 
-use super::walk::{Guard, SMALL};
+use super::walk::{CycleCheck, SMALL};
 use super::{Cell, Heap, Tag};
 
 impl Heap {
@@ -95,7 +95,7 @@ impl Heap {
 
     #[inline(never)]
     fn unify_compounds<const OCCURS: bool>(&mut self, mut left: Cell, mut right: Cell) -> bool {
-        let mut guard = Guard::new(self);
+        let mut cycles = CycleCheck::new(self);
         self.pending.clear();
         let unified = 'pairs: loop {
             let Some((lefts, rights, arity)) = self.paired_arguments(left, right) else {
@@ -103,7 +103,7 @@ impl Heap {
             };
             // Leaves are done at once, so a clash is found early, and a list needs no work list.
             let mut next = None;
-            if left != right && guard.admits((left, right), arity) {
+            if left != right && cycles.admits((left, right), arity) {
                 for index in 0..arity {
                     let left = self.deref(self.cells[lefts + index]);
                     let right = self.deref(self.cells[rights + index]);
@@ -122,7 +122,7 @@ impl Heap {
                 None => break true,
             }
         };
-        self.spend(guard.spent());
+        self.spend(cycles.spent());
         unified
     }
 

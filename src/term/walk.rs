@@ -1,4 +1,4 @@
-//! Walks over whole terms, and the guard that makes every walk end.
+//! Walks over whole terms, and the cycle check that makes every walk end.
 
 use std::hash::Hash;
 use std::ops::ControlFlow;
@@ -8,20 +8,20 @@ use foldhash::{HashMap, HashSet};
 use super::{Cell, Heap};
 
 /// Most terms have no more arguments than this in all, and a walk over those is quickest by plain
-/// recursion. One that turns out to be longer starts again, with a work list and a [`Guard`].
+/// recursion. One that turns out to be longer starts again, with a work list and a [`CycleCheck`].
 pub(super) const SMALL: usize = 256;
 
 /// Stops a walk from going round a cycle, or through shared subterms exponentially often.
 ///
 /// Remembering what has been visited is slow, and needless for a tree. A tree has no more arguments
-/// than the heap has cells, so the guard starts to remember only after that many.
-pub(super) struct Guard<K> {
+/// than the heap has cells, so the cycle check starts to remember only after that many.
+pub(super) struct CycleCheck<K> {
     allowance: usize,
     spent: usize,
     visited: Option<HashSet<K>>,
 }
 
-impl<K: Hash + Eq> Guard<K> {
+impl<K: Hash + Eq> CycleCheck<K> {
     #[inline]
     pub(super) fn new(heap: &Heap) -> Self {
         Self {
@@ -61,7 +61,7 @@ impl Heap {
         term: Cell,
         mut visit: impl FnMut(Cell) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut guard = Guard::new(self);
+        let mut cycles = CycleCheck::new(self);
         let mut pending = Vec::new();
         let mut next = Some(term);
         while let Some(term) = next {
@@ -70,7 +70,7 @@ impl Heap {
             if term.is_variable() && visit(term).is_break() {
                 break;
             }
-            if !arguments.is_empty() && guard.admits(term, arguments.len()) {
+            if !arguments.is_empty() && cycles.admits(term, arguments.len()) {
                 pending.extend(
                     arguments
                         .iter()
@@ -80,7 +80,7 @@ impl Heap {
             }
             next = pending.pop();
         }
-        self.spend(guard.spent());
+        self.spend(cycles.spent());
         if next.is_some() {
             ControlFlow::Break(())
         } else {

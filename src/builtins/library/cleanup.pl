@@ -9,11 +9,11 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 
 call_with_cleanup(Goal, Cleanup) :-
     check_callable(Cleanup),
-    (   enter_guard(Cleanup, Guard),
+    (   enter_cleanup(Cleanup, Level),
         call(Goal),
-        % Cutting the guard's choice point is what runs Cleanup.
-        ( choice_level(Guard) -> ! ; true )
-    ;   leave_guard,
+        % Cutting this choice point is what runs Cleanup.
+        ( choice_level(Level) -> ! ; true )
+    ;   leave_cleanup,
         (   caught(Ball)
         ->  catch(ignore(Cleanup), _, true),
             throw(Ball)
@@ -27,7 +27,7 @@ call_with_cleanup(Goal, Cleanup) :-
 call_cleanup(Goal, Cleanup) :-
     call_with_cleanup(Goal, Cleanup).
 
-% run_cleanups(+Goals): a cut has removed the guards of Goals, newest first.
+% run_cleanups(+Goals): a cut has removed the choice points of Goals, newest first.
 % All of them run, even if one throws.
 run_cleanups([]).
 run_cleanups([Goal|Goals]) :-

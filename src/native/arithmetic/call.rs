@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 
 use super::Kind;
 use crate::atom::Atom;
-use crate::code::{Expression, Operation, Seen};
+use crate::code::{Expression, Operation, Profile};
 use crate::native::clause::Walk;
 use crate::native::function::Generator;
 use crate::term::Number;
@@ -30,8 +30,11 @@ pub(super) fn kind_of_result(expression: &Expression, operands: [Kind; 2]) -> Op
         }
         _ => return None,
     }
-    let seen = &expression.seen;
-    match (seen.has(Seen::INTEGER | Seen::WIDE), seen.has(Seen::FLOAT)) {
+    let profile = &expression.profile;
+    match (
+        profile.has(Profile::INTEGER | Profile::WIDE),
+        profile.has(Profile::FLOAT),
+    ) {
         (true, false) => Some(Kind::Integer),
         (false, true) => Some(Kind::Float),
         _ => None,

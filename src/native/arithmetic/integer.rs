@@ -8,7 +8,7 @@ use super::{
     TIMES, XOR,
 };
 use crate::atom::Atom;
-use crate::code::{Expression, Operation, Seen};
+use crate::code::{Expression, Operation, Profile};
 use crate::native::clause::Walk;
 use crate::native::function::Generator;
 use crate::native::state::Term;
@@ -39,7 +39,7 @@ impl Integer {
 
 impl Generator<'_, '_> {
     pub(super) fn integer(&mut self, walk: &mut Walk, expression: &Expression) -> Integer {
-        let is_wide = expression.seen.has(Seen::WIDE);
+        let is_wide = expression.profile.has(Profile::WIDE);
         match &expression.operation {
             Operation::Number(Number::Integer(value)) => Integer::Known(*value),
             Operation::Number(_) => unreachable!("the expression's kind is integer"),

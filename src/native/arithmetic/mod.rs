@@ -14,7 +14,7 @@ use super::clause::Walk;
 use super::function::Generator;
 use super::state::Term;
 use crate::atom::Atom;
-use crate::code::{Comparison, Expression, Operation, Seen};
+use crate::code::{Comparison, Expression, Operation, Profile};
 use crate::term::{Cell, Number};
 use integer::Integer;
 
@@ -121,7 +121,7 @@ impl Generator<'_, '_> {
 
     /// `None` if the expression is better left to the interpreter.
     fn kind_of(&self, expression: &Expression) -> Option<Kind> {
-        if expression.seen.has(Seen::OTHER) {
+        if expression.profile.has(Profile::OTHER) {
             return None;
         }
         let mut kinds = [Kind::Integer; 2];
@@ -148,17 +148,17 @@ impl Generator<'_, '_> {
 
     /// The kind of the result, if there is machine code for operands of these kinds.
     fn kind_in_line(&self, expression: &Expression, kinds: [Kind; 2]) -> Option<Kind> {
-        let seen = expression.seen.all();
+        let profile = expression.profile.all();
         match &expression.operation {
             Operation::Number(Number::Integer(_)) => Some(Kind::Integer),
             Operation::Number(Number::Float(_)) => Some(Kind::Float),
             Operation::Number(Number::Big(_)) => None,
-            Operation::Register(register) => match (self.register(*register), seen) {
+            Operation::Register(register) => match (self.register(*register), profile) {
                 (Term::Float(..), _) => Some(Kind::Float),
-                (Term::Integer(_) | Term::Constant(_), _) | (_, 0 | Seen::INTEGER) => {
+                (Term::Integer(_) | Term::Constant(_), _) | (_, 0 | Profile::INTEGER) => {
                     Some(Kind::Integer)
                 }
-                (_, Seen::FLOAT) => Some(Kind::Float),
+                (_, Profile::FLOAT) => Some(Kind::Float),
                 _ => Some(Kind::Either),
             },
             Operation::Unary { name, .. } => match (*name, kinds[0]) {

@@ -1,13 +1,13 @@
-//! What the interpreter has seen happen at some place, for native code to bet on.
+//! What the interpreter has seen happen at some place, for native code to speculate on.
 
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A set of events that only grows.
 #[derive(Debug, Default)]
-pub struct Seen(AtomicU8);
+pub struct Profile(AtomicU8);
 
-impl Seen {
+impl Profile {
     /// For an expression: the kinds of value that it has had.
     pub const INTEGER: u8 = 1;
     pub const FLOAT: u8 = 2;
