@@ -1,19 +1,19 @@
-//! Tests that keep `docs/reference.md` in step with the builtins, the library and arithmetic.
+//! Tests that keep the pages of `docs/reference/` in step with the builtins, the library and arithmetic.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
 use crate::arith::evaluable_functors;
 use crate::atom::{Atom, Atoms};
+use crate::builtins::reference_lines;
 use crate::engine::LIBRARY;
 use crate::machine::Library;
 use crate::syntax::{Dialect, Reader};
 use crate::term::Heap;
 
-const REFERENCE: &str = include_str!("../docs/reference.md");
-
 /// Each entry's mode line and sentence.
 fn entries() -> impl Iterator<Item = (&'static str, &'static str)> {
-    (REFERENCE.lines()).filter_map(|line| line.strip_prefix("- `")?.split_once("`: "))
+    reference_lines().filter_map(|line| line.strip_prefix("- `")?.split_once("`: "))
 }
 
 fn assert_same<T: Ord + std::fmt::Debug>(provided: BTreeSet<T>, documented: BTreeSet<T>) {
@@ -23,6 +23,19 @@ fn assert_same<T: Ord + std::fmt::Debug>(provided: BTreeSet<T>, documented: BTre
         missing.is_empty() && extra.is_empty(),
         "not in the reference: {missing:?}\nonly in the reference: {extra:?}"
     );
+}
+
+#[test]
+fn every_page_is_in_the_index_and_in_help() {
+    let index = include_str!("../docs/reference.md");
+    let quoted: BTreeSet<&str> = reference_lines().collect();
+    for page in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference")).unwrap() {
+        let page = page.unwrap();
+        let name = page.file_name().into_string().unwrap();
+        assert!(index.contains(&format!("(reference/{name})")), "{name}");
+        let text = fs::read_to_string(page.path()).unwrap();
+        assert!(text.lines().all(|line| quoted.contains(line)), "{name}");
+    }
 }
 
 #[test]
@@ -48,7 +61,7 @@ fn entries_have_the_mode_lines_of_the_library() {
 
 #[test]
 fn every_evaluable_functor_is_in_the_table() {
-    let mut sections = REFERENCE.split("\n## ");
+    let mut sections = include_str!("../docs/reference/arithmetic.md").split("\n## ");
     let section = sections.find(|section| section.starts_with("Evaluable functors"));
     let first_cells = section
         .unwrap()

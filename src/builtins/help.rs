@@ -1,5 +1,6 @@
-//! `help/0,1`, which quote the reference page.
+//! `help/0,1`, which quote the reference.
 
+use super::manual::reference_lines;
 use super::streams::Content;
 use crate::atom::Atom;
 use crate::error::Result;
@@ -10,8 +11,6 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("help", Access::Pure, &Det(|m, []| say(m, OVERVIEW))),
     Builtin::public("help", Access::Pure, &Det(help)),
 ];
-
-const REFERENCE: &str = include_str!("../../docs/reference.md");
 
 const OVERVIEW: &str = "\
 Type a query, and end it with a full stop. After an answer, ; asks for another.
@@ -47,7 +46,7 @@ fn explanation(name: &str, arity: Option<usize>) -> String {
         &|entry| has_word(entry.subject) || has_word(entry.meaning),
     ];
     let found = searches.iter().map(|fits| {
-        let entries = REFERENCE.lines().filter_map(Entry::parse).filter(fits);
+        let entries = reference_lines().filter_map(Entry::parse).filter(fits);
         let texts = entries.map(|entry| format!("{}\n    {}\n", entry.subject, entry.meaning));
         texts.collect::<String>().replace('`', "")
     });
@@ -59,7 +58,7 @@ fn explanation(name: &str, arity: Option<usize>) -> String {
 
 /// What the reference says of a builtin or library predicate, on one line.
 pub fn usage(name: &str, arity: usize) -> Option<String> {
-    let mut entries = REFERENCE.lines().filter_map(Entry::parse);
+    let mut entries = reference_lines().filter_map(Entry::parse);
     let entry = entries.find(|entry| declared_predicate(entry.subject) == Some((name, arity)))?;
     Some(format!("`{}`: {}", entry.subject, entry.meaning))
 }

@@ -17,6 +17,7 @@ mod globals;
 mod grammar;
 mod help;
 mod library;
+mod manual;
 mod operators;
 mod options;
 mod read;
@@ -41,6 +42,8 @@ pub use database::all_indicated;
 pub use flags::Arguments;
 pub use help::usage;
 pub use library::SOURCES;
+#[cfg(test)]
+pub use manual::reference_lines;
 
 pub const FAMILIES: &[&[Builtin]] = &[
     // One to a line.
