@@ -63,9 +63,17 @@ mod native;
 
 mod builtins;
 
-mod load;
+mod diagnostic;
 
-mod check;
+mod analysis;
+
+mod explain;
+
+mod rules;
+
+mod lint;
+
+mod load;
 
 mod engine;
 
@@ -80,8 +88,8 @@ mod guide {}
 #[doc = include_str!("../README.md")]
 mod readme {}
 
+pub use diagnostic::{Diagnostic, Report, Severity};
 pub use engine::{
     Answer, Answers, Binding, Builder, Engine, Error, FromTerm, InterruptHandle, Query, Term, View,
 };
-pub use load::{Diagnostic, Report, Severity};
 pub use machine::{Native, Pause, Resume};

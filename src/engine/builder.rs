@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use super::{Engine, Error, LIBRARY};
 use crate::builtins::Arguments;
-use crate::load::{Report, Reporter, read_rules};
+use crate::diagnostic::{Report, Reporter};
 use crate::machine::{Backend, Machine, Native, Pause, PauseHook, Resume};
+use crate::rules::read_rules;
 use crate::stream::{Sink, Source, Streams};
 
 #[cfg(feature = "native")]

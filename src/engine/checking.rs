@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::{Engine, Error};
-use crate::check::check;
-use crate::load::{self, Diagnostic};
+use crate::diagnostic::Diagnostic;
+use crate::lint::check;
+use crate::load;
 
 impl Engine {
     /// The mistakes in the program that these files make together, in the order of their text.
@@ -45,18 +46,19 @@ impl Engine {
         sources: impl IntoIterator<Item = T>,
         consult: impl Fn(&mut Self, T) -> Result<Vec<Diagnostic>, Error>,
     ) -> Result<Vec<Diagnostic>, Error> {
-        let (mut understudy, mut found) = (self.clone(), Vec::new());
-        load::rehearse(&mut understudy.machine);
+        let (mut copy, mut found) = (self.clone(), Vec::new());
+        load::begin_dry_run(&mut copy.machine);
         // The checker applies the rules itself, once it has seen every file.
-        let rules = understudy.machine.policy.rules.take();
+        let rules = copy.machine.policy.rules.take();
         for source in sources {
-            match consult(&mut understudy, source) {
+            match consult(&mut copy, source) {
                 Ok(said) | Err(Error::Load(said)) => found.extend(said),
                 Err(error) => return Err(error),
             }
         }
-        understudy.machine.policy.rules = rules;
-        check(&mut understudy.machine, &mut found);
+        copy.machine.policy.rules = rules;
+        let transcript = load::take_transcript(&mut copy.machine);
+        check(&mut copy.machine, transcript, &mut found);
         Ok(found)
     }
 }

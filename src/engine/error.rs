@@ -4,8 +4,8 @@ use std::{fmt, io};
 
 use super::term::Unfit;
 use super::{Term, View};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::error::Stop;
-use crate::load::{Diagnostic, Severity};
 
 /// Why a query, a consult or a conversion did not finish.
 ///

@@ -25,7 +25,8 @@ pub use query::{Answers, Query};
 pub use term::{FromTerm, Term, View};
 
 use crate::builtins;
-use crate::load::{self, Diagnostic, Location, Reporter, Severity, Source};
+use crate::diagnostic::{Diagnostic, Location, Reporter, Severity, Source};
+use crate::load;
 use crate::machine::{Library, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{Operators, clause_length};

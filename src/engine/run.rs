@@ -7,10 +7,13 @@ use std::time::{Duration, Instant};
 use super::term::Export;
 use super::{Engine, Error};
 use crate::atom::Atom;
+use crate::diagnostic::{Location, Reporter};
 use crate::error::Stop;
-use crate::load::{self, Location, Reporter};
+use crate::explain::{explain_ball, explain_stop};
+use crate::load;
 use crate::machine::{Machine, Outcome};
 use crate::program::Space;
+use crate::rules;
 use crate::term::Cell;
 
 /// However it ends, even by a panic in the host's code, the engine is left idle.
@@ -75,7 +78,7 @@ impl<'engine> Run<'engine> {
                     violation.backtrace.sites.first() != m.backtrace.sites.first()
                 });
             }
-            load::report_violations(m, &self.origin);
+            rules::report_violations(m, &self.origin);
         }
         match outcome {
             Outcome::Answer => Ok(flushed.map(|()| true)?),
@@ -86,8 +89,7 @@ impl<'engine> Run<'engine> {
                 if matches!(stop, Stop::Halt(_)) {
                     flushed?;
                 }
-                self.engine.diagnosis =
-                    load::explain_stop(&mut self.engine.machine, stop, &self.origin);
+                self.engine.diagnosis = explain_stop(&mut self.engine.machine, stop, &self.origin);
                 Err(stop.into())
             }
         }
@@ -101,7 +103,7 @@ impl<'engine> Run<'engine> {
 
     fn uncaught(&mut self, ball: Cell) -> Error {
         let m = &mut *self.engine.machine;
-        self.engine.diagnosis = Some(load::explain_ball(m, ball, &self.origin));
+        self.engine.diagnosis = Some(explain_ball(m, ball, &self.origin));
         let resource = m.heap.unpack(ball, Atom::ERROR).and_then(|[formal, _]| {
             let [resource] = m.heap.unpack(formal, m.atoms.find("resource_error")?)?;
             m.heap.atom(resource)
@@ -133,7 +135,7 @@ impl<'engine> Run<'engine> {
     fn tidy(&mut self) {
         self.timed(Machine::finish);
         let m = &mut *self.engine.machine;
-        load::report_violations(m, &self.origin);
+        rules::report_violations(m, &self.origin);
         load::abandon(m);
         m.state::<Reporter>().collected = None;
     }

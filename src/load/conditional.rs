@@ -1,6 +1,7 @@
 //! Conditional compilation: `:- if(Goal).`, `:- elif(Goal).`, `:- else.` and `:- endif.`
 
-use super::Location;
+use crate::analysis::Keyword;
+use crate::diagnostic::Location;
 
 /// The `if`s that are open at some point of a source, the innermost last.
 #[derive(Clone, Default)]
@@ -20,26 +21,6 @@ enum Branch {
     Taken,
     /// A branch has been taken already, or the whole conditional is inside a skipped one.
     Passed,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keyword {
-    If,
-    Elif,
-    Else,
-    Endif,
-}
-
-impl Keyword {
-    pub fn of(name: &str, arity: usize) -> Option<Self> {
-        match (name, arity) {
-            ("if", 1) => Some(Self::If),
-            ("elif", 1) => Some(Self::Elif),
-            ("else", 0) => Some(Self::Else),
-            ("endif", 0) => Some(Self::Endif),
-            _ => None,
-        }
-    }
 }
 
 impl Conditionals {

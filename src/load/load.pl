@@ -79,10 +79,10 @@ built_in_library(Name) :-
                 pure_input, random, readutil, solution_sequences, sort, statistics, strings,
                 system, terms, yall ]).
 
-% In a rehearsal, one that the program has redefined would run the program.
+% In a dry run, one that the program has redefined would run the program.
 run_declarations(Goals, Number) :-
     forall(( member(Goal, Goals), functor(Goal, Name, Arity), \+ current_predicate(Name/Arity) ),
-           run_errand(directive, Goal, Number)).
+           run_loader_goal(directive, Goal, Number)).
 
 %! initialization(:Goal)
 % As a directive, runs Goal once the file has loaded; as a goal, at once.

@@ -3,10 +3,9 @@
 //! A predicate belongs to the source that first declares it or gives it a clause. Loading that source
 //! again starts the predicate afresh. Another source takes it over, unless it is `multifile`.
 
-use super::cause::indicator;
-use super::{Diagnostic, Loader, Location, Severity, report};
 use crate::atom::Functor;
 use crate::code::{PredicateId, SourceId};
+use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, indicator, loaded_source};
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 
@@ -58,10 +57,10 @@ pub fn claim(
 
 fn warn_of_replacement(m: &mut Machine, functor: Functor, other: SourceId, place: &Location) {
     let predicate = indicator(m, functor);
-    let records = &m.state::<Loader>().records;
-    let other = records
-        .get(&other)
-        .map_or("another source", |record| &record.source.name);
+    let other = loaded_source(m, other);
+    let other = other
+        .as_ref()
+        .map_or("another source", |source| &source.name);
     let message = format!("this replaces the definition of `{predicate}` in {other}");
     let help = format!("to keep the clauses of both, declare `:- multifile({predicate}).` in each");
     let warning = Diagnostic::new(
@@ -70,5 +69,5 @@ fn warn_of_replacement(m: &mut Machine, functor: Functor, other: SourceId, place
         place.clone(),
         message,
     );
-    report::diagnose(m, warning.with_help(help));
+    diagnose(m, warning.with_help(help));
 }

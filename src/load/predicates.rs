@@ -1,24 +1,29 @@
-//! The builtins that `errands.pl` and `load.pl` are made of.
+//! The builtins that `directives.pl` and `load.pl` are made of.
 
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
-use super::cause::shown;
 use super::file::File;
-use super::reading::Load;
-use super::{Diagnostic, Loader, Record, Report, Severity, Source, explain_ball, report};
+use super::sources;
+use super::state::{Load, Loader, Record};
 use crate::atom::Atom;
 use crate::code::SourceId;
+use crate::diagnostic::{
+    Diagnostic, Loaded, Report, Severity, Source, diagnose, loaded_source, running_directive, send,
+    shown,
+};
 use crate::error::{Culprit, Result, Throw};
+use crate::explain::explain_ball;
 use crate::machine::Access::{Outside, Pure};
 use crate::machine::{Builtin, Det, Machine, Next, Transfer};
+use crate::rules;
 use crate::stream::StreamId;
 use crate::syntax::{clause_length, read_whole};
 use crate::term::Cell;
 
 pub const SOURCES: &[&str] = &[
-    include_str!("errands.pl"),
+    include_str!("directives.pl"),
     include_str!("load.pl"),
     include_str!("plunit.pl"),
 ];
@@ -33,10 +38,10 @@ pub const TABLE: &[Builtin] = &[
         Outside,
         &Transfer(open_changed_source),
     ),
-    Builtin::internal("next_errand", Pure, &Transfer(next_errand)),
-    Builtin::internal("begin_errand", Pure, &Det(begin_errand)),
-    Builtin::internal("errand_failed", Pure, &Transfer(errand_failed)),
-    Builtin::internal("errand_threw", Pure, &Transfer(errand_threw)),
+    Builtin::internal("next_loader_goal", Pure, &Transfer(next_loader_goal)),
+    Builtin::internal("begin_directive", Pure, &Det(begin_directive)),
+    Builtin::internal("directive_failed", Pure, &Transfer(directive_failed)),
+    Builtin::internal("directive_threw", Pure, &Transfer(directive_threw)),
     Builtin::internal("take_branch", Pure, &Det(take_branch)),
     Builtin::internal("close_source", Pure, &Transfer(close_source)),
 ];
@@ -102,10 +107,10 @@ fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
         .program
         .source(&format!("{} in {}", file.path.display(), owner.0));
     innermost(m)?.include(id, source.clone());
+    m.state::<Loaded>().sources.insert(id, source);
     m.state::<Loader>().records.insert(
         id,
         Record {
-            source,
             file: Some(file),
             owner,
         },
@@ -116,7 +121,7 @@ fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
 /// `open_source(+File, +Again)`: fails for a file that has been loaded, unless `Again` is `true`.
 fn open_source(m: &mut Machine, [name, again]: [Cell; 2]) -> Result<Next> {
     let file = find(m, name)?;
-    let id = super::source_of(m, &file);
+    let id = sources::source_of(m, &file);
     if again != Cell::TRUE && m.state::<Loader>().records.contains_key(&id) {
         return Ok(Next::Backtrack);
     }
@@ -128,7 +133,7 @@ fn open_file(m: &mut Machine, file: File) -> Result<Next> {
         return Err(loads_itself(file));
     }
     let name = file.name.clone();
-    super::open_file(m, file).map_err(|error| cannot_read(name, &error))?;
+    sources::open_file(m, file).map_err(|error| cannot_read(name, &error))?;
     Ok(Next::Return)
 }
 
@@ -145,7 +150,7 @@ fn open_changed_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
 
 /// `open_user`: takes clauses from standard input, up to its end or `end_of_file.`
 fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
-    report::send(m, Report::Loading("user"));
+    send(m, Report::Loading("user"));
     let mut text = String::new();
     loop {
         let room = m.memory_left().saturating_sub(text.len());
@@ -168,7 +173,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
     // Each sitting is a source of its own, so that it leaves the earlier ones' predicates alone.
     let sitting = m.state::<Loader>().records.len();
     let id = m.program.source(&format!("user {sitting}"));
-    super::open(
+    sources::open(
         m,
         id,
         Source::new("user", text.trim_start_matches('\n')),
@@ -177,61 +182,71 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
     Ok(Next::Return)
 }
 
-/// `next_errand(-Kind, -Goal, -Number)`: fails at the end of the source.
-fn next_errand(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next> {
+/// `next_loader_goal(-Kind, -Goal, -Number)`: fails at the end of the source.
+fn next_loader_goal(m: &mut Machine, [kind, goal, number]: [Cell; 3]) -> Result<Next> {
     report_violations(m);
     let Some(mut load) = m.state::<Loader>().open.pop() else {
         return Ok(Next::Backtrack);
     };
     // The load must be back in its place, to be closed, even if the host's hook panics.
-    let (errand, id) = (catch_unwind(AssertUnwindSafe(|| load.advance(m))), load.id);
+    let (next, id) = (catch_unwind(AssertUnwindSafe(|| load.advance(m))), load.id);
     m.state::<Loader>().open.push(load);
-    let Some(errand) = errand.unwrap_or_else(|panic| resume_unwind(panic))? else {
+    let Some(next) = next.unwrap_or_else(|panic| resume_unwind(panic))? else {
         report_end(m, id);
         return Ok(Next::Backtrack);
     };
-    let unified = m.unify_atom(kind, errand.kind)? && m.unify(goal, errand.goal)?;
-    Ok((unified && m.unify_count(number, errand.number)?).into())
+    let unified = m.unify_atom(kind, next.kind)? && m.unify(goal, next.goal)?;
+    Ok((unified && m.unify_count(number, next.number)?).into())
 }
 
 /// Those of the directive that has just run.
 fn report_violations(m: &mut Machine) {
     if !m.violations.is_empty()
-        && let Some(directive) = super::running(m)
+        && let Some(directive) = running_directive(m)
     {
-        super::report_violations(m, &directive);
+        rules::report_violations(m, &directive);
     }
 }
 
 fn report_end(m: &mut Machine, id: SourceId) {
-    if let Some(Record { source, file, .. }) = m.state::<Loader>().records.get(&id).cloned()
-        && (file.is_some() || source.name == "user")
+    let is_file = m
+        .state::<Loader>()
+        .records
+        .get(&id)
+        .is_some_and(|record| record.file.is_some());
+    if let Some(source) = loaded_source(m, id)
+        && (is_file || source.name == "user")
     {
-        report::send(m, Report::Loaded(&source.name));
+        send(m, Report::Loaded(&source.name));
     }
 }
 
-fn begin_errand(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
-    innermost(m)?.running = m.expect_natural(number)?;
-    m.directive_source = innermost(m)?.id;
+fn begin_directive(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
+    let number = m.expect_natural(number)?;
+    let load = innermost(m)?;
+    let place = load.goals.get(number).cloned().unwrap_or_default();
+    m.directive_source = load.id;
+    if let Some(running) = m.state::<Loaded>().directives.last_mut() {
+        *running = place;
+    }
     Ok(true)
 }
 
-fn errand_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
+fn directive_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
     let message = format!("the directive `{}` failed", shown(m, goal));
-    let place = innermost(m)?.running();
-    report::diagnose(
+    let place = running_directive(m).unwrap_or_default();
+    diagnose(
         m,
         Diagnostic::new(Severity::Warning, "failed_directive", place, message),
     );
     Ok(Next::Return)
 }
 
-fn errand_threw(m: &mut Machine, [ball]: [Cell; 1]) -> Result<Next> {
-    let place = innermost(m)?.running();
+fn directive_threw(m: &mut Machine, [ball]: [Cell; 1]) -> Result<Next> {
+    let place = running_directive(m).unwrap_or_default();
     if !m.is_violation(ball) {
         let error = explain_ball(m, ball, &place);
-        report::diagnose(m, error);
+        diagnose(m, error);
     }
     report_violations(m);
     Ok(Next::Return)
@@ -245,5 +260,5 @@ fn take_branch(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
 /// `close_source`: fails if there were errors, unless an outer load will answer for them.
 fn close_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
     report_violations(m);
-    Ok((super::close(m) || !m.state::<Loader>().open.is_empty()).into())
+    Ok((sources::close(m) || !m.state::<Loader>().open.is_empty()).into())
 }

@@ -1,64 +1,26 @@
 //! One load in progress: reading clauses and adding them, up to the next goal that must be run.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-
-use super::cause::{Cause, shown};
-use super::conditional::{Conditionals, Keyword};
-use super::lint::{self, Layout};
-use super::report::diagnose;
-use super::{
-    Diagnostic, Loader, Location, Passage, Reporter, Severity, Source, Written, explain_syntax,
-    foreign, ownership, rehearsal, rules, singletons, unit_tests,
-};
+use super::state::{Load, Loader};
+use super::{dry_run, foreign, ownership, unit_tests};
+use crate::analysis::{Keyword, Passage, Written, without_module};
 use crate::atom::{Atom, Functor};
 use crate::builtins::all_indicated;
 use crate::code::SourceId;
+use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, shown};
 use crate::error::{Result, Throw};
+use crate::explain::{Cause, explain_syntax};
+use crate::lint::{Layout, placement, singletons};
 use crate::machine::Machine;
 use crate::program::is_iso;
-use crate::syntax::{Bookmark, DoubleQuotes, ReadTerm, Reader, Span, grammar};
+use crate::rules;
+use crate::syntax::{ReadTerm, Reader, Span, grammar};
 use crate::term::Cell;
 
 const QUERY: Atom = Atom::known("?-");
 const RULE: Atom = Atom::known("-->");
-const QUALIFIED: Atom = Atom::known(":");
 
-#[derive(Clone)]
-pub struct Load {
-    pub id: SourceId,
-    /// The source itself, then whatever is being included, the innermost last.
-    texts: Vec<Text>,
-    pub conditionals: Conditionals,
-    /// The places of the goals that have been handed out.
-    goals: Vec<Location>,
-    /// Which of them is running.
-    pub running: usize,
-    /// The first clause of each predicate, or `None` once it has been reported as separated.
-    first_clauses: HashMap<Functor, Option<Location>>,
-    latest: Option<Functor>,
-    /// The clause that was read last, unless something else has been since.
-    previous: Option<Layout>,
-    is_rehearsal: bool,
-    /// The unit of tests that has begun and not ended.
-    pub test_unit: Option<String>,
-    /// The kinds of warning that the source has switched off.
-    muted: Vec<&'static str>,
-    /// How things stood before the load.
-    pub double_quotes: DoubleQuotes,
-    errors: usize,
-}
-
-#[derive(Clone)]
-struct Text {
-    id: SourceId,
-    source: Arc<Source>,
-    at: Bookmark,
-}
-
-/// A goal for `errands.pl` to run.
-pub struct Errand {
+/// A goal for `directives.pl` to run.
+pub struct LoaderGoal {
     pub kind: &'static str,
     pub goal: Cell,
     /// Its number in this load.
@@ -66,57 +28,13 @@ pub struct Errand {
 }
 
 impl Load {
-    pub fn new(m: &mut Machine, id: SourceId, source: Arc<Source>) -> Self {
-        let mut load = Self {
-            id,
-            texts: Vec::new(),
-            conditionals: Conditionals::default(),
-            goals: Vec::new(),
-            running: 0,
-            first_clauses: HashMap::default(),
-            latest: None,
-            previous: None,
-            is_rehearsal: m.state::<Loader>().transcript.is_some(),
-            test_unit: None,
-            muted: Vec::new(),
-            double_quotes: m.dialect.double_quotes,
-            errors: m.state::<Reporter>().errors,
-        };
-        load.include(id, source);
-        load
-    }
-
-    /// Reads this text before going on with the current one.
-    pub fn include(&mut self, id: SourceId, source: Arc<Source>) {
-        self.texts.push(Text {
-            id,
-            source,
-            at: Bookmark::default(),
-        });
-    }
-
-    /// The sources that are being read, the innermost last.
-    pub fn sources(&self) -> impl DoubleEndedIterator<Item = SourceId> {
-        std::iter::once(self.id).chain(self.texts.iter().map(|text| text.id))
-    }
-
-    pub fn running(&self) -> Location {
-        self.goals.get(self.running).cloned().unwrap_or_default()
-    }
-
-    /// Says whether the load was free of errors.
-    pub fn end(self, m: &mut Machine) -> bool {
-        m.dialect.double_quotes = self.double_quotes;
-        m.state::<Reporter>().errors == self.errors
-    }
-
     /// Adds clauses until there is a goal to run, or nothing left to read.
-    pub fn advance(&mut self, m: &mut Machine) -> Result<Option<Errand>> {
+    pub fn advance(&mut self, m: &mut Machine) -> Result<Option<LoaderGoal>> {
         let top = m.heap.top();
         while let Some(text) = self.texts.last_mut() {
             m.heap.cells.truncate(top);
             m.tick()?;
-            if self.is_rehearsal {
+            if self.is_dry_run {
                 let passage = Passage {
                     source: text.source.clone(),
                     start: text.at,
@@ -150,7 +68,7 @@ impl Load {
                     match self.take(m, read, id, &place, previous) {
                         Ok(None) => {}
                         Err(throw) => refuse(m, throw, place)?,
-                        errand => return errand,
+                        goal => return goal,
                     }
                 }
                 Ok(_) => drop(self.texts.pop()),
@@ -174,7 +92,7 @@ impl Load {
         id: SourceId,
         place: &Location,
         previous: Option<Layout>,
-    ) -> Result<Option<Errand>> {
+    ) -> Result<Option<LoaderGoal>> {
         if m.policy.binds(id) && !self.conditionals.are_skipping() {
             rules::check(
                 m,
@@ -199,7 +117,7 @@ impl Load {
         m: &mut Machine,
         goal: Cell,
         place: &Location,
-    ) -> Result<Option<Errand>> {
+    ) -> Result<Option<LoaderGoal>> {
         let name = m
             .heap
             .atom(goal)
@@ -241,16 +159,16 @@ impl Load {
             },
             _ => ("directive", goal),
         };
-        let errand = if self.is_rehearsal {
-            rehearsal::harmless_part(m, kind, goal)
+        let runnable = if self.is_dry_run {
+            dry_run::harmless_part(m, kind, goal)
         } else {
             Some((kind, goal))
         };
-        let Some((kind, goal)) = errand else {
+        let Some((kind, goal)) = runnable else {
             return Ok(None);
         };
         self.goals.push(place.clone());
-        Ok(Some(Errand {
+        Ok(Some(LoaderGoal {
             kind,
             goal,
             number: self.goals.len() - 1,
@@ -289,7 +207,7 @@ impl Load {
         place: &Location,
         previous: Option<Layout>,
     ) -> Result<()> {
-        if let Some(error) = lint::split_neck(
+        if let Some(error) = placement::split_neck(
             m,
             Written {
                 source: &place.source,
@@ -319,7 +237,7 @@ impl Load {
             if is_iso(m.text(parts.functor.name), parts.functor.arity()) {
                 diagnose(
                     m,
-                    lint::redefined(m, parts.functor, place.clone(), is_rule, continued),
+                    placement::redefined(m, parts.functor, place.clone(), is_rule, continued),
                 );
                 return Ok(());
             }
@@ -328,7 +246,7 @@ impl Load {
         m.add_clause(&parts, &read.positions, id)?;
         let name = parts.functor.name;
         if let Some(warning) =
-            continued.and_then(|rule| lint::stray_goal(m.text(name), &read, place, rule))
+            continued.and_then(|rule| placement::stray_goal(m.text(name), &read, place, rule))
         {
             diagnose(m, warning);
         } else if read.variables.iter().any(singletons::is_singleton) {
@@ -355,7 +273,7 @@ impl Load {
             let slot = m.declare(functor)?;
             let may_be_apart = m.program[slot].discontiguous || m.program[slot].multifile;
             if let Some(first) = first.take().filter(|_| !may_be_apart) {
-                let warning = lint::separated(m, functor, self.latest, place.clone(), first);
+                let warning = placement::separated(m, functor, self.latest, place.clone(), first);
                 self.warn(m, warning);
             }
         } else {
@@ -364,22 +282,6 @@ impl Load {
         }
         self.latest = Some(functor);
         Ok(())
-    }
-}
-
-/// There is one name space, so `user:portray(X) :- ...` is a clause of `portray/1`.
-pub fn without_module(m: &mut Machine, clause: Cell) -> Cell {
-    let bare = |term| match m.heap.unpack_places(term, QUALIFIED) {
-        Some([module, inner]) if m.heap.atom(module).is_some() => inner,
-        _ => term,
-    };
-    let clause = bare(clause);
-    match m.heap.unpack_places(clause, Atom::NECK) {
-        Some([head, body]) if bare(head) != head => {
-            let head = bare(head);
-            m.heap.new_compound(Atom::NECK, &[head, body])
-        }
-        _ => clause,
     }
 }
 

@@ -5,8 +5,9 @@
 //! with each other or with the program's own `test/1`. The key is the place again, as an atom, so
 //! that indexing leaves no choice point among the tests.
 
-use super::{Loader, Location};
-use crate::atom::{Atom, Functor};
+use super::state::Loader;
+use crate::atom::Atom;
+use crate::diagnostic::{KEPT_TEST, Location};
 use crate::error::{Result, Throw};
 use crate::machine::Access::Pure;
 use crate::machine::{Builtin, Det, Machine};
@@ -18,8 +19,6 @@ pub const TABLE: &[Builtin] = &[Builtin::internal(
     Pure,
     &Det(swap_test_unit),
 )];
-
-pub const KEPT_TEST: Functor = Functor::known("$test", 5);
 
 /// `swap_test_unit(-Old, +New)`: `[]` stands for none. Fails unless a source is being loaded.
 fn swap_test_unit(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Import, Term};
 use crate::atom::Atoms;
-use crate::load::variable_names;
+use crate::diagnostic::variable_names;
 use crate::syntax::{Dialect, MAX_PRIORITY, Operator, Operators, WriteOptions, Writer};
 use crate::term::Heap;
 

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Compound, Node, Term};
 use crate::atom::{Atom, Atoms};
-use crate::load::variable_names;
+use crate::diagnostic::variable_names;
 use crate::term::{Cell, Heap, Number, Tag, View};
 
 /// How many subterms are kept of a term that cannot be copied whole.

@@ -1,12 +1,10 @@
 //! A ball's meaning in plain words, and the usual fix. The ISO errors (7.12.2) each have a sentence.
 
 use super::advice::{self, DEFINE_IT, WRITE_SEVERAL};
-use super::unit_tests::KEPT_TEST;
-use super::{Diagnostic, Location, Severity, rules, variable_names};
 use crate::atom::{Atom, Functor};
 use crate::builtins::usage;
+use crate::diagnostic::{Diagnostic, Location, Severity, indicator, shown, title};
 use crate::machine::Machine;
-use crate::syntax::{Fixity, WriteOptions, Writer, quoted_atom};
 use crate::term::{Cell, ListEnd};
 
 pub const DIVISION_BY_ZERO: &str = "division by zero";
@@ -25,36 +23,6 @@ pub struct Fault {
     pub class: String,
     pub arguments: Vec<Cell>,
     pub context: Option<Functor>,
-}
-
-/// The term as `writeq/1` would write it, cut short if it is very large.
-pub fn shown(m: &Machine, term: Cell) -> String {
-    let options = WriteOptions {
-        variable_names: variable_names(&m.heap, &[term], &[]).into_iter().collect(),
-        ..WriteOptions::quoted()
-    };
-    Writer::new(&m.heap, &m.atoms, &m.dialect).abbreviated(term, &options)
-}
-
-/// `name/arity`, as `writeq/1` would write it. A unit test goes by the name that it was written with.
-pub fn indicator(m: &Machine, predicate: Functor) -> String {
-    if predicate == KEPT_TEST {
-        return "test/2".into();
-    }
-    let (name, arity) = (quoted_atom(m.text(predicate.name)), predicate.arity());
-    if m.dialect.operators.contains(predicate.name) {
-        format!("({name})/{arity}")
-    } else {
-        format!("{name}/{arity}")
-    }
-}
-
-/// A predicate as a sentence names it: an infix operator needs no arity.
-pub fn title(m: &Machine, predicate: Functor) -> String {
-    match m.dialect.operators.get(predicate.name, Fixity::Infix) {
-        Some(_) if predicate.arity() == 2 => format!("`{}`", m.text(predicate.name)),
-        _ => format!("`{}`", indicator(m, predicate)),
-    }
 }
 
 fn indicated(m: &Machine, term: Cell) -> Option<Functor> {
@@ -111,7 +79,7 @@ impl Fault {
                 (advice::not_a_number(m, functor), "arithmetic works on numbers; to match or compare other terms, use `=`, `==` or `@<`".into())
             }
             ("existence_error", "procedure", _) => (advice::undefined(m, functor), DEFINE_IT.into()),
-            ("permission_error", "call", "forbidden") if m.policy.rules.is_some() => rules::refusal(m, functor),
+            ("permission_error", "call", "forbidden") if m.policy.rules.is_some() => advice::refusal(m, functor),
             ("permission_error", "call", "sandboxed") => {
                 (format!("`{name}` is not allowed in the sandbox"), "a program in the sandbox has no files, environment or `halt`".into())
             }

@@ -5,17 +5,17 @@
 
 use std::sync::Arc;
 
-use super::goals::{Found, Part, Role, Walk};
-use super::{Loader, Location, Source, Written, subterms};
+use crate::analysis::{Found, Part, Role, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
-use crate::code::{Site, SourceId};
+use crate::code::Site;
 use crate::compile::is_control;
+use crate::diagnostic::{Location, Source, loaded_source};
 use crate::machine::Machine;
 use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
 use crate::term::Cell;
 
 /// Its terms are on the heap, which the caller cuts back.
-pub struct Suspect {
+pub struct CulpritGoal {
     source: Arc<Source>,
     read: ReadTerm,
     /// A query or a directive has `true`.
@@ -24,10 +24,10 @@ pub struct Suspect {
     pub goal: Part,
 }
 
-impl Suspect {
+impl CulpritGoal {
     /// The goal at a site, if the text of its clause has been kept.
     pub fn at_site(m: &mut Machine, site: &Site) -> Option<Self> {
-        let source = text_of(m, site.source)?;
+        let source = loaded_source(m, site.source)?;
         let clauses = m.program[m.user_predicate(site.caller)?].clauses()?.iter();
         let lines = clauses
             .filter(|clause| clause.source == site.source)
@@ -117,9 +117,9 @@ impl Suspect {
 pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
     let top = m.heap.top();
     let exact =
-        Suspect::at_site(m, site).map(|suspect| suspect.written().locate(suspect.goal.place));
+        CulpritGoal::at_site(m, site).map(|culprit| culprit.written().locate(culprit.goal.place));
     m.heap.cells.truncate(top);
-    let source = text_of(m, site.source)?;
+    let source = loaded_source(m, site.source)?;
     let span = Span {
         start: site.position,
         end: site.position.after(b" "),
@@ -140,7 +140,7 @@ pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
             column: 1,
         },
     );
-    let source = text_of(m, id)?;
+    let source = loaded_source(m, id)?;
     let line = source.line(start.line).unwrap_or_default();
     let head = line.split(":-").next().unwrap_or(line).trim_end();
     let span = Span {
@@ -148,8 +148,4 @@ pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
         end: start.after(head.as_bytes()),
     };
     Some(Location { source, span })
-}
-
-fn text_of(m: &mut Machine, id: SourceId) -> Option<Arc<Source>> {
-    Some(m.state::<Loader>().records.get(&id)?.source.clone())
 }

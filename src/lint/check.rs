@@ -1,28 +1,15 @@
-//! The checker: mistakes that show only when a program is looked at whole. It runs nothing.
+//! The checker: mistakes that show only in a whole program. It runs nothing.
 //!
-//! The loader first [rehearses](crate::load::rehearse) the program, and says all that it would say
-//! when consulting. The clauses are then read again from its transcript, to be held side by side.
-//!
-//! A false alarm is a fault. Whatever might be meant is let pass.
+//! The loader first makes a dry run of the program, and reports all that it would when consulting.
+//! The clauses are then read again from its transcript, so that all are on the heap at once.
 
-mod arithmetic;
-mod calls;
-mod meta;
-mod program;
-mod recursion;
-mod slips;
-
-use crate::load::{Diagnostic, take_transcript};
+use super::{arithmetic, calls, recursion, slips};
+use crate::analysis::{Meta, Passage, Program};
+use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
-use meta::Meta;
-use program::Program;
 
-/// Of warnings of one kind. Wording one takes time in proportion to the size of its clause.
-const MAX_PER_CLAUSE: usize = 20;
-
-/// Adds to what the rehearsal has `found`, and puts it all in the order of the text.
-pub fn check(m: &mut Machine, found: &mut Vec<Diagnostic>) {
-    let transcript = take_transcript(m);
+/// Adds to what the dry run has `found`, and puts it all in the order of the text.
+pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnostic>) {
     let mut sources: Vec<String> = Vec::new();
     for passage in &transcript {
         if !sources

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Diagnostic, Location, Severity, Source};
+use crate::diagnostic::{Diagnostic, Location, Severity, Source};
 use crate::machine::Machine;
 use crate::syntax::{NamedVariable, ReadTerm, WriteOptions, Writer};
 use crate::term::{Cell, Heap};

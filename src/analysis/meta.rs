@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::program::{Clause, Program};
+use super::{Found, Part, Role, Walk, is_output, subterms};
 use crate::atom::Functor;
-use crate::load::{Found, Part, Role, Walk, is_output, subterms};
 use crate::machine::Machine;
 use crate::term::Cell;
 
@@ -125,7 +125,7 @@ impl<'a> Meta<'a> {
                     is_output(name, arity) || matches!(name, "nonvar" | "callable" | "must_be");
                 let called = self
                     .roles_of(goal)
-                    .unwrap_or_else(|| crate::load::roles(name, arity));
+                    .unwrap_or_else(|| super::roles(name, arity));
                 let is_data =
                     |&(index, _): &(usize, Cell)| called.iter().all(|role| role.0 != index);
                 let mut data = heap

@@ -1,9 +1,45 @@
-//! Names for the variables of terms that are shown to a person.
+//! How messages write terms, variables and predicates.
 
 use foldhash::{HashMap, HashSet};
 
+use crate::atom::Functor;
 use crate::collections::IndexMap;
+use crate::machine::Machine;
+use crate::syntax::{Fixity, WriteOptions, Writer, quoted_atom};
 use crate::term::{Cell, Heap};
+
+/// The predicate that the loader stores unit tests under.
+pub const KEPT_TEST: Functor = Functor::known("$test", 5);
+
+/// The term as `writeq/1` would write it, cut short if it is very large.
+pub fn shown(m: &Machine, term: Cell) -> String {
+    let options = WriteOptions {
+        variable_names: variable_names(&m.heap, &[term], &[]).into_iter().collect(),
+        ..WriteOptions::quoted()
+    };
+    Writer::new(&m.heap, &m.atoms, &m.dialect).abbreviated(term, &options)
+}
+
+/// `name/arity`, as `writeq/1` would write it. A unit test goes by the name that it was written with.
+pub fn indicator(m: &Machine, predicate: Functor) -> String {
+    if predicate == KEPT_TEST {
+        return "test/2".into();
+    }
+    let (name, arity) = (quoted_atom(m.text(predicate.name)), predicate.arity());
+    if m.dialect.operators.contains(predicate.name) {
+        format!("({name})/{arity}")
+    } else {
+        format!("{name}/{arity}")
+    }
+}
+
+/// A predicate as a sentence names it: an infix operator needs no arity.
+pub fn title(m: &Machine, predicate: Functor) -> String {
+    match m.dialect.operators.get(predicate.name, Fixity::Infix) {
+        Some(_) if predicate.arity() == 2 => format!("`{}`", m.text(predicate.name)),
+        _ => format!("`{}`", indicator(m, predicate)),
+    }
+}
 
 /// A name for each unbound variable that is `named` or occurs in `terms`: the first name that it was
 /// given, else `_` if it occurs once, else the first of `_A`, `_B`... that is free.

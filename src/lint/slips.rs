@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::meta::Meta;
-use super::program::{Clause, Program, clash};
+use crate::analysis::{Clause, Found, Meta, Program, clash, conjuncts, subterms};
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, advice, conjuncts, indicator};
+use crate::diagnostic::{Diagnostic, indicator};
+use crate::explain::advice;
 use crate::machine::Machine;
 use crate::term::Cell;
 
@@ -129,7 +129,7 @@ fn too_soon(m: &Machine, program: &Program, directive: &Clause) -> Option<Diagno
 
 /// The atoms in a term's arguments.
 fn atoms(m: &Machine, term: Cell) -> impl Iterator<Item = Atom> {
-    load::subterms(&m.heap, term)
+    subterms(&m.heap, term)
         .skip(1)
         .filter_map(|place| m.heap.atom(place))
 }

@@ -1,10 +1,11 @@
 //! What was probably meant by a name that means nothing.
 
-use super::cause::indicator;
-use super::{Diagnostic, Location, Role, Severity};
+use crate::analysis::Role;
 use crate::arith;
 use crate::atom::{Atom, Functor};
+use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
 use crate::machine::{Library, Machine};
+use crate::program::is_iso;
 use crate::syntax::quoted_atom;
 
 /// Comparing two names takes time in proportion to the product of their lengths.
@@ -304,6 +305,24 @@ pub fn capitalised(name: &str) -> String {
         .flat_map(char::to_uppercase)
         .chain(letters)
         .collect()
+}
+
+/// The message for a forbidden call, and its help.
+pub fn refusal(m: &Machine, goal: Functor) -> (String, String) {
+    let rules = m.policy.rules.as_ref().map_or("", |rules| &rules.name);
+    let message = format!(
+        "`{}` is not allowed by the rules in {rules}",
+        indicator(m, goal)
+    );
+    let under = if is_iso(m.text(goal.name), goal.arity()) {
+        "another name"
+    } else {
+        "this name or another"
+    };
+    (
+        message,
+        format!("do without it, or define a predicate of your own, under {under}"),
+    )
 }
 
 #[cfg(test)]

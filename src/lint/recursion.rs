@@ -5,11 +5,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::program::{Clause, Predicate, Program, clash};
-use crate::atom::{Atom, Functor};
-use crate::load::{
-    Diagnostic, Role, advice, branches, conjuncts, evaluated, indicator, is_output, subterms,
+use crate::analysis::{
+    Clause, Predicate, Program, Role, branches, clash, conjuncts, evaluated, is_output, subterms,
 };
+use crate::atom::{Atom, Functor};
+use crate::diagnostic::{Diagnostic, indicator};
+use crate::explain::advice;
 use crate::machine::Machine;
 use crate::term::{Cell, Heap};
 

@@ -26,7 +26,7 @@ pub struct Reporter {
     /// While the host is consulting, what it will be given.
     pub collected: Option<Vec<Diagnostic>>,
     /// How many there have been, ever.
-    pub(super) errors: usize,
+    pub errors: usize,
 }
 
 impl Reporter {
@@ -35,7 +35,7 @@ impl Reporter {
 }
 
 /// Tells the hook, after whatever the program has written so far.
-pub(super) fn send(m: &mut Machine, report: Report) {
+pub fn send(m: &mut Machine, report: Report) {
     if let Some(hook) = m.state::<Reporter>().hook.clone() {
         // A stream that fails here fails again at the program's next write.
         let _ = m.streams.flush_output(StreamId::OUTPUT);
@@ -43,7 +43,7 @@ pub(super) fn send(m: &mut Machine, report: Report) {
     }
 }
 
-pub(super) fn diagnose(m: &mut Machine, diagnostic: Diagnostic) {
+pub fn diagnose(m: &mut Machine, diagnostic: Diagnostic) {
     send(m, Report::Diagnostic(&diagnostic));
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity() == Severity::Error;
     let reporter = m.state::<Reporter>();

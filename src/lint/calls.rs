@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::MAX_PER_CLAUSE;
-use super::meta::Meta;
-use super::program::{Clause, Program};
+use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, Role, conjuncts, roles};
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, Part, Role, advice};
+use crate::diagnostic::Diagnostic;
+use crate::explain::advice;
 use crate::machine::Machine;
+use crate::rules;
 
 pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
     let own = program.predicates.keys().copied().collect();
@@ -29,7 +29,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         let mistakes = meta.walk(goals).filter_map(|(part, what)| match what {
             Found::Call(goal) if calls.is_forbidden(clause, goal) => refused
                 .insert(goal)
-                .then(|| load::forbidden(m, goal, clause.written().locate(part.place))),
+                .then(|| rules::forbidden(m, goal, clause.written().locate(part.place))),
             Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
                 calls.undefined(clause, part, goal)
             }
@@ -38,13 +38,13 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
             }
             _ => None,
         });
-        found.extend(mistakes.take(MAX_PER_CLAUSE));
+        found.extend(mistakes.take(Clause::MAX_WARNINGS));
     }
 }
 
 /// `:- if(...)` and its kin look like calls, but are the loader's own.
 fn is_keyword(m: &Machine, clause: &Clause, goal: Functor) -> bool {
-    clause.predicate.is_none() && load::Keyword::of(m.text(goal.name), goal.arity()).is_some()
+    clause.predicate.is_none() && Keyword::of(m.text(goal.name), goal.arity()).is_some()
 }
 
 struct Calls<'a> {
@@ -83,9 +83,9 @@ impl Calls<'_> {
                         );
                     }
                     ("consult" | "ensure_loaded", [_]) | (".", [_, _]) => {
-                        // The rehearsal has followed those that are whole directives.
+                        // The dry run has followed those that are whole directives.
                         self.is_open |= clause.predicate.is_some()
-                            || !load::conjuncts(heap, clause.body).contains(&part.place)
+                            || !conjuncts(heap, clause.body).contains(&part.place)
                             || !heap.is_ground(part.place);
                     }
                     _ => {}
@@ -103,7 +103,7 @@ impl Calls<'_> {
         let is_iso = crate::program::is_iso(self.m.text(goal.name), goal.arity());
         clause.is_bound_by_rules
             && (is_iso || !self.is_defined(goal))
-            && load::is_refused(self.m, goal, clause.predicate.is_none())
+            && rules::is_refused(self.m, goal, clause.predicate.is_none())
     }
 
     fn is_undefined(&self, goal: Functor) -> bool {
@@ -159,7 +159,7 @@ impl Calls<'_> {
                 let roles = self
                     .meta
                     .roles_of(goal)
-                    .unwrap_or_else(|| load::roles(name, goal.arity()));
+                    .unwrap_or_else(|| roles(name, goal.arity()));
                 let is_implied = self.m.heap.is_variable(part.place) || goal.name == Atom::BAR;
                 !is_implied
                     && (roles.iter().any(|role| role.0 >= written)

@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::MAX_PER_CLAUSE;
-use super::meta::Meta;
-use super::program::{Clause, Predicate, Program};
+use crate::analysis::{
+    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, subterms,
+};
 use crate::arith;
 use crate::atom::{Atom, Functor};
-use crate::load::{self, Diagnostic, Found, Part, advice, conjuncts, expressions};
+use crate::diagnostic::Diagnostic;
+use crate::explain::advice;
 use crate::machine::Machine;
 use crate::term::{Cell, View};
 
@@ -26,9 +27,9 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         }
         let find = |inputs: &HashMap<Functor, Vec<usize>>| {
             let inputs_of = |name| inputs.get(&name).cloned();
-            load::find_unbound(m, clause.head, clause.body, &inputs_of)
+            find_unbound(m, clause.head, clause.body, &inputs_of)
                 .into_iter()
-                .take(MAX_PER_CLAUSE)
+                .take(Clause::MAX_WARNINGS)
         };
         // A base case may bind a count, but that is not meant if the count is calculated afterwards.
         let too_late =
@@ -51,7 +52,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
                     .or_else(|| reassignment(m, clause, part.place))
                     .or_else(|| atom_for_result(m, clause, part.place))
             });
-        found.extend(mistakes.take(MAX_PER_CLAUSE));
+        found.extend(mistakes.take(Clause::MAX_WARNINGS));
     }
     for (name, clauses) in program.closed() {
         let is_count = |&index: &usize| is_count(m, clauses, index);
@@ -108,7 +109,7 @@ fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> O
         Some((_, rest)) => m.heap.split_list(rest).is_some(),
         None => arith::function(&m.atoms, term).is_none() && term.name != Atom::NIL,
     };
-    let parts = expressions(m, goal).flat_map(|expression| load::subterms(&m.heap, expression));
+    let parts = expressions(m, goal).flat_map(|expression| subterms(&m.heap, expression));
     let (place, term) = parts
         .filter_map(|place| Some((place, m.heap.functor(place)?)))
         .find(is_unevaluable)?;

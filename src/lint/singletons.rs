@@ -1,9 +1,8 @@
 //! Variables that appear only once in a clause, and what each was probably meant to be.
 
-use super::Diagnostic;
-use super::advice::{capitalised, slips};
-use super::written::{Written, subterms};
-use super::{Location, Part, Severity};
+use crate::analysis::{Part, Written, subterms};
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::explain::advice::{capitalised, slips};
 use crate::machine::Machine;
 use crate::syntax::NamedVariable;
 

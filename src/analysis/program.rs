@@ -4,14 +4,28 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::{Part, Role, Written};
 use crate::atom::{Atom, Functor};
 use crate::collections::IndexMap;
-use crate::load::{Location, Part, Passage, Role, Source, Written, without_module};
+use crate::diagnostic::{Location, Source};
 use crate::machine::{Machine, Unknown};
 use crate::program::is_iso;
 use crate::syntax::grammar::translate_rule;
-use crate::syntax::{Positions, ReadTerm, Reader};
+use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader};
 use crate::term::{Cell, Heap};
+
+const QUALIFIED: Atom = Atom::known(":");
+
+/// A stretch of text that holds one clause or directive, or else a syntax error.
+#[derive(Clone)]
+pub struct Passage {
+    pub source: Arc<Source>,
+    pub start: Bookmark,
+    pub dialect: Dialect,
+    /// Whether it is between `:- if` and `:- endif`.
+    pub is_conditional: bool,
+    pub is_bound_by_rules: bool,
+}
 
 /// A clause or a directive.
 pub struct Clause {
@@ -30,6 +44,9 @@ pub struct Clause {
 }
 
 impl Clause {
+    /// The most warnings of one kind for a clause. Wording one takes time in proportion to its size.
+    pub const MAX_WARNINGS: usize = 20;
+
     pub fn written(&self) -> Written<'_> {
         Written {
             source: &self.source,
@@ -90,7 +107,7 @@ impl Program {
             .filter_map(|(&name, predicate)| Some((name, predicate.all_clauses()?)))
     }
 
-    /// Reads what the machine has rehearsed.
+    /// Reads the transcript of a dry run again.
     pub fn read(m: &mut Machine, transcript: Vec<Passage>) -> Self {
         let mut program = Self {
             is_open: m.unknown != Unknown::Error,
@@ -202,6 +219,22 @@ impl Program {
                 self.is_open |= code.starts_with(":-");
             }
         }
+    }
+}
+
+/// There is one name space, so `user:portray(X) :- ...` is a clause of `portray/1`.
+pub fn without_module(m: &mut Machine, clause: Cell) -> Cell {
+    let bare = |term| match m.heap.unpack_places(term, QUALIFIED) {
+        Some([module, inner]) if m.heap.atom(module).is_some() => inner,
+        _ => term,
+    };
+    let clause = bare(clause);
+    match m.heap.unpack_places(clause, Atom::NECK) {
+        Some([head, body]) if bare(head) != head => {
+            let head = bare(head);
+            m.heap.new_compound(Atom::NECK, &[head, body])
+        }
+        _ => clause,
     }
 }
 

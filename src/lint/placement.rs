@@ -1,12 +1,12 @@
 //! What is said of a clause that is in the wrong place, or is for the wrong predicate.
 
-use super::advice::is_near;
-use super::cause::indicator;
 use super::singletons::is_singleton;
-use super::{Diagnostic, Location, Severity, Written};
+use crate::analysis::Written;
 use crate::atom::{Atom, Functor};
 use crate::code::Comparison;
 use crate::compile::is_control;
+use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
+use crate::explain::advice::is_near;
 use crate::machine::Machine;
 use crate::syntax::{ReadTerm, Span};
 

@@ -1,26 +1,13 @@
-//! A rehearsal: a load that obeys only declarations, and keeps a transcript for the checker.
+//! A dry run: a load that obeys only declarations, and keeps a transcript for the checker.
 
-use std::sync::Arc;
-
-use super::goals::{Found, Part, Role, Walk, conjuncts};
-use super::{Loader, Reporter, Source};
+use super::state::Loader;
+use crate::analysis::{Found, Part, Passage, Role, Walk, conjuncts, subterms};
+use crate::diagnostic::Reporter;
 use crate::machine::{Machine, is_declaration};
-use crate::syntax::{Bookmark, Dialect};
 use crate::term::Cell;
 
-/// A stretch of text that holds one clause or directive, or else a syntax error.
-#[derive(Clone)]
-pub struct Passage {
-    pub source: Arc<Source>,
-    pub start: Bookmark,
-    pub dialect: Dialect,
-    /// Whether it is between `:- if` and `:- endif`.
-    pub is_conditional: bool,
-    pub is_bound_by_rules: bool,
-}
-
-/// Makes every later load a rehearsal, which nobody hears.
-pub fn rehearse(m: &mut Machine) {
+/// Later loads run only declarations, and report nothing to the host's hook.
+pub fn begin_dry_run(m: &mut Machine) {
     m.state::<Reporter>().hook = None;
     m.state::<Loader>().transcript = Some(Vec::new());
 }
@@ -29,7 +16,7 @@ pub fn take_transcript(m: &mut Machine) -> Vec<Passage> {
     m.state::<Loader>().transcript.take().unwrap_or_default()
 }
 
-/// As much of an errand's goal as only declares something, or looks at what has been declared.
+/// As much of a loader goal as only declares something, or looks at what has been declared.
 pub fn harmless_part(
     m: &mut Machine,
     kind: &'static str,
@@ -74,7 +61,7 @@ fn declares(m: &Machine, goal: Cell) -> bool {
         return false;
     };
     let reads_keyboard = || {
-        let atoms = super::subterms(&m.heap, goal).filter_map(|place| m.heap.atom(place));
+        let atoms = subterms(&m.heap, goal).filter_map(|place| m.heap.atom(place));
         atoms.map(|atom| m.text(atom)).any(|name| name == "user")
     };
     m.heap.is_ground(goal)

@@ -1,12 +1,14 @@
 //! From what the machine knows of an error to a [`Diagnostic`]: the goal, the cause and the callers.
 
 use super::advice::{self, for_undefined};
-use super::cause::{Cause, Fault, indicator, shown};
-use super::hindsight::Hindsight;
-use super::suspect::{Suspect, definition_of, location_of};
-use super::{Diagnostic, Loader, Location, Severity};
+use super::cause::{Cause, Fault};
+use super::culprit::{CulpritGoal, definition_of, location_of};
+use super::refinement::Refinement;
 use crate::atom::Functor;
 use crate::code::Site;
+use crate::diagnostic::{
+    Diagnostic, Loaded, Location, Severity, indicator, running_directive, shown,
+};
 use crate::error::{Stop, Throw};
 use crate::machine::{Backtrace, Machine, Violation};
 use crate::syntax::SyntaxError;
@@ -48,7 +50,7 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
         Stop::InferenceLimit => ("inference_limit", "the inference limit was reached"),
         Stop::Halt(_) | Stop::OutputClosed => return None,
     };
-    let origin = super::running(m).unwrap_or_else(|| origin.clone());
+    let origin = running_directive(m).unwrap_or_else(|| origin.clone());
     Some(runaway(
         m,
         Cause::new(kind, message, None),
@@ -66,7 +68,7 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
     {
         Some(("resource_error", "memory", _)) => return runaway(m, cause, backtrace, origin),
         Some(("existence_error", "procedure", Some(goal))) => {
-            let otherwise = match super::running(m) {
+            let otherwise = match running_directive(m) {
                 Some(directive) if is_still_to_come(m.text(goal.name), &directive) => {
                     advice::RUN_IT_LATER
                 }
@@ -83,14 +85,14 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
         _ => {}
     }
     let top = m.heap.top();
-    let suspect = match sites.first() {
-        Some(site) => Suspect::at_site(m, site),
-        None => Suspect::at_origin(m, origin),
+    let culprit = match sites.first() {
+        Some(site) => CulpritGoal::at_site(m, site),
+        None => CulpritGoal::at_origin(m, origin),
     };
-    let exact = suspect.map(|suspect| {
-        Hindsight {
+    let exact = culprit.map(|culprit| {
+        Refinement {
             m,
-            suspect: &suspect,
+            culprit: &culprit,
             fault: fault.as_ref(),
         }
         .refine(backtrace.predicate, &mut cause)
@@ -162,9 +164,9 @@ fn runaway(
 
 /// The sites that are in some source, each once.
 fn placed(m: &mut Machine, sites: &[Site]) -> Vec<Site> {
-    let records = &m.state::<Loader>().records;
+    let sources = &m.state::<Loaded>().sources;
     let is_new = |&(index, site): &(usize, &Site)| {
-        records.contains_key(&site.source) && !sites[..index].contains(site)
+        sources.contains_key(&site.source) && !sites[..index].contains(site)
     };
     sites
         .iter()

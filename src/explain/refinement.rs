@@ -1,22 +1,21 @@
 //! What more can be said of an error, once the goal that raised it has been read again.
 
 use super::advice::{self, for_unevaluable};
-use super::cause::{Cause, DIVISION_BY_ZERO, Fault, title};
-use super::flow::{Unbound, expressions, find_unbound};
-use super::goals::{Part, conjuncts};
-use super::suspect::Suspect;
-use super::{Location, subterms};
+use super::cause::{Cause, DIVISION_BY_ZERO, Fault};
+use super::culprit::CulpritGoal;
+use crate::analysis::{Part, Unbound, conjuncts, expressions, find_unbound, subterms};
 use crate::atom::Functor;
+use crate::diagnostic::{Location, title};
 use crate::machine::Machine;
 use crate::term::Cell;
 
-pub struct Hindsight<'a> {
+pub struct Refinement<'a> {
     pub m: &'a Machine,
-    pub suspect: &'a Suspect,
+    pub culprit: &'a CulpritGoal,
     pub fault: Option<&'a Fault>,
 }
 
-impl Hindsight<'_> {
+impl Refinement<'_> {
     /// Improves the cause, and gives the innermost goal that is sure to be to blame.
     /// `callee` is the predicate that was being called or run.
     pub fn refine(&self, callee: Option<Functor>, cause: &mut Cause) -> Location {
@@ -24,7 +23,7 @@ impl Hindsight<'_> {
             .into_iter()
             .flatten();
         let calls = blamed
-            .map(|predicate| self.suspect.calls_to(self.m, predicate))
+            .map(|predicate| self.culprit.calls_to(self.m, predicate))
             .find(|calls| !calls.is_empty());
         let calls = calls.unwrap_or_default();
         let precise = self
@@ -45,9 +44,9 @@ impl Hindsight<'_> {
                 _ => self.with_culprit(fault, &calls),
             });
         let place = precise.or(only(calls.iter().map(|call| call.place)));
-        self.suspect
+        self.culprit
             .written()
-            .locate(place.unwrap_or(self.suspect.goal.place))
+            .locate(place.unwrap_or(self.culprit.goal.place))
     }
 
     /// The parts of the expressions that a goal evaluates.
@@ -56,8 +55,8 @@ impl Hindsight<'_> {
     }
 
     fn unbound(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
-        let (m, Suspect { head, body, .. }, written) =
-            (self.m, self.suspect, self.suspect.written());
+        let (m, CulpritGoal { head, body, .. }, written) =
+            (self.m, self.culprit, self.culprit.written());
         let certain = find_unbound(m, *head, *body, &|goal| {
             m.user_predicate(goal).map(|_| Vec::new())
         });
@@ -90,7 +89,7 @@ impl Hindsight<'_> {
     /// The variable of an arithmetic goal, if earlier arithmetic has shown all its others to be numbers.
     fn only_doubtful_variable(&self, goal: Cell) -> Option<Cell> {
         let heap = &self.m.heap;
-        let earlier = conjuncts(heap, self.suspect.body)
+        let earlier = conjuncts(heap, self.culprit.body)
             .into_iter()
             .take_while(|&other| subterms(heap, other).all(|place| place != goal));
         let numbers = earlier
@@ -118,7 +117,7 @@ impl Hindsight<'_> {
         let place = only(calls.iter())?.place;
         let variable = self.only_doubtful_variable(place)?;
         let (name, goal) = (
-            self.suspect.written().show(m, variable),
+            self.culprit.written().show(m, variable),
             title(m, fault.context?),
         );
         cause.help = Some(format!(
@@ -154,7 +153,7 @@ impl Hindsight<'_> {
         if cause.message == DIVISION_BY_ZERO && !m.heap.is_ground(divisor) {
             cause.help = Some(format!(
                 "`{}` is 0 here; test for that before you divide",
-                self.suspect.written().show(m, divisor)
+                self.culprit.written().show(m, divisor)
             ));
         }
         Some(goal)

@@ -1,0 +1,17 @@
+//! Clauses as they were written: their goals, their variables and the program that they make up.
+//!
+//! This layer finds facts. The layers after it turn them into messages.
+
+mod flow;
+mod goals;
+mod keyword;
+mod meta;
+mod program;
+mod written;
+
+pub use flow::{Unbound, evaluated, expressions, find_unbound, is_output};
+pub use goals::{Found, Part, Role, Walk, branches, conjuncts, roles};
+pub use keyword::Keyword;
+pub use meta::Meta;
+pub use program::{Clause, Passage, Predicate, Program, clash, without_module};
+pub use written::{Written, subterms};

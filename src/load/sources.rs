@@ -1,0 +1,97 @@
+//! Beginning and ending the load of a source.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::file::File;
+use super::ownership;
+use super::state::{Load, Loader, Record};
+use crate::code::SourceId;
+use crate::diagnostic::{Loaded, Location, Report, Source, send};
+use crate::machine::Machine;
+use crate::rules;
+use crate::syntax::tidy;
+
+/// Opens a text, for the library's `load_opened/0` to load.
+pub fn open_text(m: &mut Machine, name: &str, text: &str) {
+    let id = m.program.source(name);
+    open(m, id, Source::new(name, tidy(text.into())), None);
+}
+
+/// As [`open_text`], for a file.
+pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
+    let file = File::find(path, None)?;
+    // The host's tests are questions about the program, and no part of it.
+    if file
+        .path
+        .extension()
+        .is_some_and(|extension| extension == "plt")
+    {
+        let id = source_of(m, &file);
+        m.policy
+            .exempt
+            .extend((!m.policy.exempt.contains(&id)).then_some(id));
+    }
+    open_file(m, file)
+}
+
+pub fn open_file(m: &mut Machine, file: File) -> io::Result<()> {
+    let source = Source::new(&file.name, file.read(m.memory_left())?);
+    let id = source_of(m, &file);
+    send(m, Report::Loading(&file.name));
+    open(m, id, source, Some(file));
+    Ok(())
+}
+
+pub fn source_of(m: &mut Machine, file: &File) -> SourceId {
+    m.program.source(&file.path.to_string_lossy())
+}
+
+pub fn open(m: &mut Machine, id: SourceId, source: Arc<Source>, file: Option<File>) {
+    let records = &mut m.state::<Loader>().records;
+    let earlier = records.extract_if(.., |_, record| record.owner == id);
+    let earlier: Vec<SourceId> = earlier.map(|(part, _)| part).collect();
+    ownership::forget(m, id, &earlier);
+    let load = Load::new(m, id, source.clone());
+    // What a source has made of the flag does not hold for the sources that it loads.
+    if let Some(outermost) = m.state::<Loader>().open.first() {
+        m.dialect.double_quotes = outermost.double_quotes;
+    }
+    let loaded = m.state::<Loaded>();
+    for part in earlier {
+        loaded.sources.remove(&part);
+    }
+    loaded.sources.insert(id, source);
+    loaded.directives.push(Location::default());
+    let loader = m.state::<Loader>();
+    loader.records.insert(id, Record { file, owner: id });
+    loader.open.push(load);
+}
+
+/// Ends the innermost load. Says whether it was free of errors.
+pub fn close(m: &mut Machine) -> bool {
+    /// The text of a larger source is not kept for messages to quote.
+    const MAX_KEPT_BYTES: usize = 1 << 20;
+    let Some(load) = m.state::<Loader>().open.pop() else {
+        return true;
+    };
+    let loaded = m.state::<Loaded>();
+    loaded.directives.pop();
+    if let Some(source) = loaded.sources.get_mut(&load.id)
+        && source.text.len() > MAX_KEPT_BYTES
+    {
+        *source = Source::new(&source.name, "");
+    }
+    load.end(m)
+}
+
+/// Ends the loads that a query was stopped in the middle of.
+pub fn abandon(m: &mut Machine) {
+    while !m.state::<Loader>().open.is_empty() {
+        close(m);
+    }
+    if m.policy.rules.is_some() {
+        rules::reset(m);
+    }
+}

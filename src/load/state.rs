@@ -1,0 +1,105 @@
+//! What the loader remembers: the sources that it has loaded, and the loads in progress.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::conditional::Conditionals;
+use super::file::File;
+use crate::analysis::Passage;
+use crate::atom::Functor;
+use crate::code::SourceId;
+use crate::collections::IndexMap;
+use crate::diagnostic::{Location, Reporter, Source};
+use crate::lint::Layout;
+use crate::machine::Machine;
+use crate::syntax::{Bookmark, DoubleQuotes};
+
+/// What an engine has loaded, and is loading.
+#[derive(Clone, Default)]
+pub struct Loader {
+    pub records: IndexMap<SourceId, Record>,
+    /// Each was begun by a directive of the one before it.
+    pub open: Vec<Load>,
+    /// In a dry run, all that has been read.
+    pub transcript: Option<Vec<Passage>>,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    pub file: Option<File>,
+    /// The source that included this one, or else itself.
+    pub owner: SourceId,
+}
+
+/// A load in progress.
+#[derive(Clone)]
+pub struct Load {
+    pub id: SourceId,
+    /// The source itself, then whatever is being included, the innermost last.
+    pub texts: Vec<Text>,
+    pub conditionals: Conditionals,
+    /// The places of the goals that have been handed out.
+    pub goals: Vec<Location>,
+    /// The first clause of each predicate, or `None` once it has been reported as separated.
+    pub first_clauses: HashMap<Functor, Option<Location>>,
+    pub latest: Option<Functor>,
+    /// The clause that was read last, unless something else has been since.
+    pub previous: Option<Layout>,
+    pub is_dry_run: bool,
+    /// The unit of tests that has begun and not ended.
+    pub test_unit: Option<String>,
+    /// The kinds of warning that the source has switched off.
+    pub muted: Vec<&'static str>,
+    /// How things stood before the load.
+    pub double_quotes: DoubleQuotes,
+    pub errors: usize,
+}
+
+#[derive(Clone)]
+pub struct Text {
+    pub id: SourceId,
+    pub source: Arc<Source>,
+    pub at: Bookmark,
+}
+
+impl Load {
+    pub fn new(m: &mut Machine, id: SourceId, source: Arc<Source>) -> Self {
+        let mut load = Self {
+            id,
+            texts: Vec::new(),
+            conditionals: Conditionals::default(),
+            goals: Vec::new(),
+            first_clauses: HashMap::default(),
+            latest: None,
+            previous: None,
+            is_dry_run: m.state::<Loader>().transcript.is_some(),
+            test_unit: None,
+            muted: Vec::new(),
+            double_quotes: m.dialect.double_quotes,
+            errors: m.state::<Reporter>().errors,
+        };
+        load.include(id, source);
+        load
+    }
+
+    /// Reads this text before going on with the current one.
+    pub fn include(&mut self, id: SourceId, source: Arc<Source>) {
+        self.texts.push(Text {
+            id,
+            source,
+            at: Bookmark::default(),
+        });
+    }
+
+    /// The sources that are being read, the innermost last.
+    pub fn sources(&self) -> impl DoubleEndedIterator<Item = SourceId> {
+        std::iter::once(self.id).chain(self.texts.iter().map(|text| text.id))
+    }
+
+    /// Says whether the load was free of errors.
+    pub fn end(self, m: &mut Machine) -> bool {
+        m.dialect.double_quotes = self.double_quotes;
+        m.state::<Reporter>().errors == self.errors
+    }
+}

@@ -1,0 +1,114 @@
+//! Finding and reporting the calls that break an assignment's rules.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::analysis::{Found, Part, Walk, Written, subterms};
+use crate::atom::{Atom, Functor};
+use crate::diagnostic::{Diagnostic, Location, Severity, diagnose};
+use crate::explain::advice::refusal;
+use crate::explain::explain_violation;
+use crate::machine::{Machine, Rules, is_declaration};
+use crate::program::is_iso;
+use crate::term::Cell;
+
+/// Whether the rules forbid a call, supposing that the program has no predicate of that name.
+pub fn is_refused(m: &Machine, goal: Functor, is_directive: bool) -> bool {
+    let (name, arity) = (m.text(goal.name), goal.arity());
+    let forbid = |rules: &Arc<Rules>| rules.forbid(m.library(), name, arity);
+    m.policy.rules.as_ref().is_some_and(forbid) && !(is_directive && is_declaration(name, arity))
+}
+
+pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {
+    let (message, help) = refusal(m, goal);
+    Diagnostic::new(Severity::Error, "permission_error", location, message).with_help(help)
+}
+
+#[derive(Clone, Default)]
+struct Refusals {
+    /// Calls that are forbidden unless the program goes on to define the predicate.
+    pending: Vec<(String, usize, Location)>,
+    /// What has been reported since loading began: a directive is both read and run.
+    reported: HashSet<String>,
+}
+
+/// Notes the forbidden calls of a clause or a directive.
+pub fn check(m: &mut Machine, written: Written) {
+    let Some(body) = Part::body_of(&m.heap, written.read.term) else {
+        return;
+    };
+    let is_directive = m.heap.arguments(written.read.term).len() == 1;
+    let is_refused = |goal| m.user_predicate(goal).is_none() && is_refused(m, goal, is_directive);
+    // What the program may yet define may take data where the library's takes a goal.
+    let is_own = |goal: Functor| {
+        m.user_predicate(goal).is_some()
+            || is_refused(goal) && !is_iso(m.text(goal.name), goal.arity())
+    };
+    let is_main = is_directive && is_main_goal(m, body.place);
+    let mut hidden = None;
+    let (mut walk, mut seen, mut found) = (Walk::new(body), HashSet::default(), Vec::new());
+    while let Some((part, what)) = walk.next(m, &|goal| is_own(goal).then(Vec::new)) {
+        if is_main && matches!(what, Found::Variable) {
+            hidden = Some(written.locate(part.place));
+        }
+        if let Found::Call(goal) = what
+            && is_refused(goal)
+            && seen.insert(goal)
+        {
+            found.push((
+                m.text(goal.name).to_owned(),
+                goal.arity(),
+                written.locate(part.place),
+            ));
+        }
+    }
+    m.state::<Refusals>().pending.extend(found);
+    if let Some(location) = hidden {
+        let message = "the rules cannot follow a goal that is built inside a script's main goal";
+        let error = Diagnostic::new(Severity::Error, "permission_error", location, message);
+        diagnose(
+            m,
+            error.with_help("move it into a predicate, and name that here".to_owned()),
+        );
+    }
+}
+
+/// The host runs such a goal as a query, which the rules do not bind.
+fn is_main_goal(m: &Machine, directive: Cell) -> bool {
+    const INITIALIZATION: Atom = Atom::known("initialization");
+    let is_main =
+        |[_, when]: [Cell; 2]| m.heap.atom(when).is_none_or(|when| m.text(when) == "main");
+    subterms(&m.heap, directive)
+        .filter_map(|goal| m.heap.unpack(goal, INITIALIZATION))
+        .any(is_main)
+}
+
+/// Reports what has been noted, now that the whole program has been read.
+pub fn report_pending(m: &mut Machine) {
+    for (name, arity, location) in std::mem::take(&mut m.state::<Refusals>().pending) {
+        let goal = Functor::new(m.atoms.intern(&name), arity);
+        if m.user_predicate(goal).is_none() {
+            report_once(m, forbidden(m, goal, location));
+        }
+    }
+}
+
+/// Reports the calls that have been refused while the query or directive at `origin` ran.
+pub fn report_violations(m: &mut Machine, origin: &Location) {
+    for violation in std::mem::take(&mut m.violations) {
+        let error = explain_violation(m, &violation, origin);
+        report_once(m, error);
+    }
+}
+
+fn report_once(m: &mut Machine, error: Diagnostic) {
+    if m.state::<Refusals>().reported.insert(error.to_string()) {
+        diagnose(m, error);
+    }
+}
+
+/// Forgets what has been noted and reported, as a query or a consult ends.
+pub fn reset(m: &mut Machine) {
+    *m.state() = Refusals::default();
+}
