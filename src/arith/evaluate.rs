@@ -65,6 +65,14 @@ impl Evaluator<'_> {
         let functor = match self.heap.view(term) {
             View::Number(number) => return self.checkpoint(number).map(Node::Value),
             View::Variable(_) => return Err(Throw::instantiation_error()),
+            View::String => {
+                let character = self
+                    .heap
+                    .string(term)
+                    .and_then(|text| text.parse::<char>().ok());
+                let character = character.ok_or_else(|| Throw::type_error("evaluable", term))?;
+                return Ok(Node::Value(Number::Integer(u32::from(character).into())));
+            }
             View::Atom(name) => Cell::atom(name).to_functor(),
             View::Compound(functor) => functor,
         };

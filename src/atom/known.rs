@@ -5,6 +5,9 @@ pub(super) const NAMES: &[&str] = &[
     // Terms and clauses.
     "[]", ".", "{}", ",", "|", ":-", "?-", "-->", ":", "$VAR", "error", "end_of_file",
 
+    // SWI-Prolog's dialect. There the first `[]` and `.` serve only lists, and these are the atoms.
+    "[]", ".", "=>", "$no_arguments", "$exact_quotient",
+
     // Control, and the goals that the compiler turns into instructions.
     ";", "->", "*->", "\\+", "!", "true", "false", "fail", "call", "once", "ignore", "not",
     "forall", "findall", "catch", "throw", "=", "\\=", "==", "\\==", "@<", "@>", "@=<", "@>=",

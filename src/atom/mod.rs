@@ -36,6 +36,8 @@ impl Atom {
     pub const FAIL: Self = Self::known("fail");
     pub const CALL: Self = Self::known("call");
     pub const ERROR: Self = Self::known("error");
+    /// SWI-Prolog's `f()`, a compound term with no arguments, is kept as `'$no_arguments'(f)`.
+    pub const NO_ARGUMENTS: Self = Self::known("$no_arguments");
     pub const END_OF_FILE: Self = Self::known("end_of_file");
 
     /// The atom with this text, which must be listed in [`known`]. Use it in a `const`, so that the

@@ -20,6 +20,17 @@ struct Entry {
     leading_bytes: u64,
 }
 
+impl Entry {
+    fn new(text: &str) -> Self {
+        let mut bytes = text.bytes();
+        Self {
+            text: text.into(),
+            characters: text.chars().count(),
+            leading_bytes: u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))),
+        }
+    }
+}
+
 /// An engine's atoms.
 #[derive(Clone)]
 pub struct Atoms {
@@ -33,6 +44,7 @@ pub struct Atoms {
     vacant: Vec<Atom>,
     hasher: RandomState,
     bytes: usize,
+    is_swi: bool,
 }
 
 impl Default for Atoms {
@@ -46,6 +58,7 @@ impl Default for Atoms {
                 vacant: Vec::new(),
                 hasher: RandomState::default(),
                 bytes: 0,
+                is_swi: false,
             };
             // A name that is listed twice must still take up both positions.
             for name in known::NAMES {
@@ -62,6 +75,35 @@ impl Default for Atoms {
 }
 
 impl Atoms {
+    /// Whether the engine is in SWI-Prolog's dialect. That changes what names mean, so it is kept
+    /// here, where every layer can see it.
+    #[inline]
+    pub fn is_swi(&self) -> bool {
+        self.is_swi
+    }
+
+    /// Names a list cell `'[|]'`, and makes the empty list a constant that no text stands for, which
+    /// sorts before the atoms. Terms keep their cells, so what has been compiled stays right.
+    pub fn adopt_swi(&mut self) {
+        self.is_swi = true;
+        self.entries[Atom::DOT.0 as usize] = Some(Entry::new("[|]"));
+        self.entries[Atom::NIL.0 as usize] = Some(Entry {
+            leading_bytes: 0,
+            ..Entry::new("[]")
+        });
+        self.reindex();
+        self.ascii[usize::from(b'.')] = self.find_or_add(".");
+    }
+
+    /// The atom for a name that comes from outside the engine, where lists have ISO's names.
+    pub fn intern_iso(&mut self, text: &str, arity: usize) -> Atom {
+        match (text, arity) {
+            ("[]", _) => Atom::NIL,
+            (".", 2) => Atom::DOT,
+            _ => self.intern(text),
+        }
+    }
+
     #[inline]
     pub fn intern(&mut self, text: &str) -> Atom {
         match *text.as_bytes() {
@@ -151,12 +193,7 @@ impl Atoms {
 
     fn add(&mut self, text: &str) -> Atom {
         self.bytes += text.len() + OVERHEAD;
-        let mut bytes = text.bytes();
-        let entry = Some(Entry {
-            text: text.into(),
-            characters: text.chars().count(),
-            leading_bytes: u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))),
-        });
+        let entry = Some(Entry::new(text));
         if let Some(atom) = self.vacant.pop() {
             self.entries[atom.0 as usize] = entry;
             return atom;
@@ -172,7 +209,8 @@ impl Atoms {
                 continue;
             };
             let hash = self.hasher.hash_one(&**text);
-            if self.find_hashed(hash, text).is_none() {
+            let is_nameless = self.is_swi && Atom(number as u32) == Atom::NIL;
+            if !is_nameless && self.find_hashed(hash, text).is_none() {
                 self.by_text.insert(hash, Atom(number as u32));
             }
         }

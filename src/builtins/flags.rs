@@ -1,7 +1,6 @@
 //! Prolog flags (ISO 7.11 and 8.17).
 
 use self::Flag::{Choice, Fixed, Ignored};
-use super::types::is_integer;
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine, Unknown};
@@ -37,12 +36,11 @@ enum Flag {
 const SWITCH: &[&str] = &["off", "on"];
 const UNKNOWN: [Unknown; 3] = [Unknown::Error, Unknown::Fail, Unknown::Warning];
 
-/// SWI-Prolog's `string` means code lists, as the string predicates do.
 const QUOTES: [DoubleQuotes; 4] = [
     DoubleQuotes::Codes,
     DoubleQuotes::Chars,
     DoubleQuotes::Atom,
-    DoubleQuotes::Codes,
+    DoubleQuotes::String,
 ];
 
 #[rustfmt::skip]
@@ -70,11 +68,11 @@ const FLAGS: &[(&str, Flag)] = &[
     ("double_quotes", Choice(
         &["codes", "chars", "atom", "string"],
         |m| position(&QUOTES, m.dialect.double_quotes),
-        |m, choice| m.dialect.double_quotes = QUOTES[choice],
+        |m, choice| m.dialect.double_quotes = available(m, QUOTES[choice]),
     )),
     ("occurs_check", Choice(&["false"], |_| 0, |_, _| {})),
     ("argv", Fixed(argv)),
-    ("dialect", Fixed(|m| m.atom("hornlet"))),
+    ("dialect", Fixed(|m| m.atom(if m.is_swi() { "swi" } else { "hornlet" }))),
     ("version", Fixed(|_| Cell::count(version().iter().fold(0, |number, part| number * 100 + part)))),
     ("version_data", Fixed(version_data)),
     ("answer_write_options", Ignored),
@@ -96,6 +94,14 @@ const FLAGS: &[(&str, Flag)] = &[
     ("verbose", Ignored),
     ("verbose_load", Ignored),
 ];
+
+/// Where there are no strings, `string` means code lists, as it does to the string predicates.
+pub(super) fn available(m: &Machine, wanted: DoubleQuotes) -> DoubleQuotes {
+    match wanted {
+        DoubleQuotes::String if !m.is_swi() => DoubleQuotes::Codes,
+        _ => wanted,
+    }
+}
 
 fn position<T: PartialEq>(choices: &[T], chosen: T) -> usize {
     choices
@@ -142,7 +148,7 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     let is_appropriate = match flag_name {
         "bounded" => choice_among(&["true", "false"]).is_some(),
         "integer_rounding_function" => choice_among(&["down", "toward_zero"]).is_some(),
-        "max_integer" | "min_integer" | "max_arity" => is_integer(value),
+        "max_integer" | "min_integer" | "max_arity" => m.heap.is_integer(value),
         _ => true,
     };
     match flag {

@@ -3,7 +3,7 @@
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine, Next, Transfer};
-use crate::term::{Cell, Tag};
+use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("setarg", Access::Pure, &Det(setarg)),
@@ -34,7 +34,7 @@ fn argument_position(m: &Machine, index: Cell, term: Cell) -> Result<Option<usiz
     if index.is_variable() || term.is_variable() {
         return Err(Throw::instantiation_error());
     }
-    if !matches!(index.tag(), Tag::Integer | Tag::BigInteger) {
+    if !m.heap.is_integer(index) {
         return Err(Throw::type_error("integer", index));
     }
     if !term.is_compound() {

@@ -184,12 +184,28 @@ fn rank(m: &Machine, term: Cell) -> u64 {
         |value: i64| (value.clamp(Cell::MIN_INTEGER, Cell::MAX_INTEGER) << 3) as u64 ^ SIGN;
     let (kind, value) = match m.heap.view(term) {
         View::Variable(variable) => (0, variable.bits()),
+        // Floats lie among the integers, and NaN comes first.
+        View::Number(Number::Float(value)) if m.is_swi() => (
+            2,
+            if value.is_nan() {
+                0
+            } else {
+                integer(value.floor() as i64)
+            },
+        ),
         View::Number(Number::Float(value)) if value.is_sign_negative() => (1, !value.to_bits()),
         View::Number(Number::Float(value)) => (1, value.to_bits() ^ SIGN),
         View::Number(Number::Integer(value)) => (2, integer(value)),
         View::Number(Number::Big(value)) => (2, if value < 0.into() { 0 } else { u64::MAX }),
-        View::Atom(atom) => (3, m.atoms.leading_bytes(atom)),
-        View::Compound(_) => (4, 0),
+        View::String => {
+            let mut bytes = m.heap.string(term).unwrap_or_default().bytes();
+            (
+                3,
+                u64::from_be_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0))),
+            )
+        }
+        View::Atom(atom) => (4, m.atoms.leading_bytes(atom)),
+        View::Compound(_) => (5, 0),
     };
     kind << 61 | value >> 3
 }

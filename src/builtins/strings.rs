@@ -22,24 +22,16 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("collapse_space", Pure, &Det(|m, terms| convert(m, terms, collapse_space))),
 ];
 
-/// Compares with text of any form, or else unifies with the codes.
-fn unify_string(m: &mut Machine, term: Cell, text: &str) -> Result<bool> {
-    match m.known_text(term) {
-        Ok(Some(given)) => Ok(given == text),
-        _ => Code.unify(m, term, text),
-    }
-}
-
 /// `string_chars(?Text, ?Characters)` and `string_codes/2`.
 fn spell_string(m: &mut Machine, [string, list]: [Cell; 2], unit: Unit) -> Result<bool> {
     match m.known_text(string)? {
         Some(text) => unit.unify(m, list, &text),
-        None => Code.unify(m, string, &m.expect_text(list)?),
+        None => m.unify_string(string, &m.expect_text(list)?),
     }
 }
 
 fn convert(m: &mut Machine, [from, to]: [Cell; 2], function: fn(&str) -> String) -> Result<bool> {
-    unify_string(m, to, &function(&m.expect_text(from)?))
+    m.unify_string(to, &function(&m.expect_text(from)?))
 }
 
 fn collapse_space(text: &str) -> String {
@@ -57,7 +49,7 @@ fn string_length(m: &mut Machine, [text, length]: [Cell; 2]) -> Result<bool> {
 /// `atom_string(?Atom, ?String)`.
 fn atom_string(m: &mut Machine, [atom, string]: [Cell; 2]) -> Result<bool> {
     match m.known_text(atom)? {
-        Some(text) => unify_string(m, string, &text),
+        Some(text) => m.unify_string(string, &text),
         None => text_atom(m, [string, atom]),
     }
 }
@@ -73,7 +65,7 @@ fn number_string(m: &mut Machine, [number, string]: [Cell; 2]) -> Result<bool> {
         Some(text) => {
             bare_number(text.trim()).map_or(Ok(false), |value| m.unify_number(number, &value))
         }
-        None => Code.unify(m, string, &syntax::number_text(&m.expect_number(number)?)),
+        None => m.unify_string(string, &syntax::number_text(&m.expect_number(number)?)),
     }
 }
 
@@ -93,7 +85,7 @@ fn split_string(m: &mut Machine, [text, separators, padding, strings]: [Cell; 4]
             .unwrap_or_default()
             .trim_end_matches(&is_padding);
         m.reserve_cells(2 * parts.len())?;
-        parts.push(Code.list(m, part)?);
+        parts.push(m.new_string(part)?);
         rest = halves.next();
     }
     m.unify_list(strings, parts)

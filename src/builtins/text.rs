@@ -3,7 +3,7 @@
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 use crate::syntax;
-use crate::term::{Cell, ListEnd, View};
+use crate::term::{Cell, Heap, ListEnd, View};
 
 /// How a character is written as a term.
 #[derive(Clone, Copy)]
@@ -68,6 +68,7 @@ impl Machine {
             (View::Variable(_), _) => Ok(None),
             (View::Atom(atom), _) if Cell::from(atom) == Cell::NIL => Ok(Some(String::new())),
             (View::Atom(atom), _) => Ok(Some(self.text(atom).to_owned())),
+            (View::String, _) => Ok(self.heap.string(term).map(String::from)),
             (View::Number(number), _) => Ok(Some(syntax::number_text(&number))),
             (_, Some((first, _))) if self.heap.atom(first).is_some() => {
                 Unit::Character.read(self, term)
@@ -81,6 +82,27 @@ impl Machine {
     pub fn expect_text(&self, term: Cell) -> Result<String> {
         self.known_text(term)?
             .ok_or_else(Throw::instantiation_error)
+    }
+
+    /// A string in SWI-Prolog's dialect, and otherwise a list of codes.
+    pub fn new_string(&mut self, text: &str) -> Result<Cell> {
+        if !self.is_swi() {
+            return Unit::Code.list(self, text);
+        }
+        if text.len() > Heap::MAX_STRING_BYTES {
+            return Err(Throw::out_of_memory());
+        }
+        self.reserve_cells(text.len() / size_of::<Cell>())?;
+        Ok(self.heap.new_string(text))
+    }
+
+    /// Compares with text of any form, or else unifies with a [string](Self::new_string).
+    pub fn unify_string(&mut self, term: Cell, text: &str) -> Result<bool> {
+        if let Ok(Some(given)) = self.known_text(term) {
+            return Ok(given == text);
+        }
+        let string = self.new_string(text)?;
+        self.unify(term, string)
     }
 
     /// Unifies with the atom for a text that may be long.

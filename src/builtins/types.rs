@@ -9,13 +9,14 @@ use crate::term::{Cell, ListEnd, Tag};
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("var", Pure, &Det(|_, [term]| Ok(term.is_variable()))),
     Builtin::public("nonvar", Pure, &Det(|_, [term]| Ok(!term.is_variable()))),
-    Builtin::public("atom", Pure, &Det(|_, [term]| Ok(term.tag() == Tag::Atom))),
-    Builtin::public("number", Pure, &Det(|_, [term]| Ok(is_number(term)))),
-    Builtin::public("integer", Pure, &Det(|_, [term]| Ok(is_integer(term)))),
+    Builtin::public("atom", Pure, &Det(|m, [term]| Ok(is_atom(m, term)))),
+    Builtin::public("number", Pure, &Det(|m, [term]| Ok(is_number(m, term)))),
+    Builtin::public("integer", Pure, &Det(|m, [term]| Ok(m.heap.is_integer(term)))),
     Builtin::public("float", Pure, &Det(|_, [term]| Ok(term.tag() == Tag::Float))),
     Builtin::public("atomic", Pure, &Det(|_, [term]| Ok(is_atomic(term)))),
     Builtin::public("compound", Pure, &Det(|_, [term]| Ok(term.is_compound()))),
-    Builtin::public("callable", Pure, &Det(|m, [term]| Ok(m.heap.functor(term).is_some()))),
+    Builtin::public("callable", Pure, &Det(|m, [term]| Ok(is_callable(m, term)))),
+    Builtin::public("string", Pure, &Det(|m, [term]| Ok(m.heap.is_string(term)))),
     Builtin::public("ground", Pure, &Det(|m, [term]| Ok(m.heap.is_ground(term)))),
     Builtin::public("acyclic_term", Pure, &Det(|m, [term]| Ok(m.heap.is_acyclic(term)))),
     Builtin::public("cyclic_term", Pure, &Det(|m, [term]| Ok(!m.heap.is_acyclic(term)))),
@@ -26,12 +27,21 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("require", Pure, &Det(must_be)),
 ];
 
-pub(super) fn is_integer(term: Cell) -> bool {
-    matches!(term.tag(), Tag::Integer | Tag::BigInteger)
+/// SWI-Prolog's `[]` is atomic, but is neither an atom nor callable.
+fn is_reserved(m: &Machine, term: Cell) -> bool {
+    term == Cell::NIL && m.is_swi()
 }
 
-fn is_number(term: Cell) -> bool {
-    is_integer(term) || term.tag() == Tag::Float
+fn is_atom(m: &Machine, term: Cell) -> bool {
+    term.tag() == Tag::Atom && !is_reserved(m, term)
+}
+
+fn is_callable(m: &Machine, term: Cell) -> bool {
+    term.is_compound() || is_atom(m, term)
+}
+
+fn is_number(m: &Machine, term: Cell) -> bool {
+    m.heap.is_integer(term) || term.tag() == Tag::Float
 }
 
 pub(super) fn is_atomic(term: Cell) -> bool {
@@ -100,8 +110,8 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
         (m.expect_list(term)?.into_iter()).try_for_each(|element| expect(m, element).map(drop))
     };
     Some(match name {
-        "integer" => test(is_integer(term), "integer"),
-        "atom" | "symbol" => test(term.tag() == Tag::Atom, "atom"),
+        "integer" => test(m.heap.is_integer(term), "integer"),
+        "atom" | "symbol" => test(is_atom(m, term), "atom"),
         "list" | "proper_list" => match m.heap.measure_list(term).1 {
             ListEnd::Variable(_) => Err(Throw::instantiation_error()),
             end => test(end == ListEnd::Nil, "list"),
@@ -114,7 +124,7 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
         "negative_integer" => m
             .expect_integer(term)
             .and_then(|value| test(value < 0, "negative_integer")),
-        "number" => test(is_number(term), "number"),
+        "number" => test(is_number(m, term), "number"),
         "float" => test(term.tag() == Tag::Float, "float"),
         "atomic" | "constant" => test(is_atomic(term), "atomic"),
         "compound" => test(term.is_compound(), "compound"),
@@ -126,8 +136,9 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
         "char" | "character" => m.expect_character(term).map(drop),
         "code" => m.expect_code(term).map(drop),
         "chars" => each(Machine::expect_character),
+        "string" if m.is_swi() => test(m.heap.is_string(term), "string"),
         "codes" | "string" => each(Machine::expect_code),
-        "text" if is_number(term) => test(false, "text"),
+        "text" if is_number(m, term) => test(false, "text"),
         "text" => m.expect_text(term).map(drop),
         "var" if !term.is_variable() => Err(Throw::uninstantiation_error(term)),
         "nonvar" if term.is_variable() => Err(Throw::instantiation_error()),
@@ -140,7 +151,7 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
 
 /// `between(Low, High)` asks for an integer if `Low` is one. `High` may be `inf`.
 fn check_range(m: &mut Machine, kind: Cell, [low, high]: [Cell; 2], term: Cell) -> Result<()> {
-    if is_integer(m.heap.deref(low)) {
+    if m.heap.is_integer(m.heap.deref(low)) {
         m.expect_integer(term)?;
     }
     let value = m.expect_number(term)?;

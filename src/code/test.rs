@@ -62,7 +62,7 @@ impl Comparison {
     }
 }
 
-/// A builtin that asks only about a term's tag.
+/// A builtin that asks only about a term's tag, but for two exceptions in SWI-Prolog's dialect.
 #[derive(Clone, Copy)]
 pub struct TypeTest {
     /// A bit for each [`Tag`] that passes.
@@ -103,6 +103,20 @@ impl TypeTest {
             &[Tag::Atom, Tag::Structure, Tag::List],
         ),
     ];
+
+    fn admits(self, tag: Tag) -> bool {
+        self.tags & 1 << tag as u8 != 0
+    }
+
+    /// Whether it wants a number, and so refuses a string, which has the tag of a big integer.
+    pub fn refuses_strings(self) -> bool {
+        self.admits(Tag::BigInteger) && !self.admits(Tag::Atom)
+    }
+
+    /// Whether it wants an atom, and so refuses SWI-Prolog's `[]`, which has the tag of one.
+    pub fn refuses_nil(self) -> bool {
+        self.admits(Tag::Atom) && !self.admits(Tag::Integer)
+    }
 
     pub fn of(goal: Functor) -> Option<Self> {
         let (_, tags) = Self::ALL.iter().find(|row| row.0 == goal)?;

@@ -98,6 +98,7 @@ impl Generator<'_> {
         self.heap.tree_size(term, MAX_SIZE).is_some() && !self.has_big_integer(term)
     }
 
+    /// Or a string, which has the same tag.
     fn has_big_integer(&self, small_term: Cell) -> bool {
         self.heap.deref(small_term).tag() == Tag::BigInteger
             || self
@@ -112,6 +113,7 @@ impl Generator<'_> {
             View::Variable(variable) => self.occurrence(variable),
             View::Number(Number::Float(value)) => Pattern::Float(value),
             View::Number(_) | View::Atom(_) => Pattern::constant(self.heap.deref(term)),
+            View::String => unreachable!("a term with a string is not small"),
             View::Compound(functor) => Pattern::Compound(
                 functor,
                 self.heap

@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Engine, Error, LIBRARY};
+use super::{Dialect, Engine, Error, LIBRARY};
 use crate::builtins::Arguments;
 use crate::diagnostic::{Report, Reporter};
 use crate::machine::{Backend, Machine, Native, Pause, PauseHook, Resume};
@@ -37,6 +37,7 @@ static BACKEND: Option<&Backend> = None;
 #[derive(Clone, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct Builder {
+    dialect: Dialect,
     memory_limit: Option<usize>,
     inference_limit: Option<u64>,
     time_limit: Option<Duration>,
@@ -56,6 +57,20 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// Which Prolog the engine speaks.
+    ///
+    /// ```
+    /// use hornlet::{Dialect, Engine};
+    ///
+    /// let mut engine = Engine::builder().dialect(Dialect::Swi).build()?;
+    /// assert!(engine.query(r#"string("text"), 2 is 4 / 2"#).holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn dialect(mut self, dialect: Dialect) -> Self {
+        self.dialect = dialect;
+        self
+    }
+
     /// The most bytes that stacks, clauses, atoms, captured output and answers may take together.
     /// Past it, the program gets `resource_error(memory)`. The default is 1 GiB.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
@@ -255,6 +270,9 @@ impl Builder {
 
     pub(super) fn assemble(self) -> Engine {
         let mut m = Box::new(Machine::new(&LIBRARY, BACKEND));
+        if self.dialect == Dialect::Swi {
+            m.adopt_swi();
+        }
         m.memory.limit = self.memory_limit.unwrap_or(m.memory.limit);
         m.memory.collect_always = self.collect_constantly;
         m.meter.inference_limit = self.inference_limit;

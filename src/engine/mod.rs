@@ -3,6 +3,7 @@
 mod answer;
 mod builder;
 mod checking;
+mod dialect;
 mod error;
 mod host;
 mod query;
@@ -20,6 +21,7 @@ use std::{fmt, io};
 
 pub use answer::{Answer, Binding};
 pub use builder::Builder;
+pub use dialect::Dialect;
 pub use error::Error;
 pub use query::{Answers, Query};
 pub use term::{FromTerm, Term, View};

@@ -9,6 +9,7 @@ mod builtin;
 mod callees;
 mod collect;
 mod define;
+mod dialect;
 mod globals;
 mod interpret;
 mod library;

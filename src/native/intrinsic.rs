@@ -13,7 +13,7 @@ use super::runtime;
 use super::state::Term;
 use crate::atom::{Atom, Functor};
 use crate::code::{BuiltinId, Comparison, Pattern, Profile, TypeTest};
-use crate::term::{Cell, Heap, Tag, Terms};
+use crate::term::{Cell, Heap, STRING_BIT, Tag, Terms};
 
 /// The most arguments of a term that `functor/3` makes in machine code.
 pub const MAX_SKELETON: usize = 16;
@@ -85,6 +85,27 @@ impl Generator<'_, '_> {
             let (has_passed, failure) =
                 (self.emit.ins().band_imm_s(shifted, 1), self.failure(walk));
             self.emit.leave_unless(has_passed, failure);
+            if self.m.is_swi() {
+                self.refuse_lookalikes(test, cell, failure);
+            }
+        }
+    }
+
+    /// Goes to `failure` for a term that has the right tag and yet is of another type.
+    fn refuse_lookalikes(&mut self, test: TypeTest, cell: Value, failure: Block) {
+        if test.refuses_nil() {
+            let is_nil = self.emit.is(cell, Cell::NIL);
+            self.emit.leave_if(is_nil, failure);
+        } else if test.refuses_strings() {
+            let (after, big) = (self.emit.block(), self.emit.cold_block());
+            let is_other = self.emit.lacks_tag(cell, Tag::BigInteger);
+            self.emit.branch(is_other, after, big);
+            self.emit.enter(big);
+            let address = self.on_heap(cell);
+            let sign = self.emit.load(address, WORD - Tag::BigInteger as i64);
+            let is_string = self.emit.ins().band_imm_s(sign, STRING_BIT as i64);
+            self.emit.branch(is_string, failure, after);
+            self.emit.enter(after);
         }
     }
 

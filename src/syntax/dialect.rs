@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Operators;
-use crate::atom::Atom;
+use crate::atom::{Atom, Atoms};
 
 /// What `"text"` is read as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,10 +12,13 @@ pub enum DoubleQuotes {
     Codes,
     Chars,
     Atom,
+    String,
 }
 
 #[derive(Clone, Default)]
 pub struct Dialect {
+    /// Whether terms are read and written as SWI-Prolog does.
+    pub is_swi: bool,
     pub operators: Operators,
     pub double_quotes: DoubleQuotes,
     /// The flag `char_conversion`: whether the reader applies `conversions`.
@@ -25,6 +28,15 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    pub fn swi(atoms: &mut Atoms) -> Self {
+        Self {
+            is_swi: true,
+            operators: Operators::swi(atoms),
+            double_quotes: DoubleQuotes::String,
+            ..Self::default()
+        }
+    }
+
     /// The atoms that the collector must keep.
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
         self.operators.iter().map(|(name, _)| name)

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::atom::Atom;
+use crate::atom::{Atom, Atoms};
 use crate::collections::IndexMap;
 
 pub const MAX_PRIORITY: u16 = 1200;
@@ -98,6 +98,18 @@ const EXTENSIONS: &[(u16, Specifier, &[&str])] = &[
     (500, Yfx, &["xor"]),
 ];
 
+/// What SWI-Prolog adds to those, or changes.
+#[rustfmt::skip]
+const SWI: &[(u16, Specifier, &[&str])] = &[
+    (1200, Xfx, &["=>"]),
+    (1150, Fx, &["meta_predicate", "module_transparent", "public", "table", "volatile"]),
+    (1150, Fx, &["thread_local", "thread_initialization"]),
+    (800, Xfx, &[":="]),
+    (700, Xfx, &["as", ">:<", ":<"]),
+    (400, Yfx, &["xor", "rdiv"]),
+    (1, Fx, &["$"]),
+];
+
 /// What one name means as an operator.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Roles {
@@ -144,6 +156,16 @@ impl Default for Operators {
 }
 
 impl Operators {
+    pub(super) fn swi(atoms: &mut Atoms) -> Self {
+        let mut operators = Self::default();
+        for &(priority, specifier, names) in SWI {
+            for name in names {
+                operators.define(atoms.intern(name), priority, specifier);
+            }
+        }
+        operators
+    }
+
     pub fn get(&self, name: Atom, fixity: Fixity) -> Option<Operator> {
         self.roles(name)?.get(fixity)
     }

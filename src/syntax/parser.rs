@@ -438,6 +438,7 @@ impl<'text, 'engine> Parser<'text, 'engine> {
                 self.heap.new_list(characters.map(atom))
             }
             DoubleQuotes::Atom => self.atoms.intern(text).into(),
+            DoubleQuotes::String => self.heap.new_string(text),
         }
     }
 }

@@ -10,10 +10,15 @@ pub fn quoted_atom(text: &str) -> Cow<'_, str> {
     if !needs_quotes(text) {
         return text.into();
     }
-    let mut quoted = String::from('\'');
+    in_quotes(text, '\'').into()
+}
+
+pub(super) fn in_quotes(text: &str, quote: char) -> String {
+    let mut quoted = String::from(quote);
     for character in text.chars() {
         match character {
-            '\'' | '\\' => quoted.extend([character; 2]),
+            '\'' if quote == '\'' => quoted.push_str("''"),
+            _ if character == '\\' || character == quote => quoted.extend(['\\', character]),
             _ if character == ' ' || !character.is_control() && !is_layout(character) => {
                 quoted.push(character)
             }
@@ -23,8 +28,8 @@ pub fn quoted_atom(text: &str) -> Cow<'_, str> {
             },
         }
     }
-    quoted.push('\'');
-    quoted.into()
+    quoted.push(quote);
+    quoted
 }
 
 fn needs_quotes(text: &str) -> bool {

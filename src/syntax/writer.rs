@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::characters::{is_alphanumeric, is_symbol};
 use super::operators::ARGUMENT_PRIORITY;
+use super::spelling::in_quotes;
 use super::{Dialect, Fixity, MAX_PRIORITY, Operator, number_text, quoted_atom};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::error::{Result, Throw};
@@ -273,6 +274,10 @@ impl Page<'_> {
             },
             View::Number(number) => self.token(&number_text(&number)),
             View::Atom(atom) => self.atom(atom),
+            View::String => match self.writer.heap.string(term).unwrap_or_default() {
+                text if self.options.quoted => self.token(&in_quotes(text, '"')),
+                text => self.token(text),
+            },
             View::Compound(functor) => self.compound(term, functor, limit, depth - 1),
         }
     }

@@ -22,7 +22,8 @@ pub enum Tag {
     /// The position of a head, which the tail follows.
     List = 5,
     /// The position of a raw header, a sign word and the magnitude's words. Only for values that
-    /// do not fit an `Integer`, so that equal numbers are equal terms.
+    /// do not fit an `Integer`, so that equal numbers are equal terms. A string has this tag too:
+    /// see [`Heap::is_string`](super::Heap::is_string).
     BigInteger = 6,
     /// Where a variable has been copied to. Profile only during a copy, which leaves the tag free for
     /// attributed variables.

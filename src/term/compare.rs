@@ -1,4 +1,6 @@
 //! The standard order of terms (ISO 7.2): variables, floats, integers, atoms, compound terms.
+//!
+//! SWI-Prolog's dialect orders floats and integers together, by value, and puts strings before atoms.
 
 use std::cmp::Ordering;
 
@@ -6,34 +8,29 @@ use dashu_int::IBig;
 
 use super::walk::{CycleCheck, SMALL};
 use super::{Cell, Heap, Tag};
-use crate::atom::{Atom, Atoms};
+use crate::atom::{Atom, Atoms, Functor};
 
 impl Heap {
     #[inline]
     pub fn compare(&self, atoms: &Atoms, left: Cell, right: Cell) -> Ordering {
-        self.compare_by(left, right, |left, right| atoms.compare(left, right))
+        self.compare_by(left, right, Some(atoms))
     }
 
     /// `==/2`.
     #[inline]
     pub fn identical(&self, left: Cell, right: Cell) -> bool {
-        self.compare_by(left, right, |_, _| Ordering::Less).is_eq()
+        self.compare_by(left, right, None).is_eq()
     }
 
-    /// `by_name` orders two different atoms.
+    /// Without `atoms`, the order tells only whether the terms are identical.
     #[inline]
-    fn compare_by(
-        &self,
-        left: Cell,
-        right: Cell,
-        by_name: impl Fn(Atom, Atom) -> Ordering + Copy,
-    ) -> Ordering {
+    fn compare_by(&self, left: Cell, right: Cell, atoms: Option<&Atoms>) -> Ordering {
         let (left, right) = (self.deref(left), self.deref(right));
         match (left.as_small(), right.as_small()) {
             (Some(left), Some(right)) => left.cmp(&right),
             _ if left == right => Ordering::Equal,
-            _ => (self.compare_small(left, right, &mut { SMALL }, by_name))
-                .unwrap_or_else(|| self.compare_large(left, right, by_name)),
+            _ => (self.compare_small(left, right, &mut { SMALL }, atoms))
+                .unwrap_or_else(|| self.compare_large(left, right, atoms)),
         }
     }
 
@@ -43,7 +40,7 @@ impl Heap {
         mut left: Cell,
         mut right: Cell,
         allowance: &mut usize,
-        by_name: impl Fn(Atom, Atom) -> Ordering + Copy,
+        atoms: Option<&Atoms>,
     ) -> Option<Ordering> {
         'terms: while let Some((lefts, rights, arity)) = self.paired_arguments(left, right) {
             *allowance = allowance.checked_sub(arity)?;
@@ -55,7 +52,7 @@ impl Heap {
                 } else if index + 1 == arity || left.is_immediate() {
                     continue 'terms;
                 }
-                match self.compare_small(left, right, allowance, by_name)? {
+                match self.compare_small(left, right, allowance, atoms)? {
                     Ordering::Equal => {}
                     order => return Some(order),
                 }
@@ -63,18 +60,13 @@ impl Heap {
             return Some(Ordering::Equal);
         }
         Some(match (left.as_atom(), right.as_atom()) {
-            (Some(left), Some(right)) => by_name(left, right),
-            _ => self.compare_outermost(left, right, by_name),
+            (Some(left), Some(right)) => by_name(atoms, left, right),
+            _ => self.compare_outermost(left, right, atoms),
         })
     }
 
     #[cold]
-    fn compare_large(
-        &self,
-        left: Cell,
-        right: Cell,
-        by_name: impl Fn(Atom, Atom) -> Ordering,
-    ) -> Ordering {
+    fn compare_large(&self, left: Cell, right: Cell, atoms: Option<&Atoms>) -> Ordering {
         let mut cycles = CycleCheck::new(self);
         // A run is the arguments of two terms that are still to be compared. A last argument
         // leaves no run behind, so lists and most small terms never touch `interrupted`.
@@ -91,7 +83,7 @@ impl Heap {
                         run = inner;
                     }
                     Some(_) => {}
-                    None => match self.compare_outermost(left, right, &by_name) {
+                    None => match self.compare_outermost(left, right, atoms) {
                         Ordering::Equal => {}
                         order => break order,
                     },
@@ -112,27 +104,47 @@ impl Heap {
 
     /// Orders two different cells that are not compound terms with the same functor.
     #[inline]
-    fn compare_outermost(
-        &self,
-        left: Cell,
-        right: Cell,
-        by_name: impl Fn(Atom, Atom) -> Ordering,
-    ) -> Ordering {
-        rank(left)
-            .cmp(&rank(right))
-            .then_with(|| match (left.tag(), right.tag()) {
-                (Tag::Reference | Tag::Integer, Tag::Reference | Tag::Integer) => {
-                    (left.bits() as i64).cmp(&(right.bits() as i64))
-                }
-                (Tag::Float, _) => self.float(left).total_cmp(&self.float(right)),
-                _ => match (self.functor(left), self.functor(right)) {
-                    (Some(left), Some(right)) => left
-                        .arity()
-                        .cmp(&right.arity())
-                        .then_with(|| by_name(left.name, right.name)),
-                    _ => self.any_integer(left).cmp(&self.any_integer(right)),
-                },
-            })
+    fn compare_outermost(&self, left: Cell, right: Cell, atoms: Option<&Atoms>) -> Ordering {
+        let by_value = atoms.is_some_and(Atoms::is_swi);
+        let kinds = (self.kind(left), self.kind(right));
+        match kinds {
+            (Kind::Float, Kind::Integer) if by_value => self.float_to_integer(left, right),
+            (Kind::Integer, Kind::Float) if by_value => {
+                self.float_to_integer(right, left).reverse()
+            }
+            _ if kinds.0 != kinds.1 => kinds.0.cmp(&kinds.1),
+            (Kind::Variable, _) => left.position().cmp(&right.position()),
+            (Kind::Float, _) => {
+                let (left, right) = (self.float(left), self.float(right));
+                (right.is_nan().cmp(&left.is_nan())).then(left.total_cmp(&right))
+            }
+            (Kind::Integer, _) => match (left.as_small(), right.as_small()) {
+                (Some(left), Some(right)) => left.cmp(&right),
+                _ => self.any_integer(left).cmp(&self.any_integer(right)),
+            },
+            (Kind::String, _) => self.string(left).cmp(&self.string(right)),
+            (Kind::Atom | Kind::Compound, _) => {
+                let [left, right] =
+                    [left, right].map(|term| self.functor(term).unwrap_or(Functor::LIST));
+                (left.arity().cmp(&right.arity()))
+                    .then_with(|| by_name(atoms, left.name, right.name))
+            }
+        }
+    }
+
+    /// By exact value. A float comes before an integer that is equal to it, and NaN before all.
+    #[cold]
+    fn float_to_integer(&self, float: Cell, integer: Cell) -> Ordering {
+        let value = self.float(float);
+        let is_greater = match IBig::try_from(value.ceil()) {
+            Ok(ceiling) => ceiling > self.any_integer(integer),
+            Err(_) => value > 0.0,
+        };
+        if is_greater {
+            Ordering::Greater
+        } else {
+            Ordering::Less
+        }
     }
 
     fn any_integer(&self, integer: Cell) -> IBig {
@@ -140,14 +152,33 @@ impl Heap {
             .as_small()
             .map_or_else(|| self.big_integer(integer), IBig::from)
     }
+
+    #[inline]
+    fn kind(&self, term: Cell) -> Kind {
+        match term.tag() {
+            Tag::Reference | Tag::Forward => Kind::Variable,
+            Tag::Float => Kind::Float,
+            Tag::BigInteger if self.is_string(term) => Kind::String,
+            Tag::Integer | Tag::BigInteger => Kind::Integer,
+            Tag::Atom => Kind::Atom,
+            Tag::Structure | Tag::List => Kind::Compound,
+        }
+    }
 }
 
-fn rank(term: Cell) -> u8 {
-    match term.tag() {
-        Tag::Reference | Tag::Forward => 0,
-        Tag::Float => 1,
-        Tag::Integer | Tag::BigInteger => 2,
-        Tag::Atom => 3,
-        Tag::Structure | Tag::List => 4,
-    }
+/// In the standard order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Variable,
+    Float,
+    Integer,
+    String,
+    Atom,
+    Compound,
+}
+
+/// Orders two different atoms.
+#[inline]
+fn by_name(atoms: Option<&Atoms>, left: Atom, right: Atom) -> Ordering {
+    atoms.map_or(Ordering::Less, |atoms| atoms.compare(left, right))
 }

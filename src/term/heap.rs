@@ -30,6 +30,8 @@ pub enum View {
     Variable(Cell),
     Number(Number),
     Atom(Atom),
+    /// [`Heap::string`] gives its text.
+    String,
     /// A list cell too, as `'.'/2`.
     Compound(Functor),
 }
@@ -62,6 +64,7 @@ impl Heap {
             Tag::List => View::Compound(Functor::LIST),
             Tag::Integer => View::Number(Number::Integer(term.bits() as i64 >> Cell::TAG_BITS)),
             Tag::Float => View::Number(Number::Float(self.float(term))),
+            Tag::BigInteger if self.is_string(term) => View::String,
             Tag::BigInteger => View::Number(self.big_integer(term).into()),
         }
     }

@@ -13,6 +13,8 @@ mod number;
 #[allow(unsafe_code)]
 mod stack;
 mod stored;
+#[allow(unsafe_code)]
+mod string;
 mod trail;
 mod unify;
 mod walk;
@@ -24,3 +26,5 @@ pub use list::ListEnd;
 pub use number::Number;
 pub use stack::Stack;
 pub use stored::{Bag, Stored, atoms_in};
+#[cfg(feature = "native")]
+pub use string::STRING_BIT;

@@ -4,7 +4,8 @@ use dashu_int::{IBig, Sign, UBig, Word};
 
 use super::{Cell, Heap, Tag};
 
-/// A number off the heap. `Big` is only for what does not fit `Integer`, and a `Float` is finite.
+/// A number off the heap. `Big` is only for what does not fit `Integer`, and a `Float` is finite
+/// except in SWI-Prolog's dialect.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
     Integer(i64),
@@ -69,9 +70,15 @@ impl Heap {
         match term.tag() {
             Tag::Integer => term.as_small().map(Number::Integer),
             Tag::Float => Some(Number::Float(self.float(term))),
-            Tag::BigInteger => Some(self.big_integer(term).into()),
+            Tag::BigInteger if !self.is_string(term) => Some(self.big_integer(term).into()),
             _ => None,
         }
+    }
+
+    /// Whether a cell that has been dereferenced is an integer of any size.
+    #[inline]
+    pub fn is_integer(&self, term: Cell) -> bool {
+        matches!(term.tag(), Tag::Integer | Tag::BigInteger) && !self.is_string(term)
     }
 
     /// The value of a cell whose tag is `Float`.
@@ -80,7 +87,7 @@ impl Heap {
         f64::from_bits(self.cells[float.position() + 1].bits())
     }
 
-    /// The value of a cell whose tag is `BigInteger`.
+    /// The value of a cell whose tag is `BigInteger`, and which is no string.
     pub(super) fn big_integer(&self, integer: Cell) -> IBig {
         let raw = self.raw_words(integer);
         let sign = if raw[0].bits() == 0 {
@@ -92,7 +99,7 @@ impl Heap {
         IBig::from_parts(sign, UBig::from_words(&words))
     }
 
-    /// The words of a float or a big integer. Equal numbers have equal words.
+    /// The words of a float, a big integer or a string. Equal terms have equal words.
     pub fn raw_words(&self, number: Cell) -> &[Cell] {
         let header = number.position();
         &self.cells[header + 1..][..self.cells[header].raw_words()]

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use hornlet::{Builder, Engine, Error, Native};
+use hornlet::{Builder, Dialect, Engine, Error, Native};
 
 use crate::check::{CheckArguments, with_rules};
 use crate::puzzles::{CrossnumArguments, HESS_PROGRAM, SUDOKU_PROGRAM, SudokuArguments};
@@ -155,6 +155,17 @@ pub struct EngineOptions {
     /// When to compile predicates to machine code
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     native: When,
+
+    /// Which Prolog the program is written in
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        default_value = "iso",
+        env = "HORNLET_DIALECT"
+    )]
+    #[arg(help_heading = "Language")]
+    dialect: DialectName,
 }
 
 impl EngineOptions {
@@ -163,6 +174,10 @@ impl EngineOptions {
             When::Auto => Native::Auto,
             When::Always => Native::Always,
             When::Off => Native::Off,
+        });
+        builder = builder.dialect(match self.dialect {
+            DialectName::Iso => Dialect::Iso,
+            DialectName::Swi => Dialect::Swi,
         });
         if let Some(time) = self.timeout {
             builder = builder.time_limit(time);
@@ -193,6 +208,14 @@ fn memory_under_ulimit() -> Option<usize> {
     let bytes: usize = row.split_whitespace().next()?.parse().ok()?;
     let share = bytes.saturating_sub(FOR_THE_PROCESS).max(bytes / 4) / 3;
     (share < USUAL).then_some(share)
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DialectName {
+    // A variable that is set to nothing is as good as unset.
+    #[value(alias = "")]
+    Iso,
+    Swi,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -98,7 +98,16 @@ fn write_term(line: &mut String, term: &Term) {
         let _ = match term.view() {
             View::Atom("[]") => write!(line, "[]"),
             View::Atom(text) => write!(line, "{}", json!(text)),
+            View::String(text) => write!(line, "{}", json!({"string": text})),
             View::Variable(name) => write!(line, "{}", json!({"variable": name})),
+            // JSON has no number for these, so they are "inf", "-inf" and "nan".
+            View::Float(value) if !value.is_finite() => {
+                write!(
+                    line,
+                    "{}",
+                    json!({"float": value.to_string().to_lowercase()})
+                )
+            }
             View::Float(value) => write!(line, "{}", json!({"float": value})),
             View::Integer(value) if value.unsigned_abs() <= MAX_EXACT => write!(line, "{value}"),
             View::Compound(".", [_, _]) => {

@@ -1,10 +1,5 @@
 % Text predicates from SWI-Prolog. There is no string type: they take any text, and give code lists.
 
-%! string(@Term)
-% Fails, because no term is a string: text in double quotes is a list.
-string(_) :-
-    fail.
-
 %! string_concat(?Start, ?End, ?Whole)
 % Like atom_concat/3, for strings.
 string_concat(Start, End, Whole) :-

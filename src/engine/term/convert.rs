@@ -16,7 +16,7 @@ use crate::engine::Error;
 /// | `f64` | a float |
 /// | `bool` | `true` or `false` |
 /// | `char` | an atom of one character |
-/// | `String` | an atom |
+/// | `String` | an atom; a string can be read as one too |
 /// | `Vec<T>` | a list |
 /// | [`Term`] | anything |
 ///
@@ -66,7 +66,7 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-/// Prolog has no NaN or infinity: such a term is an error when it reaches an engine.
+/// NaN or an infinity is an error when it reaches an engine in the default dialect.
 impl From<f64> for Term {
     fn from(value: f64) -> Self {
         Self(Node::Float(value))
@@ -135,7 +135,7 @@ impl From<String> for Term {
 impl FromTerm for String {
     fn from_term(term: &Term) -> Result<Self, Error> {
         match term.view() {
-            View::Atom(text) => Ok(text.to_owned()),
+            View::Atom(text) | View::String(text) => Ok(text.to_owned()),
             _ => Err(Error::expected("atom", term)),
         }
     }

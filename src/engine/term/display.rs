@@ -9,9 +9,12 @@ use crate::diagnostic::variable_names;
 use crate::syntax::{Dialect, MAX_PRIORITY, Operator, Operators, WriteOptions, Writer};
 use crate::term::Heap;
 
-/// How an engine's operators differed from the standard ones at some moment, as text.
+/// An engine's dialect, and how its operators differed from the standard ones at some moment, as text.
 #[derive(Clone, Default)]
-pub struct Notation(Option<Arc<[Change]>>);
+pub struct Notation {
+    is_swi: bool,
+    changes: Option<Arc<[Change]>>,
+}
 
 /// A priority of 0 removes the operator.
 type Change = (Arc<str>, Operator);
@@ -33,17 +36,21 @@ impl Notation {
             standard.get(name, operator.specifier.fixity()) != Some(operator)
         });
         let changes = removed.chain(defined);
-        Self(Some(
-            changes
-                .map(|(name, operator)| (atoms.shared_text(name), operator))
-                .collect(),
-        ))
+        let changes = changes.map(|(name, operator)| (atoms.shared_text(name), operator));
+        Self {
+            is_swi: atoms.is_swi(),
+            changes: Some(changes.collect()),
+        }
     }
 
     /// Writes the term quoted, in brackets if its priority is above `priority`.
     pub fn write(&self, term: &Term, priority: u16, formatter: &mut fmt::Formatter) -> fmt::Result {
         let (mut heap, mut atoms, mut dialect) = <(Heap, Atoms, Dialect)>::default();
-        for (name, operator) in self.0.as_deref().unwrap_or_default() {
+        if self.is_swi {
+            atoms.adopt_swi();
+            dialect.is_swi = true;
+        }
+        for (name, operator) in self.changes.as_deref().unwrap_or_default() {
             let name = atoms.intern(name);
             dialect
                 .operators

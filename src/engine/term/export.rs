@@ -3,6 +3,8 @@
 //! A term is measured as the tree and text that a host could make of it, before anything is copied.
 //! So a small term with much sharing cannot make the host's own code run out of time or memory.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 use super::{Compound, Node, Term};
@@ -28,6 +30,8 @@ pub struct Export<'engine> {
     heap: &'engine Heap,
     atoms: &'engine Atoms,
     variables: HashMap<Cell, Term>,
+    /// The name of a list cell, which for a host is the same in every dialect.
+    dot: Arc<str>,
     /// In bytes.
     room: usize,
 }
@@ -44,6 +48,11 @@ impl<'engine> Export<'engine> {
             heap,
             atoms,
             variables: HashMap::default(),
+            dot: if atoms.is_swi() {
+                ".".into()
+            } else {
+                atoms.shared_text(Atom::DOT)
+            },
             room,
         }
     }
@@ -125,6 +134,7 @@ impl<'engine> Export<'engine> {
                     View::Number(Number::Big(value)) => Term::integer(value),
                     View::Number(Number::Float(value)) => Term(Node::Float(value)),
                     View::Atom(atom) => Term(Node::Atom(self.atoms.shared_text(atom))),
+                    View::String => Term::string(self.heap.string(term).unwrap_or_default()),
                     View::Compound(functor) if admits(self.heap.deref(term)) => {
                         let arguments = self.heap.arguments(term);
                         steps.push(Step::Leave(term, functor.name));
@@ -136,7 +146,11 @@ impl<'engine> Export<'engine> {
                 },
                 Step::Leave(term, name) => {
                     let first = made.len() - self.heap.arguments(term).len();
-                    Term::from_parts(self.atoms.shared_text(name), made.drain(first..).collect())
+                    let name = match self.heap.split_list(term) {
+                        Some(_) => self.dot.clone(),
+                        None => self.atoms.shared_text(name),
+                    };
+                    Term::from_parts(name, made.drain(first..).collect())
                 }
             };
             let Some(next) = steps.pop() else {

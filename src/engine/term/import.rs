@@ -13,14 +13,14 @@ use crate::term::{Cell, Heap, Number};
 pub struct Import {
     /// By address. Holding the variable keeps that address from being used again.
     variables: HashMap<usize, (Arc<Variable>, Cell)>,
-    /// Whether a float that Prolog does not have becomes an atom, rather than an error.
-    names_odd_floats: bool,
+    /// Whether the term is only to be written, and so may hold what the dialect lacks.
+    is_for_display: bool,
 }
 
 impl Import {
     pub(super) fn for_display() -> Self {
         Self {
-            names_odd_floats: true,
+            is_for_display: true,
             ..Self::default()
         }
     }
@@ -51,13 +51,25 @@ impl Import {
                 Node::Integer(value) => heap.new_integer(*value),
                 Node::BigInteger(value) => heap.new_number(&Number::Big((**value).clone())),
                 Node::Float(value) if value.is_finite() => heap.new_float(*value),
-                Node::Float(value) if self.names_odd_floats => {
+                Node::Float(value) if atoms.is_swi() => {
+                    heap.new_float(if value.is_nan() { f64::NAN } else { *value })
+                }
+                Node::Float(value) if self.is_for_display => {
                     atoms.intern(&value.to_string().to_lowercase()).into()
                 }
                 Node::Float(_) => return Err(Unfit::NotFinite),
-                Node::Atom(text) => atoms.intern(text).into(),
+                Node::Atom(text) => atoms.intern_iso(text, 0).into(),
+                Node::String(text) if text.len() > room.min(Heap::MAX_STRING_BYTES) => {
+                    return Err(Unfit::TooLarge);
+                }
+                Node::String(text) if atoms.is_swi() || self.is_for_display => {
+                    heap.new_string(text)
+                }
+                Node::String(text) => {
+                    heap.new_list(text.chars().map(|code| Cell::count(code as usize)))
+                }
                 Node::Compound(compound) if compound.arguments.len() <= Functor::MAX_ARITY => {
-                    let name = atoms.intern(&compound.name);
+                    let name = atoms.intern_iso(&compound.name, compound.arguments.len());
                     let cell = heap.new_skeleton(Functor::new(name, compound.arguments.len()));
                     pending.extend(heap.argument_positions(cell).zip(&compound.arguments).rev());
                     cell

@@ -42,6 +42,7 @@ enum Node {
     BigInteger(Arc<IBig>),
     Float(f64),
     Atom(Arc<str>),
+    String(Arc<str>),
     Compound(Arc<Compound>),
 }
 
@@ -79,7 +80,9 @@ pub enum View<'term> {
     Float(f64),
     /// An atom. The empty list is the atom `[]`.
     Atom(&'term str),
-    /// A name and at least one argument. Any other list is `'.'(Head, Tail)`.
+    /// A string, which only [SWI-Prolog's dialect](crate::Dialect::Swi) has.
+    String(&'term str),
+    /// A name and at least one argument. Any other list is `'.'(Head, Tail)`, in either dialect.
     Compound(&'term str, &'term [Term]),
 }
 
@@ -92,6 +95,16 @@ impl Term {
     /// ```
     pub fn compound(name: &str, arguments: impl IntoIterator<Item: Into<Self>>) -> Self {
         Self::from_parts(name.into(), arguments.into_iter().map(Into::into).collect())
+    }
+
+    /// A string. An engine in the default dialect takes it as a list of codes.
+    ///
+    /// ```
+    /// # use hornlet::Term;
+    /// assert_eq!(Term::string("tea").to_string(), r#""tea""#);
+    /// ```
+    pub fn string(text: &str) -> Self {
+        Self(Node::String(text.into()))
     }
 
     /// A new variable, distinct from every other. Its clones are the same variable.
@@ -130,6 +143,7 @@ impl Term {
             Node::BigInteger(_) => View::BigInteger,
             Node::Float(value) => View::Float(*value),
             Node::Atom(text) => View::Atom(text),
+            Node::String(text) => View::String(text),
             Node::Compound(compound) => View::Compound(&compound.name, &compound.arguments),
         }
     }
@@ -161,7 +175,8 @@ impl PartialEq for Term {
                 (Node::Integer(left), Node::Integer(right)) => left == right,
                 (Node::BigInteger(left), Node::BigInteger(right)) => left == right,
                 (Node::Float(left), Node::Float(right)) => left.to_bits() == right.to_bits(),
-                (Node::Atom(left), Node::Atom(right)) => left == right,
+                (Node::Atom(left), Node::Atom(right))
+                | (Node::String(left), Node::String(right)) => left == right,
                 (Node::Compound(left), Node::Compound(right)) => {
                     if !Arc::ptr_eq(left, right) {
                         pending.extend(left.arguments.iter().zip(&right.arguments).rev());
