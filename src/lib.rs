@@ -41,6 +41,8 @@ mod term;
 
 mod error;
 
+mod catalogue;
+
 mod syntax;
 
 mod arith;

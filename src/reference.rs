@@ -6,6 +6,7 @@ use std::fs;
 use crate::arith::evaluable_functors;
 use crate::atom::{Atom, Atoms};
 use crate::builtins::reference_lines;
+use crate::catalogue::{ModeLine, Properties};
 use crate::engine::LIBRARY;
 use crate::machine::Library;
 use crate::syntax::{Dialect, Reader};
@@ -54,9 +55,23 @@ fn entries_have_the_mode_lines_of_the_library() {
     let modes = LIBRARY
         .sources()
         .flat_map(str::lines)
-        .filter_map(|line| line.strip_prefix("%! "));
+        .filter_map(|line| line.strip_prefix("%! ")?.split(" is ").next());
     let different: Vec<&str> = modes.filter(|mode| !documented.contains(mode)).collect();
     assert!(different.is_empty(), "{different:#?}");
+}
+
+#[test]
+fn properties_are_well_formed_and_agree_with_the_modes() {
+    for line in entries().filter_map(|(mode, _)| ModeLine::parse(mode)) {
+        let properties = LIBRARY.properties(line.name, line.arity);
+        assert!(properties.are_well_formed(line.arity), "{line:?}");
+        let declared = properties.module_sensitive();
+        let marked = Properties::from(line).module_sensitive();
+        assert!(
+            marked.iter().all(|index| declared.contains(index)),
+            "a `:` argument needs a specifier: {line:?}"
+        );
+    }
 }
 
 #[test]

@@ -8,37 +8,25 @@ use indexmap::IndexSet;
 use super::goals::{branches, conjuncts};
 use super::written::subterms;
 use crate::atom::Functor;
+use crate::catalogue::Property;
 use crate::machine::Machine;
 use crate::term::Cell;
-
-/// The arguments that a builtin evaluates.
-pub fn evaluated(name: &str, arity: usize) -> &'static [usize] {
-    match (name, arity) {
-        ("is", 2) => &[1],
-        ("=:=" | "=\\=" | "<" | ">" | "=<" | ">=", 2) => &[0, 1],
-        _ => &[],
-    }
-}
 
 /// The places of the expressions that a goal evaluates.
 pub fn expressions(m: &Machine, goal: Cell) -> impl Iterator<Item = Cell> {
     let indices = m
         .heap
         .functor(goal)
-        .map_or(&[][..], |name| evaluated(m.text(name.name), name.arity()));
+        .map(|goal| m.properties(goal).evaluated());
     indices
-        .iter()
-        .filter_map(move |&index| m.heap.places(goal).nth(index))
+        .into_iter()
+        .flatten()
+        .filter_map(move |index| m.heap.places(goal).nth(index))
 }
 
 /// Whether a builtin only writes: it succeeds once, and binds nothing.
-pub fn is_output(name: &str, arity: usize) -> bool {
-    matches!(
-        (name, arity),
-        ("nl" | "true", 0)
-            | ("write" | "writeln" | "writeq" | "print" | "tab", 1)
-            | ("format", 1 | 2)
-    )
+pub fn is_output(m: &Machine, goal: Functor) -> bool {
+    m.properties(goal).has(Property::Output)
 }
 
 /// An occurrence of a variable that has no value, and the goal that needs one.
@@ -113,8 +101,8 @@ impl Flow<'_> {
                 self.bound.truncate(before);
                 self.bind(list);
             }
-            _ if is_output(name, functor.arity()) => {}
-            _ => self.evaluate(goal, evaluated(name, functor.arity())),
+            _ if is_output(self.m, functor) => {}
+            _ => self.evaluate(goal, &self.m.properties(functor).evaluated()),
         }
     }
 

@@ -3,28 +3,15 @@
 //! A [`Walk`] visits them in the order in which they are written, going into control constructs,
 //! grammar bodies, asserted clauses and the goal arguments of the library. It never recurses.
 
+use super::Keyword;
 use crate::atom::{Atom, Functor};
+use crate::catalogue::{Control, Role};
 use crate::code::MAX_ARGUMENTS;
-use crate::compile::is_control;
 use crate::machine::Machine;
 use crate::syntax::grammar;
 use crate::term::{Cell, Heap};
 
 const QUALIFIED: Atom = Atom::known(":");
-
-/// What is done with a term.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Role {
-    /// It is called, with this many more arguments.
-    Goal(usize),
-    /// It is a list, and each element is called with this many more arguments.
-    Goals(usize),
-    /// It is called, less any `Variable^` in front.
-    Quantified,
-    Grammar,
-    /// It is asserted.
-    Clause,
-}
 
 /// A term that has a role.
 #[derive(Clone, Copy)]
@@ -154,9 +141,10 @@ impl Walk {
                 self.0.push(bare(0, Role::Goal(0)));
                 return None;
             }
-            (Role::Grammar, "," | ";" | "|" | "->" | "*->", 2)
-            | (Role::Grammar, "\\+", 1)
-            | (Role::Grammar, "!", 0) => {
+            (Role::Grammar, name, arity)
+                if Control::of(functor).is_some()
+                    || matches!((name, arity), ("|", 2) | ("\\+", 1) | ("!", 0)) =>
+            {
                 self.0
                     .extend((0..functor.arity()).map(|index| bare(index, Role::Grammar)));
                 let name = if functor.name == Atom::BAR {
@@ -176,7 +164,7 @@ impl Walk {
         );
         let (name, arity) = (m.text(called.name), called.arity());
         let own = own(called);
-        if is_control(functor) && extra == 0 {
+        if Control::of(functor).is_some() && extra == 0 {
             self.0
                 .extend([bare(0, Role::Goal(0)), bare(1, Role::Goal(0))]);
         } else if name == ">>" && functor.arity() >= 2 && own.is_none() {
@@ -189,7 +177,7 @@ impl Walk {
             self.0.push(argument(1, Role::Goal(left_over)));
         } else {
             let written = own
-                .unwrap_or_else(|| roles(name, arity))
+                .unwrap_or_else(|| roles(m, called))
                 .into_iter()
                 .filter(|role| role.0 < functor.arity());
             for (index, role) in written {
@@ -202,44 +190,11 @@ impl Walk {
     }
 }
 
-/// The arguments that a builtin or library predicate calls or asserts, in order.
-pub fn roles(name: &str, arity: usize) -> Vec<(usize, Role)> {
-    let goals = |indices: &[usize]| {
-        indices
-            .iter()
-            .map(|&index| (index, Role::Goal(0)))
-            .collect()
-    };
-    let closure = |extra| vec![(0, Role::Goal(extra))];
-    match (name, arity) {
-        ("\\+" | "not" | "once" | "ignore" | "assertion" | "time" | "distinct", 1)
-        | ("call_nth", 2)
-        | ("if" | "elif", 1)
-        | ("initialization", 1 | 2) => goals(&[0]),
-        ("findall", 3 | 4)
-        | ("aggregate_all", 3)
-        | ("^" | "limit" | "offset" | "with_output_to" | "distinct" | "order_by", 2) => goals(&[1]),
-        ("," | ";" | "->" | "*->" | "forall" | "foreach" | "call_cleanup", 2) => goals(&[0, 1]),
-        ("aggregate_all", 4) => goals(&[2]),
-        ("catch", 3) => goals(&[0, 2]),
-        ("setup_call_cleanup", 3) => goals(&[0, 1, 2]),
-        ("bagof" | "setof" | "aggregate", 3) => vec![(1, Role::Quantified)],
-        ("aggregate", 4) => vec![(2, Role::Quantified)],
-        ("call", 1..) | ("maplist", 2..) | ("foldl", 4..) | ("scanl", 4) | ("map_assoc", 2 | 3) => {
-            closure(arity - 1)
-        }
-        ("include" | "exclude", 3) | ("partition", 4) => closure(1),
-        ("convlist" | "max_member" | "min_member" | "map_list_to_pairs", 3) | ("partition", 5) => {
-            closure(2)
-        }
-        ("predsort", 3) => closure(3),
-        (":" | ">>", 2..) => vec![(1, Role::Goal(arity - 2))],
-        ("phrase", 2 | 3) | ("phrase_from_file", 2) => vec![(0, Role::Grammar)],
-        ("sequence", 4) => closure(3),
-        ("sequence", 5) => vec![(0, Role::Goal(3)), (1, Role::Grammar)],
-        ("optional", 4) => vec![(0, Role::Grammar), (1, Role::Grammar)],
-        ("assert" | "asserta" | "assertz", 1) => vec![(0, Role::Clause)],
-        _ => Vec::new(),
+/// The arguments that a builtin, a library predicate or a directive calls or asserts, in order.
+pub fn roles(m: &Machine, goal: Functor) -> Vec<(usize, Role)> {
+    match Keyword::of(m.text(goal.name), goal.arity()) {
+        Some(Keyword::If | Keyword::Elif) => vec![(0, Role::Goal(0))],
+        _ => m.properties(goal).roles(),
     }
 }
 
@@ -262,25 +217,4 @@ fn joined_by(heap: &Heap, body: Cell, operator: Atom) -> Vec<Cell> {
         }
     }
     goals
-}
-
-#[cfg(test)]
-mod tests {
-    use super::roles;
-    use crate::machine::declared_predicate;
-
-    #[test]
-    fn every_argument_that_the_reference_marks_as_a_goal_has_a_role() {
-        let lines = include_str!("../../docs/reference.md").lines();
-        let entries = lines.filter_map(|line| Some(line.strip_prefix("- `")?.split_once("`: ")?.0));
-        for modes in entries.filter(|modes| modes.contains("(:") || modes.contains(", :")) {
-            let (name, arity) = declared_predicate(modes).unwrap();
-            let marked = modes.matches("(:").count() + modes.matches(", :").count();
-            // What `apply/2` calls depends on the length of a list.
-            assert!(
-                roles(name, arity).len() == marked || name == "apply",
-                "{modes}"
-            );
-        }
-    }
 }

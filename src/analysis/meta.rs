@@ -6,8 +6,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::program::{Clause, Program};
-use super::{Found, Part, Role, Walk, is_output, subterms};
+use super::{Found, Part, Walk, is_output, subterms};
 use crate::atom::Functor;
+use crate::catalogue::Role;
 use crate::machine::Machine;
 use crate::term::Cell;
 
@@ -120,12 +121,12 @@ impl<'a> Meta<'a> {
                 let Found::Call(goal) = found else {
                     return false;
                 };
-                let (name, arity) = (self.m.text(goal.name), goal.arity());
+                let name = self.m.text(goal.name);
                 let is_harmless =
-                    is_output(name, arity) || matches!(name, "nonvar" | "callable" | "must_be");
+                    is_output(self.m, goal) || matches!(name, "nonvar" | "callable" | "must_be");
                 let called = self
                     .roles_of(goal)
-                    .unwrap_or_else(|| super::roles(name, arity));
+                    .unwrap_or_else(|| super::roles(self.m, goal));
                 let is_data =
                     |&(index, _): &(usize, Cell)| called.iter().all(|role| role.0 != index);
                 let mut data = heap

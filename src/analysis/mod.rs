@@ -9,8 +9,8 @@ mod meta;
 mod program;
 mod written;
 
-pub use flow::{Unbound, evaluated, expressions, find_unbound, is_output};
-pub use goals::{Found, Part, Role, Walk, branches, conjuncts, roles};
+pub use flow::{Unbound, expressions, find_unbound, is_output};
+pub use goals::{Found, Part, Walk, branches, conjuncts, roles};
 pub use keyword::Keyword;
 pub use meta::Meta;
 pub use program::{Clause, Passage, Predicate, Program, clash, without_module};

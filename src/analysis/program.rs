@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Part, Role, Written};
+use super::{Part, Written};
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Role;
 use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Source};
 use crate::machine::{Machine, Unknown};
-use crate::program::is_iso;
 use crate::syntax::grammar::translate_rule;
 use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader};
 use crate::term::{Cell, Heap};
@@ -151,10 +151,7 @@ impl Program {
             (None, Some(directive)) => [Cell::TRUE, directive.place],
             (None, None) => [term, Cell::TRUE],
         };
-        let predicate = m
-            .heap
-            .functor(head)
-            .filter(|name| !is_iso(m.text(name.name), name.arity()));
+        let predicate = m.heap.functor(head).filter(|&name| !m.is_iso(name));
         if let Some((name, goals)) = predicate.zip(goals.as_mut()) {
             // A unit test with options may be there to see an error raised.
             goals.is_caught = (m.text(name.name), name.arity()) == ("test", 2)

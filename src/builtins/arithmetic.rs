@@ -8,13 +8,19 @@ use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("is", Pure, &Det(is)),
-    Builtin::public("=:=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_eq()))),
-    Builtin::public("=\\=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ne()))),
-    Builtin::public("<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_lt()))),
-    Builtin::public(">", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_gt()))),
-    Builtin::public("=<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_le()))),
-    Builtin::public(">=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ge()))),
+    Builtin::public("is", Pure, &Det(is)).is("iso, meta(?, expr)"),
+    Builtin::public("=:=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_eq())))
+        .is("iso, meta(expr, expr)"),
+    Builtin::public("=\\=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ne())))
+        .is("iso, meta(expr, expr)"),
+    Builtin::public("<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_lt())))
+        .is("iso, meta(expr, expr)"),
+    Builtin::public(">", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_gt())))
+        .is("iso, meta(expr, expr)"),
+    Builtin::public("=<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_le())))
+        .is("iso, meta(expr, expr)"),
+    Builtin::public(">=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ge())))
+        .is("iso, meta(expr, expr)"),
     Builtin::public("succ", Pure, &Det(succ)),
     Builtin::public("plus", Pure, &Det(plus)),
 ];

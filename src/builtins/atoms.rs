@@ -8,12 +8,12 @@ use crate::term::{Cell, ListEnd, Number};
 
 #[rustfmt::skip]
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("atom_length", Pure, &Det(atom_length)),
-    Builtin::public("atom_chars", Pure, &Det(|m, terms| spell_atom(m, terms, Character))),
-    Builtin::public("atom_codes", Pure, &Det(|m, terms| spell_atom(m, terms, Code))),
-    Builtin::public("char_code", Pure, &Det(char_code)),
-    Builtin::public("number_chars", Pure, &Det(|m, terms| spell_number(m, terms, Character))),
-    Builtin::public("number_codes", Pure, &Det(|m, terms| spell_number(m, terms, Code))),
+    Builtin::public("atom_length", Pure, &Det(atom_length)).is("iso"),
+    Builtin::public("atom_chars", Pure, &Det(|m, terms| spell_atom(m, terms, Character))).is("iso"),
+    Builtin::public("atom_codes", Pure, &Det(|m, terms| spell_atom(m, terms, Code))).is("iso"),
+    Builtin::public("char_code", Pure, &Det(char_code)).is("iso"),
+    Builtin::public("number_chars", Pure, &Det(|m, terms| spell_number(m, terms, Character))).is("iso"),
+    Builtin::public("number_codes", Pure, &Det(|m, terms| spell_number(m, terms, Code))).is("iso"),
     Builtin::public("name", Pure, &Det(name)),
     Builtin::public("atom_number", Pure, &Det(atom_number)),
     Builtin::public("upcase_atom", Pure, &Det(|m, terms| recase(m, terms, str::to_uppercase))),

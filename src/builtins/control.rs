@@ -5,22 +5,30 @@ use crate::machine::{Access, Builtin, Det, Machine, Next, Transfer};
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("true", Access::Pure, &Det(succeed)),
-    Builtin::public("!", Access::Pure, &Det(succeed)),
-    Builtin::public("fail", Access::Pure, &Det(fail)),
-    Builtin::public("false", Access::Pure, &Det(fail)),
-    Builtin::public("throw", Access::Pure, &Det(throw)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<1>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<2>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<3>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<4>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<5>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<6>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<7>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<8>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<9>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<10>)),
-    Builtin::public("call", Access::Pure, &Transfer(call::<11>)),
+    Builtin::public("true", Access::Pure, &Det(succeed)).is("iso, control, output, enquiry"),
+    Builtin::public("!", Access::Pure, &Det(succeed)).is("iso, control"),
+    Builtin::public("fail", Access::Pure, &Det(fail)).is("iso, control, enquiry"),
+    Builtin::public("false", Access::Pure, &Det(fail)).is("iso, control, enquiry"),
+    Builtin::public("throw", Access::Pure, &Det(throw)).is("iso, control"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<1>)).is("iso, control, meta(0)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<2>)).is("iso, control, meta(1, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<3>)).is("iso, control, meta(2, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<4>))
+        .is("iso, control, meta(3, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<5>))
+        .is("iso, control, meta(4, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<6>))
+        .is("iso, control, meta(5, ?, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<7>))
+        .is("iso, control, meta(6, ?, ?, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<8>))
+        .is("iso, control, meta(7, ?, ?, ?, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<9>))
+        .is("control, meta(8, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<10>))
+        .is("control, meta(9, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    Builtin::public("call", Access::Pure, &Transfer(call::<11>))
+        .is("control, meta(10, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
     Builtin::internal("check_callable", Access::Pure, &Det(check_callable)),
     Builtin::internal("choice_level", Access::Pure, &Det(choice_level)),
     Builtin::internal("cut_to", Access::Pure, &Transfer(cut_to)),

@@ -4,20 +4,20 @@ use crate::atom::{Atom, Functor};
 use crate::code::PredicateId;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine, Next, Purpose, Transfer};
-use crate::program::{End, is_iso};
+use crate::program::End;
 use crate::term::{Cell, Number, Tag, View};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("asserta", Access::Pure, &Det(asserta)),
-    Builtin::public("assertz", Access::Pure, &Det(assertz)),
-    Builtin::public("assert", Access::Pure, &Det(assertz)),
-    Builtin::public("clause", Access::Pure, &Transfer(clause)),
-    Builtin::public("retract", Access::Pure, &Transfer(retract)),
-    Builtin::public("retractall", Access::Pure, &Det(retractall)),
-    Builtin::public("abolish", Access::Pure, &Det(abolish)),
-    Builtin::public("dynamic", Access::Pure, &Det(dynamic)),
-    Builtin::public("discontiguous", Access::Pure, &Det(discontiguous)),
-    Builtin::public("multifile", Access::Pure, &Det(multifile)),
+    Builtin::public("asserta", Access::Pure, &Det(asserta)).is("iso, meta(clause)"),
+    Builtin::public("assertz", Access::Pure, &Det(assertz)).is("iso, meta(clause)"),
+    Builtin::public("assert", Access::Pure, &Det(assertz)).is("meta(clause)"),
+    Builtin::public("clause", Access::Pure, &Transfer(clause)).is("iso, meta(:, ?)"),
+    Builtin::public("retract", Access::Pure, &Transfer(retract)).is("iso, meta(:)"),
+    Builtin::public("retractall", Access::Pure, &Det(retractall)).is("iso, meta(:)"),
+    Builtin::public("abolish", Access::Pure, &Det(abolish)).is("iso, meta(:)"),
+    Builtin::public("dynamic", Access::Pure, &Det(dynamic)).is("declaration, meta(:)"),
+    Builtin::public("discontiguous", Access::Pure, &Det(discontiguous)).is("declaration, meta(:)"),
+    Builtin::public("multifile", Access::Pure, &Det(multifile)).is("declaration, meta(:)"),
     Builtin::internal("any_clause", Access::Pure, &Transfer(any_clause)),
     Builtin::internal(
         "matching_predicates",
@@ -114,7 +114,7 @@ fn dynamic_predicate(
 ) -> Result<Option<PredicateId>> {
     match m.user_predicate(functor) {
         Some(slot) if m.program[slot].dynamic => Ok(Some(slot)),
-        None if !is_iso(m.text(functor.name), functor.arity()) => Ok(None),
+        None if !m.is_iso(functor) => Ok(None),
         _ => Err(Throw::permission_error(action, kind, functor)),
     }
 }

@@ -8,7 +8,7 @@ use crate::syntax::DoubleQuotes;
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("set_prolog_flag", Pure, &Det(set_prolog_flag)),
+    Builtin::public("set_prolog_flag", Pure, &Det(set_prolog_flag)).is("iso, declaration"),
     Builtin::internal("prolog_flags", Pure, &Det(prolog_flags)),
 ];
 

@@ -3,8 +3,9 @@
 use super::manual::reference_lines;
 use super::streams::Content;
 use crate::atom::Atom;
+use crate::catalogue::ModeLine;
 use crate::error::Result;
-use crate::machine::{Access, Builtin, Det, Machine, declared_predicate};
+use crate::machine::{Access, Builtin, Det, Machine};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -59,7 +60,7 @@ fn explanation(name: &str, arity: Option<usize>) -> String {
 /// What the reference says of a builtin or library predicate, on one line.
 pub fn usage(name: &str, arity: usize) -> Option<String> {
     let mut entries = reference_lines().filter_map(Entry::parse);
-    let entry = entries.find(|entry| declared_predicate(entry.subject) == Some((name, arity)))?;
+    let entry = entries.find(|entry| entry.predicate() == Some((name, arity)))?;
     Some(format!("`{}`: {}", entry.subject, entry.meaning))
 }
 
@@ -82,12 +83,16 @@ impl Entry {
         is_entry.then_some(Self { subject, meaning })
     }
 
+    fn predicate(&self) -> Option<(&str, usize)> {
+        ModeLine::parse(self.subject).map(|line| (line.name, line.arity))
+    }
+
     fn defines(&self, name: &str, arity: Option<usize>) -> bool {
         let fits = |(own_name, own_arity): (&str, usize)| {
             own_name == name && arity.is_none_or(|arity| arity == own_arity)
         };
         if !self.subject.starts_with('`') {
-            return declared_predicate(self.subject).is_some_and(fits);
+            return self.predicate().is_some_and(fits);
         }
         let functors = self.subject.split(' ').filter_map(|indicator| {
             let (name, arity) = indicator.trim_matches('`').rsplit_once('/')?;

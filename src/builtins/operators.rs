@@ -9,8 +9,8 @@ use crate::syntax::{Fixity, MAX_PRIORITY, Specifier};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("op", Access::Pure, &Det(op)),
-    Builtin::public("char_conversion", Access::Pure, &Det(char_conversion)),
+    Builtin::public("op", Access::Pure, &Det(op)).is("iso, declaration"),
+    Builtin::public("char_conversion", Access::Pure, &Det(char_conversion)).is("iso, declaration"),
     Builtin::internal("matching_operators", Access::Pure, &Det(matching_operators)),
     Builtin::internal(
         "matching_conversions",

@@ -12,10 +12,10 @@ use crate::syntax::{
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("read", Access::Pure, &Det(read::<1>)),
-    Builtin::public("read", Access::Pure, &Det(read::<2>)),
-    Builtin::public("read_term", Access::Pure, &Det(read_term::<2>)),
-    Builtin::public("read_term", Access::Pure, &Det(read_term::<3>)),
+    Builtin::public("read", Access::Pure, &Det(read::<1>)).is("iso"),
+    Builtin::public("read", Access::Pure, &Det(read::<2>)).is("iso"),
+    Builtin::public("read_term", Access::Pure, &Det(read_term::<2>)).is("iso"),
+    Builtin::public("read_term", Access::Pure, &Det(read_term::<3>)).is("iso"),
     Builtin::public(
         "read_term_from_atom",
         Access::Pure,

@@ -10,9 +10,9 @@ use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Number, View};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("sort", Pure, &Det(|m, lists| sort_list(m, lists, true))),
+    Builtin::public("sort", Pure, &Det(|m, lists| sort_list(m, lists, true))).is("iso"),
     Builtin::public("msort", Pure, &Det(|m, lists| sort_list(m, lists, false))),
-    Builtin::public("keysort", Pure, &Det(keysort)),
+    Builtin::public("keysort", Pure, &Det(keysort)).is("iso"),
     Builtin::public("sort", Pure, &Det(sort_on_key)),
 ];
 

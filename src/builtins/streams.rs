@@ -13,31 +13,34 @@ use crate::syntax::{Bookmark, Position};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("open", Access::Outside, &Det(open_plainly)),
-    Builtin::public("open", Access::Outside, &Det(open)),
-    Builtin::public("close", Access::Pure, &Det(close_plainly)),
-    Builtin::public("close", Access::Pure, &Det(close)),
-    Builtin::public("current_input", Access::Pure, &Det(current_input)),
-    Builtin::public("current_output", Access::Pure, &Det(current_output)),
-    Builtin::public("set_input", Access::Pure, &Det(set_input)),
-    Builtin::public("set_output", Access::Pure, &Det(set_output)),
-    Builtin::public("flush_output", Access::Pure, &Det(flush_output::<0>)),
-    Builtin::public("flush_output", Access::Pure, &Det(flush_output::<1>)),
+    Builtin::public("open", Access::Outside, &Det(open_plainly)).is("iso"),
+    Builtin::public("open", Access::Outside, &Det(open)).is("iso"),
+    Builtin::public("close", Access::Pure, &Det(close_plainly)).is("iso"),
+    Builtin::public("close", Access::Pure, &Det(close)).is("iso"),
+    Builtin::public("current_input", Access::Pure, &Det(current_input)).is("iso"),
+    Builtin::public("current_output", Access::Pure, &Det(current_output)).is("iso"),
+    Builtin::public("set_input", Access::Pure, &Det(set_input)).is("iso"),
+    Builtin::public("set_output", Access::Pure, &Det(set_output)).is("iso"),
+    Builtin::public("flush_output", Access::Pure, &Det(flush_output::<0>)).is("iso"),
+    Builtin::public("flush_output", Access::Pure, &Det(flush_output::<1>)).is("iso"),
     Builtin::public(
         "at_end_of_stream",
         Access::Pure,
         &Det(at_end_of_stream::<0>),
-    ),
+    )
+    .is("iso"),
     Builtin::public(
         "at_end_of_stream",
         Access::Pure,
         &Det(at_end_of_stream::<1>),
-    ),
+    )
+    .is("iso"),
     Builtin::public(
         "set_stream_position",
         Access::Pure,
         &Det(set_stream_position),
-    ),
+    )
+    .is("iso"),
     Builtin::public("exists_file", Access::Outside, &Det(exists_file)),
     Builtin::internal("stream_properties", Access::Pure, &Det(stream_properties)),
 ];

@@ -11,8 +11,8 @@ use crate::machine::{Builtin, Det, Machine};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))),
-    Builtin::public("halt", Outside, &Det(halt)),
+    Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))).is("iso"),
+    Builtin::public("halt", Outside, &Det(halt)).is("iso"),
     Builtin::public("getenv", Outside, &Det(getenv)),
     Builtin::public("sleep", Outside, &Det(sleep)),
     Builtin::public("get_time", Pure, &Det(get_time)),

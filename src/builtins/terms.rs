@@ -12,11 +12,11 @@ use crate::syntax::WriteOptions;
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("functor", Pure, &Det(functor)),
-    Builtin::public("arg", Pure, &Det(arg)),
-    Builtin::public("=..", Pure, &Det(univ)),
-    Builtin::public("copy_term", Pure, &Det(copy_term)),
-    Builtin::public("term_variables", Pure, &Det(term_variables)),
+    Builtin::public("functor", Pure, &Det(functor)).is("iso"),
+    Builtin::public("arg", Pure, &Det(arg)).is("iso"),
+    Builtin::public("=..", Pure, &Det(univ)).is("iso"),
+    Builtin::public("copy_term", Pure, &Det(copy_term)).is("iso"),
+    Builtin::public("term_variables", Pure, &Det(term_variables)).is("iso"),
     Builtin::public("numbervars", Pure, &Det(numbervars)),
     Builtin::public("term_hash", Pure, &Det(term_hash)),
     Builtin::internal("skip_list", Pure, &Det(skip_list)),

@@ -11,18 +11,18 @@ use crate::syntax::{MAX_PRIORITY, WriteOptions, Writer};
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("write", Access::Pure, &Det(write::<1>)),
-    Builtin::public("write", Access::Pure, &Det(write::<2>)),
-    Builtin::public("writeln", Access::Pure, &Det(writeln::<1>)),
+    Builtin::public("write", Access::Pure, &Det(write::<1>)).is("iso, output"),
+    Builtin::public("write", Access::Pure, &Det(write::<2>)).is("iso"),
+    Builtin::public("writeln", Access::Pure, &Det(writeln::<1>)).is("output"),
     Builtin::public("writeln", Access::Pure, &Det(writeln::<2>)),
-    Builtin::public("writeq", Access::Pure, &Det(writeq::<1>)),
-    Builtin::public("writeq", Access::Pure, &Det(writeq::<2>)),
-    Builtin::public("print", Access::Pure, &Det(writeq::<1>)),
+    Builtin::public("writeq", Access::Pure, &Det(writeq::<1>)).is("iso, output"),
+    Builtin::public("writeq", Access::Pure, &Det(writeq::<2>)).is("iso"),
+    Builtin::public("print", Access::Pure, &Det(writeq::<1>)).is("output"),
     Builtin::public("print", Access::Pure, &Det(writeq::<2>)),
-    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<1>)),
-    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<2>)),
-    Builtin::public("write_term", Access::Pure, &Det(write_term::<2>)),
-    Builtin::public("write_term", Access::Pure, &Det(write_term::<3>)),
+    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<1>)).is("iso"),
+    Builtin::public("write_canonical", Access::Pure, &Det(write_canonical::<2>)).is("iso"),
+    Builtin::public("write_term", Access::Pure, &Det(write_term::<2>)).is("iso"),
+    Builtin::public("write_term", Access::Pure, &Det(write_term::<3>)).is("iso"),
     Builtin::public("portray_clause", Access::Pure, &Det(portray_clause::<1>)),
     Builtin::public("portray_clause", Access::Pure, &Det(portray_clause::<2>)),
 ];

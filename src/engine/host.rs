@@ -15,7 +15,6 @@ use crate::collections::IndexMap;
 use crate::error::{Result as Attempt, Stop, Throw};
 use crate::machine::Access::Pure;
 use crate::machine::{Builtin, Machine, Next, Transfer};
-use crate::program::is_iso;
 use crate::syntax::Positions;
 use crate::term::Cell;
 
@@ -125,7 +124,7 @@ impl Engine {
         let refusal = |why| Error::Usage(format!("cannot define `{name}/{arity}`: {why}"));
         let is_builtin =
             LIBRARY.find_builtin(name, arity).is_some() && LIBRARY.provides(name, arity);
-        if is_builtin || is_iso(name, arity) {
+        if is_builtin || LIBRARY.is_iso(name, arity) {
             return Err(refusal("it is a builtin"));
         }
         let m = &mut *self.machine;

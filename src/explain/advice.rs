@@ -1,11 +1,10 @@
 //! What was probably meant by a name that means nothing.
 
-use crate::analysis::Role;
 use crate::arith;
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
 use crate::machine::{Library, Machine};
-use crate::program::is_iso;
 use crate::syntax::quoted_atom;
 
 /// Comparing two names takes time in proportion to the product of their lengths.
@@ -314,7 +313,7 @@ pub fn refusal(m: &Machine, goal: Functor) -> (String, String) {
         "`{}` is not allowed by the rules in {rules}",
         indicator(m, goal)
     );
-    let under = if is_iso(m.text(goal.name), goal.arity()) {
+    let under = if m.is_iso(goal) {
         "another name"
     } else {
         "this name or another"

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Found, Part, Role, Walk, Written, subterms};
+use crate::analysis::{Found, Part, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
+use crate::catalogue::{Control, Role};
 use crate::code::Site;
-use crate::compile::is_control;
 use crate::diagnostic::{Location, Source, loaded_source};
 use crate::machine::Machine;
 use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
@@ -51,7 +51,7 @@ impl CulpritGoal {
                 .get(place)
                 .is_some_and(|span| span.start == site.position)
         };
-        let is_goal = |&place: &Cell| !m.heap.functor(place).is_some_and(is_control);
+        let is_goal = |&place: &Cell| m.heap.functor(place).and_then(Control::of).is_none();
         let place = subterms(&m.heap, goal.place)
             .filter(starts_there)
             .find(is_goal)?;

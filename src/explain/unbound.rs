@@ -1,6 +1,6 @@
 //! The message and the help for a variable that arithmetic finds unbound.
 
-use crate::analysis::{Unbound, Written, conjuncts, evaluated, is_output, subterms};
+use crate::analysis::{Unbound, Written, conjuncts, expressions, is_output, subterms};
 use crate::atom::Functor;
 use crate::diagnostic::title;
 use crate::machine::Machine;
@@ -36,11 +36,9 @@ impl Unbound {
         let own = goals.iter().position(has_it).unwrap_or_default();
         let may_bind = |goal: &&Cell| {
             let functor = m.heap.functor(**goal).unwrap_or(Functor::LIST);
-            let (name, arguments) = (m.text(functor.name), m.heap.arguments(**goal));
-            let needs_it = evaluated(name, functor.arity())
-                .iter()
-                .any(|&index| mentions(&arguments[index]));
-            mentions(goal) && !needs_it && !is_output(name, functor.arity())
+            mentions(goal)
+                && !expressions(m, **goal).any(|input| mentions(&input))
+                && !is_output(m, functor)
         };
         let among = |goals: &[Cell]| goals.iter().filter(may_bind).copied().collect();
         (among(&goals[..own]), among(&goals[own + 1..]))

@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, Role, conjuncts, roles};
+use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, conjuncts, roles};
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Role;
 use crate::diagnostic::Diagnostic;
 use crate::explain::advice;
 use crate::machine::Machine;
@@ -100,7 +101,7 @@ impl Calls<'_> {
     }
 
     fn is_forbidden(&self, clause: &Clause, goal: Functor) -> bool {
-        let is_iso = crate::program::is_iso(self.m.text(goal.name), goal.arity());
+        let is_iso = self.m.is_iso(goal);
         clause.is_bound_by_rules
             && (is_iso || !self.is_defined(goal))
             && rules::is_refused(self.m, goal, clause.predicate.is_none())
@@ -159,7 +160,7 @@ impl Calls<'_> {
                 let roles = self
                     .meta
                     .roles_of(goal)
-                    .unwrap_or_else(|| roles(name, goal.arity()));
+                    .unwrap_or_else(|| roles(self.m, goal));
                 let is_implied = self.m.heap.is_variable(part.place) || goal.name == Atom::BAR;
                 !is_implied
                     && (roles.iter().any(|role| role.0 >= written)

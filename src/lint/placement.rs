@@ -3,8 +3,8 @@
 use super::singletons::is_singleton;
 use crate::analysis::Written;
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Control;
 use crate::code::Comparison;
-use crate::compile::is_control;
 use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
 use crate::explain::advice::is_near;
 use crate::machine::Machine;
@@ -156,7 +156,7 @@ pub fn split_neck(m: &Machine, written: Written) -> Option<Diagnostic> {
 
 fn is_goal_operator(functor: Functor) -> bool {
     const IS: Atom = Atom::known("is");
-    is_control(functor)
+    Control::of(functor).is_some()
         || Comparison::of_numbers(functor).is_some()
         || functor.arity() == 2 && matches!(functor.name, IS | Atom::EQUAL)
 }

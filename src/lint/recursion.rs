@@ -6,9 +6,10 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{
-    Clause, Predicate, Program, Role, branches, clash, conjuncts, evaluated, is_output, subterms,
+    Clause, Predicate, Program, branches, clash, conjuncts, is_output, subterms,
 };
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, indicator};
 use crate::explain::advice;
 use crate::machine::Machine;
@@ -75,10 +76,12 @@ impl Recursion<'_> {
         // The variables that must already be numbers, and those that a test depends on.
         let (mut numbers, mut tested) = (HashSet::default(), HashSet::default());
         for &goal in before {
-            let (text, arity) = self.builtin(goal)?;
+            let builtin = self.builtin(goal)?;
+            let text = self.m.text(builtin.name);
             let arguments = heap.arguments(goal);
-            if !is_output(text, arity) {
-                let inputs = Some(evaluated(text, arity)).filter(|inputs| !inputs.is_empty())?;
+            if !is_output(self.m, builtin) {
+                let inputs = Some(self.m.properties(builtin).evaluated())
+                    .filter(|inputs| !inputs.is_empty())?;
                 numbers.extend(
                     inputs
                         .iter()
@@ -198,10 +201,10 @@ impl Recursion<'_> {
             let position = goals
                 .iter()
                 .position(|&goal| heap.functor(goal) == Some(name))?;
-            let is_plain = |(text, arity)| {
-                is_output(text, arity)
-                    || !evaluated(text, arity).is_empty()
-                    || matches!(text, "=" | "!")
+            let is_plain = |builtin| {
+                is_output(self.m, builtin)
+                    || !self.m.properties(builtin).evaluated().is_empty()
+                    || matches!(builtin.name, Atom::EQUAL | Atom::CUT)
             };
             has_effects |= !goals[..position]
                 .iter()
@@ -270,7 +273,7 @@ impl Recursion<'_> {
         let &[count, bound] = heap.arguments(*guard) else {
             return None;
         };
-        let (bound, away, direction) = match self.builtin(*guard)?.0 {
+        let (bound, away, direction) = match self.m.text(self.builtin(*guard)?.name) {
             ">" | ">=" => (heap.deref(bound).as_small()?, Atom::PLUS, 1),
             "<" | "=<" => (heap.deref(bound).as_small()?, Atom::MINUS, -1),
             _ => return None,
@@ -289,8 +292,9 @@ impl Recursion<'_> {
                 .is_some_and(|value| (value - bound) * direction <= 0)
         };
         let is_harmless = |&goal: &Cell| {
-            self.builtin(goal)
-                .is_some_and(|(text, arity)| text == "is" || is_output(text, arity))
+            self.builtin(goal).is_some_and(|builtin| {
+                self.m.text(builtin.name) == "is" || is_output(self.m, builtin)
+            })
         };
         let is_step_away = |goal: &&Cell| match heap.arguments(**goal) {
             &[result, step] if heap.identical(result, passed) => {
@@ -383,13 +387,9 @@ impl Recursion<'_> {
     }
 
     /// The goal's name and arity, unless it is one of the program's own.
-    fn builtin(&self, goal: Cell) -> Option<(&str, usize)> {
-        let name = self
-            .m
-            .heap
-            .functor(goal)
-            .filter(|&name| !self.program.defines(name))?;
-        Some((self.m.text(name.name), name.arity()))
+    fn builtin(&self, goal: Cell) -> Option<Functor> {
+        let name = self.m.heap.functor(goal);
+        name.filter(|&name| !self.program.defines(name))
     }
 }
 

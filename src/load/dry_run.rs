@@ -1,9 +1,10 @@
 //! A dry run: a load that obeys only declarations, and keeps a transcript for the checker.
 
 use super::state::Loader;
-use crate::analysis::{Found, Part, Passage, Role, Walk, conjuncts, subterms};
+use crate::analysis::{Found, Part, Passage, Walk, conjuncts, subterms};
+use crate::catalogue::{Property, Role};
 use crate::diagnostic::Reporter;
-use crate::machine::{Machine, is_declaration};
+use crate::machine::Machine;
 use crate::term::Cell;
 
 /// Later loads run only declarations, and report nothing to the host's hook.
@@ -37,23 +38,7 @@ pub fn harmless_part(
 }
 
 fn is_enquiry(m: &Machine, found: Found) -> bool {
-    let Found::Call(goal) = found else {
-        return false;
-    };
-    m.user_predicate(goal).is_none()
-        && matches!(
-            m.text(goal.name),
-            "true"
-                | "fail"
-                | "false"
-                | ","
-                | ";"
-                | "\\+"
-                | "=="
-                | "current_prolog_flag"
-                | "current_predicate"
-                | "current_op"
-        )
+    matches!(found, Found::Call(goal) if m.user_predicate(goal).is_none() && m.properties(goal).has(Property::Enquiry))
 }
 
 fn declares(m: &Machine, goal: Cell) -> bool {
@@ -64,12 +49,12 @@ fn declares(m: &Machine, goal: Cell) -> bool {
         let atoms = subterms(&m.heap, goal).filter_map(|place| m.heap.atom(place));
         atoms.map(|atom| m.text(atom)).any(|name| name == "user")
     };
-    m.heap.is_ground(goal)
-        && match (m.text(functor.name), functor.arity()) {
-            ("initialization", _) => false,
-            ("consult" | "ensure_loaded" | "use_module", 1) | ("." | "use_module", 2) => {
-                !reads_keyboard()
-            }
-            (name, arity) => is_declaration(name, arity),
-        }
+    let properties = m.properties(functor);
+    let is_harmless = if properties.has(Property::Loads) {
+        !reads_keyboard()
+    } else {
+        // `initialization/1` is a declaration too, but it runs a goal.
+        properties.has(Property::Declaration) && properties.roles().is_empty()
+    };
+    is_harmless && m.heap.is_ground(goal)
 }

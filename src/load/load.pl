@@ -1,27 +1,27 @@
 % The predicates and directives that load programs.
 
-%! consult(+Files)
+%! consult(+Files) is loads
 % Loads a file, a list of files, or user for clauses from standard input. It
 % fails if there were errors, though the good clauses have been loaded.
 consult(Files) :-
     load_all(Files, true).
 
-%! '.'(+File, +Files)
+%! '.'(+File, +Files) is loads
 % A list, as a goal, consults its elements.
 [File|Files] :-
     consult([File|Files]).
 
-%! ensure_loaded(+Files)
+%! ensure_loaded(+Files) is declaration, loads
 % Consults each of Files that has not been loaded yet.
 ensure_loaded(Files) :-
     load_all(Files, false).
 
-%! use_module(+Files)
+%! use_module(+Files) is declaration, loads
 % As ensure_loaded/1; library(Name) succeeds if that library is built in.
 use_module(Files) :-
     ensure_loaded(Files).
 
-%! use_module(+File, +Imports)
+%! use_module(+File, +Imports) is declaration, loads
 % As use_module/1. There is one name space, so Imports makes no difference.
 use_module(File, _) :-
     ensure_loaded(File).
@@ -84,12 +84,12 @@ run_declarations(Goals, Number) :-
     forall(( member(Goal, Goals), functor(Goal, Name, Arity), \+ current_predicate(Name/Arity) ),
            run_loader_goal(directive, Goal, Number)).
 
-%! initialization(:Goal)
+%! initialization(:Goal) is declaration
 % As a directive, runs Goal once the file has loaded; as a goal, at once.
 initialization(Goal) :-
     once(Goal).
 
-%! initialization(:Goal, +When)
+%! initialization(:Goal, +When) is declaration
 % A directive. When is after_load, now, or main to make the file a script.
 initialization(Goal, When) :-
     ( When == main -> nb_setval('$main', Goal) ; once(Goal) ).
@@ -101,20 +101,20 @@ main :-
     Goal =.. [main, Arguments],
     call(Goal).
 
-%! module(+Name, +Exports)
+%! module(+Name, +Exports) is declaration
 % A directive that declares the operators among Exports, and does nothing else.
 module(_, Exports) :-
     forall(member(op(Priority, Specifier, Names), Exports), op(Priority, Specifier, Names)).
 
-%! mode(+Modes)
+%! mode(+Modes) is declaration
 % A directive of other systems, which is ignored.
 mode(_).
 
-%! meta_predicate(+Modes)
+%! meta_predicate(+Modes) is declaration
 % A directive of other systems, which is ignored.
 meta_predicate(_).
 
-%! public(+Predicates)
+%! public(+Predicates) is declaration
 % A directive of other systems, which is ignored.
 public(_).
 
@@ -123,6 +123,6 @@ public(_).
 % the file, and + brings it back.
 style_check(_).
 
-%! encoding(+Encoding)
+%! encoding(+Encoding) is declaration
 % A directive of other systems, which is ignored: a file's encoding is detected.
 encoding(_).

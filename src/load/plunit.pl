@@ -2,12 +2,12 @@
 %
 % The loader keeps each test as a clause of '$test'/5: see unit_tests.rs.
 
-%! begin_tests(+Unit)
+%! begin_tests(+Unit) is declaration
 % A directive: the clauses of test/1 and test/2 that follow are tests.
 begin_tests(Unit) :-
     begin_tests(Unit, []).
 
-%! begin_tests(+Unit, +Options)
+%! begin_tests(+Unit, +Options) is declaration
 % As begin_tests/1; Options are setup/1, cleanup/1, condition/1 and blocked/1.
 begin_tests(Unit, Options) :-
     must_be(atom, Unit),
@@ -15,7 +15,7 @@ begin_tests(Unit, Options) :-
     retractall('$unit'(Unit, _)),
     assertz('$unit'(Unit, Options)).
 
-%! end_tests(+Unit)
+%! end_tests(+Unit) is declaration
 % A directive that ends what begin_tests/1 began.
 end_tests(Unit) :-
     ( swap_test_unit(Unit, []) -> true ; existence_error(open_test_unit, Unit) ).

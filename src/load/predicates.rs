@@ -30,7 +30,7 @@ pub const SOURCES: &[&str] = &[
 
 // Whatever may report is a `Transfer`, because the host's hook may run.
 pub const TABLE: &[Builtin] = &[
-    Builtin::public("include", Outside, &Det(include)),
+    Builtin::public("include", Outside, &Det(include)).is("declaration"),
     Builtin::internal("open_source", Outside, &Transfer(open_source)),
     Builtin::internal("open_user", Outside, &Transfer(open_user)),
     Builtin::internal(

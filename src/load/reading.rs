@@ -11,7 +11,6 @@ use crate::error::{Result, Throw};
 use crate::explain::{Cause, explain_syntax};
 use crate::lint::{Layout, placement, singletons};
 use crate::machine::Machine;
-use crate::program::is_iso;
 use crate::rules;
 use crate::syntax::{ReadTerm, Reader, Span, grammar};
 use crate::term::Cell;
@@ -234,7 +233,7 @@ impl Load {
         });
         let continued = previous.filter(|&previous| layout.continues(previous));
         if self.latest != Some(parts.functor) {
-            if is_iso(m.text(parts.functor.name), parts.functor.arity()) {
+            if m.is_iso(parts.functor) {
                 diagnose(
                     m,
                     placement::redefined(m, parts.functor, place.clone(), is_rule, continued),

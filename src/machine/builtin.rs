@@ -1,6 +1,7 @@
 //! What a predicate written in Rust looks like.
 
 use super::Machine;
+use crate::catalogue::Properties;
 use crate::code::{PointAddress, PredicateId};
 use crate::error::Result;
 use crate::term::Cell;
@@ -44,6 +45,7 @@ pub struct Builtin {
     /// Whether only the library may call it.
     pub internal: bool,
     pub function: &'static dyn Function,
+    pub properties: Properties,
 }
 
 impl Builtin {
@@ -57,6 +59,7 @@ impl Builtin {
             access,
             internal: false,
             function,
+            properties: Properties::new(""),
         }
     }
 
@@ -66,10 +69,16 @@ impl Builtin {
         function: &'static dyn Function,
     ) -> Self {
         Self {
-            name,
-            access,
             internal: true,
-            function,
+            ..Self::public(name, access, function)
+        }
+    }
+
+    /// Gives the row its properties, in the notation of [`catalogue`](crate::catalogue).
+    pub const fn is(self, properties: &'static str) -> Self {
+        Self {
+            properties: Properties::new(properties),
+            ..self
         }
     }
 

@@ -8,7 +8,7 @@ use crate::atom::{Atom, Functor};
 use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, Site, SourceId};
 use crate::compile::{self, Source};
 use crate::error::{Result, Throw};
-use crate::program::{Clause, ClauseList, Definition, End, Space, is_iso};
+use crate::program::{Clause, ClauseList, Definition, End, Space};
 use crate::syntax::{Position, Positions};
 use crate::term::Cell;
 
@@ -95,7 +95,7 @@ impl Machine {
         if let Some(slot) = self.user_predicate(functor) {
             return Ok(slot);
         }
-        if is_iso(self.text(functor.name), functor.arity()) {
+        if self.is_iso(functor) {
             return Err(Throw::permission_error(
                 "modify",
                 "static_procedure",

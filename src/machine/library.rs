@@ -1,14 +1,17 @@
 //! The predicates that every engine has: builtins in Rust, and the library in Prolog.
 //!
-//! A predicate of the library costs nothing until it is called. Then the process outlines its file,
-//! once, and the engine reads just its clauses. A line `%! name(Modes...)` makes a predicate public.
+//! A predicate of the library costs nothing until it is called. Then the process indexes the clauses
+//! of its file, once, and the engine reads just that predicate's.
+//!
+//! A line `%! name(Modes...)` makes a predicate public.
 
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::{Builtin, Machine};
-use crate::atom::{Atom, Atoms};
+use crate::atom::{Atom, Atoms, Functor};
+use crate::catalogue::{ModeLine, Properties, Property};
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::error::Result;
 use crate::program::End;
@@ -24,8 +27,8 @@ pub struct Library {
     families: &'static [&'static [&'static [Builtin]]],
     sources: &'static [&'static [&'static str]],
     builtins: OnceLock<(Vec<&'static Builtin>, HashMap<Name, BuiltinId>)>,
-    /// The number of the file that defines each public predicate.
-    exports: OnceLock<HashMap<Name, usize>>,
+    /// The number of the file that defines each public predicate, and its properties.
+    exports: OnceLock<HashMap<Name, (usize, Properties)>>,
     files: OnceLock<Vec<(&'static str, OnceLock<Outline>)>>,
 }
 
@@ -43,7 +46,7 @@ impl Library {
         }
     }
 
-    fn catalogue(&self) -> &(Vec<&'static Builtin>, HashMap<Name, BuiltinId>) {
+    fn table(&self) -> &(Vec<&'static Builtin>, HashMap<Name, BuiltinId>) {
         self.builtins.get_or_init(|| {
             let all: Vec<&Builtin> = self
                 .families
@@ -63,27 +66,53 @@ impl Library {
 
     /// Every builtin, in the order of their numbers.
     pub fn builtins(&self) -> &[&'static Builtin] {
-        &self.catalogue().0
+        &self.table().0
     }
 
     pub fn find_builtin(&self, name: &str, arity: usize) -> Option<BuiltinId> {
-        self.catalogue().1.get(&(name, arity)).copied()
+        self.table().1.get(&(name, arity)).copied()
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.sources.iter().copied().flatten().copied()
     }
 
-    fn exports(&self) -> &HashMap<Name, usize> {
+    fn exports(&self) -> &HashMap<Name, (usize, Properties)> {
         self.exports.get_or_init(|| {
             let exports_of = |(file, source): (usize, &'static str)| {
-                source
+                let lines = source
                     .lines()
-                    .filter_map(export)
-                    .map(move |name| (name, file))
+                    .filter_map(|line| ModeLine::parse(line.strip_prefix("%! ")?));
+                lines.map(move |line| ((line.name, line.arity), (file, line.into())))
             };
             self.sources().enumerate().flat_map(exports_of).collect()
         })
+    }
+
+    /// Those of a builtin or of a public library predicate. Any other name has none.
+    pub fn properties(&self, name: &str, arity: usize) -> Properties {
+        match self.find_builtin(name, arity) {
+            // The rows of `builtins/compare.rs` state no properties.
+            Some(_) if name == "==" => Properties::new("iso, enquiry"),
+            Some(_)
+                if r"= \= unify_with_occurs_check subsumes_term \== @< @> @=< @>= compare"
+                    .split(' ')
+                    .any(|it| it == name) =>
+            {
+                Properties::new("iso")
+            }
+            Some(id) => self.builtins()[id.0 as usize].properties,
+            None => self
+                .exports()
+                .get(&(name, arity))
+                .map(|export| export.1)
+                .unwrap_or_default(),
+        }
+    }
+
+    /// Whether a program may not define it. `:-/2` is not a predicate, but it cannot be a head either.
+    pub fn is_iso(&self, name: &str, arity: usize) -> bool {
+        (name, arity) == (":-", 2) || self.properties(name, arity).has(Property::Iso)
     }
 
     /// Whether programs can call a builtin or a library predicate by this name.
@@ -114,7 +143,10 @@ impl Library {
             let readers = Vec::from_iter(own.map(|clause| Reader::resume(source, clause.2)));
             (!readers.is_empty()).then_some(readers)
         };
-        let exporter = self.exports().get(&(name, arity)).map(|&file| &files[file]);
+        let exporter = self
+            .exports()
+            .get(&(name, arity))
+            .map(|&(file, _)| &files[file]);
         // A private predicate is most likely beside its caller, whose file has been outlined.
         let outlined = files.iter().filter(|file| file.1.get().is_some());
         let head = format!("\n{name}{}", if arity == 0 { ' ' } else { '(' });
@@ -152,38 +184,6 @@ fn read_clause(reader: &mut Reader, heap: &mut Heap, atoms: &mut Atoms) -> Optio
     Some(read)
 }
 
-fn export(line: &'static str) -> Option<Name> {
-    declared_predicate(line.strip_prefix("%! ")?)
-}
-
-/// The predicate that a mode line, `name(Modes...)` or `name(Modes...)//`, declares.
-pub fn declared_predicate(head: &'static str) -> Option<Name> {
-    let (name, rest) = match head.strip_prefix('\'') {
-        Some(quoted) => quoted.split_once('\'')?,
-        None if head.starts_with(char::is_alphabetic) => {
-            head.split_at(head.find(['(', '/', ' ']).unwrap_or(head.len()))
-        }
-        None => head.split_at(head.find('(').unwrap_or(head.len())),
-    };
-    let (mut arity, mut depth) = (0, 0);
-    let mut characters = rest.chars();
-    while (depth > 0 || (arity == 0 && characters.as_str().starts_with('(')))
-        && let Some(character) = characters.next()
-    {
-        arity += usize::from(depth == 0 || (depth == 1 && character == ','));
-        depth +=
-            i32::from(matches!(character, '(' | '[')) - i32::from(matches!(character, ')' | ']'));
-    }
-    Some((
-        name,
-        if characters.as_str().starts_with("//") {
-            arity + 2
-        } else {
-            arity
-        },
-    ))
-}
-
 /// The library as one engine has it.
 #[derive(Clone)]
 pub(super) struct Loaded {
@@ -203,6 +203,17 @@ impl Loaded {
 impl Machine {
     pub fn library(&self) -> &'static Library {
         self.library.all
+    }
+
+    /// See [`Library::properties`]. It makes no difference whether the program has redefined the name.
+    pub fn properties(&self, predicate: Functor) -> Properties {
+        self.library()
+            .properties(self.text(predicate.name), predicate.arity())
+    }
+
+    pub fn is_iso(&self, predicate: Functor) -> bool {
+        self.library()
+            .is_iso(self.text(predicate.name), predicate.arity())
     }
 
     #[inline]
@@ -226,24 +237,5 @@ impl Machine {
             self.heap.cells.truncate(top);
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::export;
-
-    #[test]
-    fn a_mode_line_gives_a_name_and_an_arity() {
-        assert_eq!(export("%! repeat"), Some(("repeat", 0)));
-        assert_eq!(
-            export("%! f(+A, ?g(B, C), -[D, E]) is det."),
-            Some(("f", 3))
-        );
-        assert_eq!(export("%! blanks//"), Some(("blanks", 2)));
-        assert_eq!(export("%! digit(?Code)//"), Some(("digit", 3)));
-        assert_eq!(export("%! ','(:First, :Second)"), Some((",", 2)));
-        assert_eq!(export("%! /(+Free, +Lambda)"), Some(("/", 2)));
-        assert_eq!(export("% f(A)"), None);
     }
 }

@@ -9,6 +9,7 @@ use foldhash::HashSet;
 
 use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atoms, Functor};
+use crate::catalogue::Property;
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::compile::{Linker, Supervision, Target};
 use crate::error::{Result, Throw};
@@ -35,15 +36,12 @@ impl Policy {
         self.rules.is_some() && source != SourceId::LIBRARY && !self.exempt.contains(&source)
     }
 
-    fn allows(&self, name: &str, arity: usize, space: Space) -> bool {
+    fn allows(&self, library: &Library, name: &str, arity: usize, space: Space) -> bool {
         let Some(allowed) = self.allowed.as_ref().filter(|_| space == Space::User) else {
             return true;
         };
-        match (name, arity) {
-            ("true" | "fail" | "false" | "!", 0) | ("," | ";" | "->" | "*->", 2) => true,
-            ("call", 1..) | ("\\+" | "throw", 1) | ("catch", 3) => true,
-            _ => allowed.contains(&(name.into(), arity)),
-        }
+        allowed.contains(&(name.into(), arity))
+            || library.properties(name, arity).has(Property::Control)
     }
 
     fn admits(&self, access: Access) -> bool {
@@ -91,9 +89,12 @@ impl Linker for Link<'_> {
         let slot = self.program.slot(goal, Space::User);
         let predicate = &mut self.program[slot];
         let is_standard = predicate.clauses().is_none()
-            && self
-                .policy
-                .allows(atoms.text(goal.name), goal.arity(), self.space);
+            && self.policy.allows(
+                self.library,
+                atoms.text(goal.name),
+                goal.arity(),
+                self.space,
+            );
         predicate.assumed_standard |= is_standard;
         is_standard
     }
@@ -140,7 +141,7 @@ impl Machine {
         if space == Space::User && !self.library().provides(name, arity) {
             return Ok(false);
         }
-        if !self.policy.allows(name, arity, space) {
+        if !self.policy.allows(self.library(), name, arity, space) {
             return Err(Throw::permission_error("call", "disallowed", functor));
         }
         if let Some(id) = self.library().find_builtin(name, arity) {

@@ -28,12 +28,12 @@ mod unwind;
 pub use builtin::{Access, Builtin, Det, Next, Transfer};
 #[cfg(feature = "native")]
 pub use callees::{Callee, Callees};
-pub use library::{Library, declared_predicate};
+pub use library::Library;
 pub use link::Policy;
 pub use memory::Memory;
 pub use meter::Meter;
 pub use pause::{Pause, PauseHook, Resume, Stops};
-pub use rules::{Rules, Violation, is_declaration};
+pub use rules::{Rules, Violation};
 pub use run::Outcome;
 pub use search::Purpose;
 pub use tier::{Backend, Exit, Native, Tiers};

@@ -10,8 +10,8 @@ use foldhash::HashSet;
 use super::unwind::Blame;
 use super::{Backtrace, Library, Machine};
 use crate::atom::{Atom, Functor};
+use crate::catalogue::{Control, Property};
 use crate::code::{Kind, PredicateId, Site, SourceId};
-use crate::compile::is_control;
 use crate::error::{Result, Throw};
 use crate::term::Cell;
 
@@ -31,18 +31,6 @@ impl Rules {
     /// Whether a program that has no predicate of this name may not call it.
     pub fn forbid(&self, library: &Library, name: &str, arity: usize) -> bool {
         library.provides(name, arity) && !self.lists(name, arity)
-    }
-}
-
-/// Whether a directive with this goal tells the loader about the program, and so needs no entry.
-pub fn is_declaration(name: &str, arity: usize) -> bool {
-    match name {
-        "dynamic" | "discontiguous" | "multifile" | "meta_predicate" | "public" | "mode"
-        | "include" | "ensure_loaded" | "encoding" | "end_tests" => arity == 1,
-        "initialization" | "use_module" | "begin_tests" => matches!(arity, 1 | 2),
-        "module" | "set_prolog_flag" | "char_conversion" => arity == 2,
-        "op" => arity == 3,
-        _ => false,
     }
 }
 
@@ -85,7 +73,7 @@ impl Machine {
         const UNIFY: Functor = Functor::known("=", 2);
         const PHRASE: Atom = Atom::known("phrase");
         let forbidden = match self.is_forbidden(goal) {
-            false if is_control(goal) => self.forbidden_control(&self.arguments[..2]),
+            false if Control::of(goal).is_some() => self.forbidden_control(&self.arguments[..2]),
             is_forbidden => is_forbidden.then_some(goal),
         };
         let Some(goal) = forbidden else {
@@ -95,7 +83,7 @@ impl Machine {
             Caller::Query => Ok(()),
             Caller::Directive if !self.policy.binds(self.directive_source) => Ok(()),
             Caller::Clause(site) if self.policy.exempt.contains(&site.source) => Ok(()),
-            Caller::Directive if is_declaration(self.text(goal.name), goal.arity()) => Ok(()),
+            Caller::Directive if self.properties(goal).has(Property::Declaration) => Ok(()),
             // This is how a grammar body matches its terminals.
             Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),
             _ => Err(self.refuse(goal)),
@@ -119,7 +107,7 @@ impl Machine {
             let Some(goal) = self.heap.functor(body) else {
                 continue;
             };
-            let is_construct = is_control(goal)
+            let is_construct = Control::of(goal).is_some()
                 || goal.arity() == 0
                     && matches!(goal.name, Atom::CUT | Atom::TRUE | Atom::FAIL | Atom::FALSE);
             if is_construct && self.is_forbidden(goal) {

@@ -6,13 +6,11 @@
 
 mod clauses;
 mod index;
-mod iso;
 mod retired;
 
 use std::sync::Arc;
 
 pub use clauses::{Clause, ClauseList, Cursor, End};
-pub use iso::is_iso;
 pub use retired::InUse;
 
 use crate::atom::{Atom, Functor};

@@ -6,18 +6,19 @@ use foldhash::HashSet;
 
 use crate::analysis::{Found, Part, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
+use crate::catalogue::Property;
 use crate::diagnostic::{Diagnostic, Location, Severity, diagnose};
 use crate::explain::advice::refusal;
 use crate::explain::explain_violation;
-use crate::machine::{Machine, Rules, is_declaration};
-use crate::program::is_iso;
+use crate::machine::{Machine, Rules};
 use crate::term::Cell;
 
 /// Whether the rules forbid a call, supposing that the program has no predicate of that name.
 pub fn is_refused(m: &Machine, goal: Functor, is_directive: bool) -> bool {
     let (name, arity) = (m.text(goal.name), goal.arity());
     let forbid = |rules: &Arc<Rules>| rules.forbid(m.library(), name, arity);
-    m.policy.rules.as_ref().is_some_and(forbid) && !(is_directive && is_declaration(name, arity))
+    m.policy.rules.as_ref().is_some_and(forbid)
+        && !(is_directive && m.properties(goal).has(Property::Declaration))
 }
 
 pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {
@@ -41,10 +42,8 @@ pub fn check(m: &mut Machine, written: Written) {
     let is_directive = m.heap.arguments(written.read.term).len() == 1;
     let is_refused = |goal| m.user_predicate(goal).is_none() && is_refused(m, goal, is_directive);
     // What the program may yet define may take data where the library's takes a goal.
-    let is_own = |goal: Functor| {
-        m.user_predicate(goal).is_some()
-            || is_refused(goal) && !is_iso(m.text(goal.name), goal.arity())
-    };
+    let is_own =
+        |goal: Functor| m.user_predicate(goal).is_some() || is_refused(goal) && !m.is_iso(goal);
     let is_main = is_directive && is_main_goal(m, body.place);
     let mut hidden = None;
     let (mut walk, mut seen, mut found) = (Walk::new(body), HashSet::default(), Vec::new());

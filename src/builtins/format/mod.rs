@@ -18,8 +18,8 @@ use crate::term::{Cell, ListEnd, Number};
 use columns::Page;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("format", Access::Pure, &Det(format_alone)),
-    Builtin::public("format", Access::Pure, &Det(format)),
+    Builtin::public("format", Access::Pure, &Det(format_alone)).is("output"),
+    Builtin::public("format", Access::Pure, &Det(format)).is("output"),
     Builtin::public("format", Access::Pure, &Det(format_to)),
 ];
 

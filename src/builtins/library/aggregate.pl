@@ -18,14 +18,14 @@ aggregate_all(Operation, Key, Quantified, Result) :-
     pairs_values(Distinct, Instances),
     combined(Operation, Instances, Result).
 
-%! aggregate(+Operation, :Goal, -Result)
+%! aggregate(+Operation, :Goal, -Result) is meta(?, ^, ?)
 % Like aggregate_all/3, but once for each binding of Goal's other variables, as in bagof/3.
 aggregate(Operation, Goal, Result) :-
     collected(Operation, Template),
     bagof(Template, Goal, Instances),
     combined(Operation, Instances, Result).
 
-%! aggregate(+Operation, ?Key, :Goal, -Result)
+%! aggregate(+Operation, ?Key, :Goal, -Result) is meta(?, ?, ^, ?)
 % Like aggregate/3, but counts solutions with the same Key and values only once.
 aggregate(Operation, Key, Goal, Result) :-
     collected(Operation, Template),

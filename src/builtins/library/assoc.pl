@@ -215,13 +215,13 @@ min_assoc(Assoc, Key, Value) :-
 max_assoc(Assoc, Key, Value) :-
     del_max_assoc(Assoc, Key, Value, _).
 
-%! map_assoc(:Goal, +Assoc)
+%! map_assoc(:Goal, +Assoc) is meta(1, ?)
 % call(Goal, Value) holds for each value in Assoc.
 map_assoc(Goal, Assoc) :-
     assoc_to_values(Assoc, Values),
     maplist(Goal, Values).
 
-%! map_assoc(:Goal, +Assoc, -Mapped)
+%! map_assoc(:Goal, +Assoc, -Mapped) is meta(2, ?, ?)
 % Mapped has the keys of Assoc, with values given by call(Goal, Value, NewValue).
 map_assoc(Goal, Assoc, Mapped) :-
     require_assoc(Assoc),

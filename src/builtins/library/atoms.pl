@@ -1,6 +1,6 @@
 % The ISO predicates on atoms that can have several answers.
 
-%! atom_concat(?Start, ?End, ?Whole)
+%! atom_concat(?Start, ?End, ?Whole) is iso
 % Whole is Start followed by End; given only Whole, it is split in every way.
 atom_concat(Start, End, Whole) :-
     (   var(Start), var(End)
@@ -10,7 +10,7 @@ atom_concat(Start, End, Whole) :-
     ;   concatenate_atoms(Start, End, Whole)
     ).
 
-%! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)
+%! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part) is iso
 % Part is the Length characters of Atom that have Before others before them and After after them.
 sub_atom(Atom, Before, Length, After, Part) :-
     first_slice(Atom, Before, Length, After, Part, Cursor),

@@ -3,10 +3,10 @@
 % Where the compiler can see the goals, it expands these same definitions in
 % place, and none of this is called.
 
-%! ','(:First, :Second)
-%! ;(:Either, :Or)
-%! ->(:Condition, :Then)
-%! *->(:Condition, :Then)
+%! ','(:First, :Second) is iso, control, enquiry
+%! ;(:Either, :Or) is iso, control, enquiry
+%! ->(:Condition, :Then) is iso, control
+%! *->(:Condition, :Then) is iso, control
 % call/N hands all four to call_body/2.
 
 % call_body(+Body, +Level): runs Body, in which a cut goes back to Level.
@@ -44,7 +44,7 @@ call_condition(Condition) :-
     choice_level(Level),
     call_body(Condition, Level).
 
-%! \+(:Goal)
+%! \+(:Goal) is iso, control, enquiry
 % Goal has no solution.
 \+ Goal :- call(Goal), !, fail.
 \+ _.
@@ -53,7 +53,7 @@ call_condition(Condition) :-
 % An older name for \+/1.
 not(Goal) :- \+ call(Goal).
 
-%! once(:Goal)
+%! once(:Goal) is iso
 % The first solution of Goal.
 once(Goal) :- call(Goal), !.
 
@@ -66,19 +66,19 @@ ignore(_).
 % Test succeeds for every solution of Each.
 forall(Each, Test) :- \+ ( call(Each), \+ call(Test) ).
 
-%! repeat
+%! repeat is iso
 % Succeeds again on every retry.
 repeat.
 repeat :- repeat.
 
-%! catch(:Goal, ?Catcher, :Recovery)
+%! catch(:Goal, ?Catcher, :Recovery) is iso, control
 % Runs Goal, or Recovery instead if Goal throws a ball that unifies with Catcher.
 catch(Goal, Catcher, Recovery) :-
     (   enter_catch(Level), call(Goal), leave_catch(Level)
     ;   caught(Catcher), call(Recovery)
     ).
 
-%! findall(?Template, :Goal, ?List)
+%! findall(?Template, :Goal, ?List) is iso
 % List has a copy of Template for each solution of Goal.
 findall(Template, Goal, List) :-
     open_bag(List, []),

@@ -1,6 +1,6 @@
 % Asking which predicates there are.
 
-%! current_predicate(?Name/Arity)
+%! current_predicate(?Name/Arity) is iso, enquiry, meta(:)
 % The program defines the predicate Name/Arity.
 current_predicate(Indicator) :-
     matching_predicates(Indicator, Indicators),
@@ -13,7 +13,7 @@ current_predicate(Name, Head) :-
     current_predicate(Name/Arity),
     functor(Head, Name, Arity).
 
-%! predicate_property(?Head, ?Property)
+%! predicate_property(?Head, ?Property) is meta(:, ?)
 % Property is defined, built_in, foreign, static, dynamic, discontiguous,
 % multifile or number_of_clauses(N), and holds for the predicate that Head names.
 predicate_property(Head, Property) :-

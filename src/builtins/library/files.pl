@@ -48,7 +48,7 @@ terms_until_end(Stream, Terms) :-
         terms_until_end(Stream, Rest)
     ).
 
-%! phrase_from_file(:Body, +File)
+%! phrase_from_file(:Body, +File) is meta(//, ?)
 % The grammar body describes the codes of File.
 phrase_from_file(Body, File) :-
     read_file_to_codes(File, Codes, []),

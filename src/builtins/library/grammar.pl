@@ -1,12 +1,12 @@
 % Calling and translating grammar rules.
 
-%! phrase(:Body, ?List)
+%! phrase(:Body, ?List) is meta(//, ?)
 %  The grammar body describes all of List.
 phrase(Body, List) :-
     grammar_body_goal(Body, List, [], Goal),
     call(Goal).
 
-%! phrase(:Body, ?List, ?Rest)
+%! phrase(:Body, ?List, ?Rest) is meta(//, ?, ?)
 %  The grammar body describes List up to its suffix Rest.
 phrase(Body, List, Rest) :-
     grammar_body_goal(Body, List, Rest, Goal),

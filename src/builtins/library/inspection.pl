@@ -6,7 +6,7 @@ listing :-
     forall(( current_predicate(Name/Arity), \+ sub_atom(Name, 0, 1, _, $) ),
            list_predicate(Name, Arity)).
 
-%! listing(+Predicates)
+%! listing(+Predicates) is meta(:)
 % Writes the clauses of Predicates: a name, a Name/Arity, or a list of these.
 listing(Predicates) :-
     (   is_list(Predicates)

@@ -8,37 +8,37 @@
 Parameters >> Goal :-
     call_lambda(Parameters, Goal, []).
 
-%! >>(+Parameters, :Goal, ?A)
+%! >>(+Parameters, :Goal, ?A) is meta(?, 1, ?)
 % Calls a lambda expression with one argument.
 >>(Parameters, Goal, A) :-
     call_lambda(Parameters, Goal, [A]).
 
-%! >>(+Parameters, :Goal, ?A, ?B)
+%! >>(+Parameters, :Goal, ?A, ?B) is meta(?, 2, ?, ?)
 % Calls a lambda expression with two arguments.
 >>(Parameters, Goal, A, B) :-
     call_lambda(Parameters, Goal, [A, B]).
 
-%! >>(+Parameters, :Goal, ?A, ?B, ?C)
+%! >>(+Parameters, :Goal, ?A, ?B, ?C) is meta(?, 3, ?, ?, ?)
 % Calls a lambda expression with three arguments.
 >>(Parameters, Goal, A, B, C) :-
     call_lambda(Parameters, Goal, [A, B, C]).
 
-%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D)
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D) is meta(?, 4, ?, ?, ?, ?)
 % Calls a lambda expression with four arguments.
 >>(Parameters, Goal, A, B, C, D) :-
     call_lambda(Parameters, Goal, [A, B, C, D]).
 
-%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E)
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E) is meta(?, 5, ?, ?, ?, ?, ?)
 % Calls a lambda expression with five arguments.
 >>(Parameters, Goal, A, B, C, D, E) :-
     call_lambda(Parameters, Goal, [A, B, C, D, E]).
 
-%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F)
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F) is meta(?, 6, ?, ?, ?, ?, ?, ?)
 % Calls a lambda expression with six arguments.
 >>(Parameters, Goal, A, B, C, D, E, F) :-
     call_lambda(Parameters, Goal, [A, B, C, D, E, F]).
 
-%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G)
+%! >>(+Parameters, :Goal, ?A, ?B, ?C, ?D, ?E, ?F, ?G) is meta(?, 7, ?, ?, ?, ?, ?, ?, ?)
 % Calls a lambda expression with seven arguments.
 >>(Parameters, Goal, A, B, C, D, E, F, G) :-
     call_lambda(Parameters, Goal, [A, B, C, D, E, F, G]).
@@ -64,7 +64,7 @@ bind_parameters([Parameter|Parameters], Arguments, Extra) :-
     ;   domain_error(lambda_parameters, [Parameter|Parameters])
     ).
 
-%! apply(:Goal, +Arguments)
+%! apply(:Goal, +Arguments) is meta(:, ?)
 % Calls Goal with Arguments added to its own.
 apply(Goal, Arguments) :-
     Call =.. [call, Goal|Arguments],

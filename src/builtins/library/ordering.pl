@@ -12,7 +12,7 @@ min_member(Min, List) :-
     require(list, List),
     min_member(@=<, Min, List).
 
-%! max_member(:AtMost, -Max, +List)
+%! max_member(:AtMost, -Max, +List) is meta(2, ?, ?)
 % Max is the greatest element of List, where call(AtMost, X, Y) says that X is no greater than Y.
 max_member(AtMost, Max, [Head|Tail]) :-
     greatest(Tail, AtMost, Head, Max).
@@ -24,7 +24,7 @@ greatest([Head|Tail], AtMost, Max0, Max) :-
     ;   greatest(Tail, AtMost, Head, Max)
     ).
 
-%! min_member(:AtMost, -Min, +List)
+%! min_member(:AtMost, -Min, +List) is meta(2, ?, ?)
 % Min is the least element of List, where call(AtMost, X, Y) says that X is no greater than Y.
 min_member(AtMost, Min, [Head|Tail]) :-
     least(Tail, AtMost, Head, Min).
@@ -36,7 +36,7 @@ least([Head|Tail], AtMost, Min0, Min) :-
     ;   least(Tail, AtMost, Head, Min)
     ).
 
-%! predsort(:Compare, +List, -Sorted)
+%! predsort(:Compare, +List, -Sorted) is meta(3, ?, ?)
 % Sorts by call(Compare, Order, X, Y), which gives <, > or =; of equal elements, the first is kept.
 predsort(Compare, List, Sorted) :-
     require(list, List),

@@ -25,7 +25,7 @@ transpose_pairs(Pairs, Transposed) :-
     pairs_keys_values(Flipped, Values, Keys),
     keysort(Flipped, Transposed).
 
-%! map_list_to_pairs(:Function, +Values, -Pairs)
+%! map_list_to_pairs(:Function, +Values, -Pairs) is meta(2, ?, ?)
 % Pairs has Key-Value for each of Values, where call(Function, Value, Key).
 map_list_to_pairs(Function, Values, Pairs) :-
     maplist(Function, Values, Keys),

@@ -1,6 +1,6 @@
 % Grammar rules that repeat other rules.
 
-%! sequence(:Element, ?List)//
+%! sequence(:Element, ?List)// is meta(3, ?)
 % call(Element, X) for each X in List: as many as possible, and fewer on backtracking.
 sequence(Element, [X|Xs]) -->
     call(Element, X),
@@ -8,7 +8,7 @@ sequence(Element, [X|Xs]) -->
 sequence(_, []) -->
     [].
 
-%! sequence(:Element, :Separator, ?List)//
+%! sequence(:Element, :Separator, ?List)// is meta(3, //, ?)
 % As sequence//2, with Separator between the elements.
 sequence(Element, Separator, [X|Xs]) -->
     call(Element, X),
@@ -23,7 +23,7 @@ separated_elements(Element, Separator, [X|Xs]) -->
 separated_elements(_, _, []) -->
     [].
 
-%! optional(:Match, :Default)//
+%! optional(:Match, :Default)// is meta(//, //)
 % Match if it comes next, and otherwise Default.
 optional(Match, Default) -->
     (   Match

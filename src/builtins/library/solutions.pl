@@ -1,13 +1,13 @@
 % Collecting a goal's solutions, and choosing among them.
 
-%! bagof(?Template, :Goal, -Bag)
+%! bagof(?Template, :Goal, -Bag) is iso, meta(?, ^, ?)
 % Bag lists Template for each solution of Goal: once for each binding of Goal's other variables.
 bagof(Template, Quantified, Bag) :-
     split_quantified(Template, Quantified, Witness, Goal),
     require(list_or_partial_list, Bag),
     bag_for(Witness, Template, Goal, Bag).
 
-%! setof(?Template, :Goal, -Set)
+%! setof(?Template, :Goal, -Set) is iso, meta(?, ^, ?)
 % Like bagof/3, but Set is sorted and has no duplicates.
 setof(Template, Quantified, Set) :-
     split_quantified(Template, Quantified, Witness, Goal),

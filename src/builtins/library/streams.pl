@@ -1,18 +1,18 @@
 % Streams, operators and character conversions: what needs backtracking or calls a goal.
 
-%! stream_property(?Stream, ?Property)
+%! stream_property(?Stream, ?Property) is iso
 %  An open stream has the property.
 stream_property(Stream, Property) :-
     stream_properties(Stream, Property, Pairs),
     member(Stream-Property, Pairs).
 
-%! current_op(?Priority, ?Specifier, ?Name)
+%! current_op(?Priority, ?Specifier, ?Name) is iso, enquiry
 %  Name is an operator.
 current_op(Priority, Specifier, Name) :-
     matching_operators(Priority, Specifier, Name, Operators),
     member(op(Priority, Specifier, Name), Operators).
 
-%! current_char_conversion(?From, ?To)
+%! current_char_conversion(?From, ?To) is iso
 %  The reader takes the character From for To, when the flag char_conversion is on.
 current_char_conversion(From, To) :-
     matching_conversions(From, To, Pairs),

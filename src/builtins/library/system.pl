@@ -1,6 +1,6 @@
 % Flags and clocks.
 
-%! current_prolog_flag(?Flag, ?Value)
+%! current_prolog_flag(?Flag, ?Value) is iso, enquiry
 % Flag has Value.
 current_prolog_flag(Flag, Value) :-
     prolog_flags(Flag, Pairs),
