@@ -142,12 +142,16 @@ impl Atoms {
         self.entry(atom).leading_bytes
     }
 
-    /// The order of the texts. UTF-8 sorts by bytes as it does by characters.
+    /// The order of the texts. UTF-8 sorts by bytes as it does by characters. If their first
+    /// bytes do not settle it, `note_work` is told how many may be read.
     #[inline]
-    pub fn compare(&self, left: Atom, right: Atom) -> Ordering {
+    pub fn compare(&self, left: Atom, right: Atom, note_work: impl FnOnce(usize)) -> Ordering {
         let (left, right) = (self.entry(left), self.entry(right));
         let order = left.leading_bytes.cmp(&right.leading_bytes);
-        order.then_with(|| left.text.cmp(&right.text))
+        order.then_with(|| {
+            note_work(left.text.len().min(right.text.len()));
+            left.text.cmp(&right.text)
+        })
     }
 
     /// The length in characters, in constant time.

@@ -41,7 +41,12 @@ fn not_unifiable(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
 
 /// `unify_with_occurs_check(?Left, ?Right)`. ISO 8.2.2.
 fn unify_with_occurs_check(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
-    Ok(m.heap.unify_with_occurs_check(left, right))
+    loop {
+        match m.heap.unify_with_occurs_check(left, right) {
+            Some(unified) => return Ok(unified),
+            None => m.poll()?,
+        }
+    }
 }
 
 /// `subsumes_term(@General, @Specific)`. ISO 8.2.4.

@@ -51,6 +51,7 @@ fn group_by_witness(m: &mut Machine, [pairs, groups]: [Cell; 2]) -> Result<bool>
             }
             m.heap.bind(variable, shared[index]);
         }
+        m.tick()?;
     }
     sort::sort(m, &mut entries)?;
     let (mut made, mut instances) = (Vec::new(), Vec::new());

@@ -200,8 +200,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read_body(mut self, body: Cell) -> Goal {
-        if self.heap.tree_size(body, 256).is_none() {
+    /// A body that is to be `kept_whole` is stored as one term, and interpreted.
+    pub fn read_body(mut self, body: Cell, kept_whole: bool) -> Goal {
+        if kept_whole {
+            self.goals_left = 0;
+        } else if self.heap.tree_size(body, 256).is_none() {
             let variables = self.heap.variables(body).len();
             self.goals_left = self
                 .goals_left
@@ -214,6 +217,23 @@ impl<'a> Reader<'a> {
             let call = self.helper(CALL_BODY, &[body, level], self.clause);
             Goal::and([Goal::CutLevel(level), self.supervised(call, CALL)])
         })
+    }
+
+    /// A head of new variables, and the body with a first goal that unifies it with `head`.
+    pub fn move_head_into_body(
+        heap: &mut Heap,
+        head: Cell,
+        body: Goal,
+        site: Site,
+    ) -> (Cell, Goal) {
+        let general = heap.new_skeleton(site.caller);
+        let unify = Goal::Simple(Simple {
+            action: Action::Unify,
+            functor: site.caller,
+            arguments: vec![general, head],
+            site,
+        });
+        (general, Goal::and([unify, body]))
     }
 
     fn read(&mut self, mut place: Cell) -> Result<Goal, TooLarge> {

@@ -83,14 +83,20 @@ pub fn compile(
         source: source.origin,
         position: Position::default(),
     };
-    let body = goal::Reader::new(heap, atoms, linker, site).read_body(source.body);
+    let kept_whole = shares_too_much(heap, source.body);
+    let body = goal::Reader::new(heap, atoms, linker, site).read_body(source.body, kept_whole);
     let keys = heap
         .arguments(source.head)
         .iter()
         .map(|&argument| heap.terms().key(argument))
         .collect();
     let guard = guard::find(heap, source.head, &body);
-    let draft = generate::generate(heap, atoms, source.head, &body, site);
+    let (head, body) = if shares_too_much(heap, source.head) {
+        goal::Reader::move_head_into_body(heap, source.head, body, site)
+    } else {
+        (source.head, body)
+    };
+    let draft = generate::generate(heap, atoms, head, &body, site);
     let framed = frame::add_frame(draft, predicate.arity());
     Arc::new_cyclic(|this| Code {
         term: source.term,
@@ -109,4 +115,13 @@ pub fn compile(
         profile: Profile::default(),
         pages: Pages::default(),
     })
+}
+
+/// Whether the term, written out in full, is much larger than it is on the heap. Each operand gets
+/// its own copy of what it shares with the others, so compiling such a term piece by piece could
+/// take any amount of memory.
+fn shares_too_much(heap: &Heap, term: Cell) -> bool {
+    const SMALL: usize = 256;
+    let exceeds = |limit| heap.tree_size_with_numbers(term, limit).is_none();
+    exceeds(SMALL) && exceeds(SMALL + 4 * heap.graph_size(term))
 }

@@ -11,7 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::{Machine, PauseHook};
-use crate::error::{Result, Stop};
+use crate::error::{Result, Stop, Throw};
+use crate::term::Cell;
 
 const SLICE: u64 = 4096;
 const TICKS: i64 = 1024;
@@ -64,7 +65,7 @@ impl Machine {
     /// Comes before an inference with `arity` arguments, if the fuel or the room has run out.
     #[cold]
     pub(super) fn checkpoint(&mut self, arity: usize) -> Result<()> {
-        self.poll()?;
+        self.notice_stop()?;
         self.meter.end_slice();
         let spent = self.meter.granted - self.meter.at_start;
         let left = self
@@ -89,8 +90,29 @@ impl Machine {
         Ok(())
     }
 
-    /// Stops the query if it has been interrupted, or is out of time.
+    /// Looks at the limits, from a place where nothing can be collected.
     pub fn poll(&self) -> Result<()> {
+        self.notice_stop()?;
+        // A run of builtins that each double a term would fill any memory before the next
+        // inference. The margin is for garbage, which that inference would collect.
+        if self.heap.top() > (self.memory.limit / size_of::<Cell>()).max(LONG_EFFORT) * 3 / 2 {
+            return Err(Throw::out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// For a builtin to call in each round of a loop whose rounds [spend](crate::term::Heap::spend)
+    /// effort.
+    #[inline]
+    pub fn poll_after_effort(&self) -> Result<()> {
+        if self.heap.effort.get() < LONG_EFFORT {
+            return Ok(());
+        }
+        self.poll()
+    }
+
+    /// Stops the query if it has been interrupted, or is out of time.
+    fn notice_stop(&self) -> Result<()> {
         self.heap.effort.set(0);
         if self.meter.interrupt.load(Relaxed) {
             self.meter.interrupt.store(false, Relaxed);
@@ -119,7 +141,7 @@ impl Machine {
         if self.meter.deadline.is_some() || self.meter.interrupt.load(Relaxed) {
             self.poll()
         } else {
-            Ok(())
+            self.poll_after_effort()
         }
     }
 

@@ -71,7 +71,7 @@ impl Machine {
         let epoch = self.program[slot].epoch();
         let clauses = self.program.clauses_at(slot, epoch);
         let cursor = clauses.search(
-            self.heap.terms(),
+            &self.heap,
             &self.arguments[..arity],
             self.program.generation(),
         );
@@ -112,15 +112,12 @@ impl Machine {
     /// Tries the clause at the cursor, with a choice point only if another may match.
     #[inline(always)]
     fn take_clause(&mut self, mut search: Search, arity: usize, has_choice: bool) -> Next {
+        self.after_walk();
         let Some(position) = search.cursor.position() else {
             return Next::Backtrack;
         };
         let clauses = self.program.clauses_at(search.slot, search.epoch);
-        clauses.advance(
-            &mut search.cursor,
-            self.heap.terms(),
-            &self.arguments[..arity],
-        );
+        clauses.advance(&mut search.cursor, &self.heap, &self.arguments[..arity]);
         let newest = self.stack.choice;
         self.stack.cut_level = if has_choice {
             self.stack.get(newest, choice::PREVIOUS)
@@ -179,13 +176,13 @@ impl Machine {
         }
         let (epoch, top) = (self.program[slot].epoch(), self.heap.top());
         let mut cursor = self.program.clauses_at(slot, epoch).search(
-            self.heap.terms(),
+            &self.heap,
             &arguments,
             self.program.generation(),
         );
         while let Some(position) = cursor.position() {
             let clauses = self.program.clauses_at(slot, epoch);
-            clauses.advance(&mut cursor, self.heap.terms(), &arguments);
+            clauses.advance(&mut cursor, &self.heap, &arguments);
             let body = self.heap.new_variable();
             if self
                 .heap

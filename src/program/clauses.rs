@@ -218,27 +218,27 @@ impl ClauseList {
 
     /// Begins a search for clauses whose heads may unify with `arguments`.
     #[inline]
-    pub fn search(&self, terms: Terms, arguments: &[Cell], generation: u64) -> Cursor {
-        let (index, links) = self.choose_index(terms, arguments);
+    pub fn search(&self, heap: &Heap, arguments: &[Cell], generation: u64) -> Cursor {
+        let (index, links) = self.choose_index(heap.terms(), arguments);
         let mut cursor = Cursor {
             index,
             links: links.map(|link| link as usize),
             end: self.entries.len(),
             generation,
         };
-        self.settle(&mut cursor, terms, arguments);
+        self.settle(&mut cursor, heap, arguments);
         cursor
     }
 
     /// Moves on to the next clause that may match.
     #[inline]
-    pub fn advance(&self, cursor: &mut Cursor, terms: Terms, arguments: &[Cell]) {
+    pub fn advance(&self, cursor: &mut Cursor, heap: &Heap, arguments: &[Cell]) {
         cursor.links[0] = self.index(cursor).next(cursor.links[0] as Link) as usize;
-        self.settle(cursor, terms, arguments);
+        self.settle(cursor, heap, arguments);
     }
 
     #[inline(always)]
-    fn settle(&self, cursor: &mut Cursor, terms: Terms, arguments: &[Cell]) {
+    fn settle(&self, cursor: &mut Cursor, heap: &Heap, arguments: &[Cell]) {
         // What was added since the search began is at the very end of any chain it can reach.
         let within = |link: usize| if link < cursor.end { link } else { NOWHERE };
         let (mut first, mut second) = (within(cursor.links[0]), within(cursor.links[1]));
@@ -255,9 +255,10 @@ impl ClauseList {
                 self.skipped
                     .0
                     .store(self.skipped.0.load(Relaxed) + 1, Relaxed);
-            } else if !entry.clause.clashes(terms, arguments) {
+            } else if !entry.clause.clashes(heap.terms(), arguments) {
                 break;
             }
+            heap.spend(1);
             first = within(self.index(cursor).next(first as Link) as usize);
         }
         cursor.links = [first, second];

@@ -6,7 +6,8 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use super::walk::{CycleCheck, SMALL};
+use super::chains::Chains;
+use super::walk::{CycleCheck, EqualPairs, SMALL};
 use super::{Cell, Heap, Tag};
 use crate::atom::{Atom, Atoms, Functor};
 
@@ -60,14 +61,15 @@ impl Heap {
             return Some(Ordering::Equal);
         }
         Some(match (left.as_atom(), right.as_atom()) {
-            (Some(left), Some(right)) => by_name(atoms, left, right),
+            (Some(left), Some(right)) => self.by_name(atoms, left, right),
             _ => self.compare_outermost(left, right, atoms),
         })
     }
 
     #[cold]
     fn compare_large(&self, left: Cell, right: Cell, atoms: Option<&Atoms>) -> Ordering {
-        let mut cycles = CycleCheck::new(self);
+        let mut cycles = CycleCheck::<EqualPairs>::new(self);
+        let mut chains = Chains::default();
         // A run is the arguments of two terms that are still to be compared. A last argument
         // leaves no run behind, so lists and most small terms never touch `interrupted`.
         let mut run = (0, 0, 0);
@@ -83,6 +85,7 @@ impl Heap {
                         run = inner;
                     }
                     Some(_) => {}
+                    None if !cycles.admits_leaves(self, left, right) => {}
                     None => match self.compare_outermost(left, right, atoms) {
                         Ordering::Equal => {}
                         order => break order,
@@ -95,7 +98,8 @@ impl Heap {
                 };
                 run = outer;
             }
-            (left, right) = (self.deref(self.cells[run.0]), self.deref(self.cells[run.1]));
+            left = chains.deref(self, self.cells[run.0]);
+            right = chains.deref(self, self.cells[run.1]);
             run = (run.0 + 1, run.1 + 1, run.2 - 1);
         };
         self.spend(cycles.spent());
@@ -122,14 +126,26 @@ impl Heap {
                 (Some(left), Some(right)) => left.cmp(&right),
                 _ => self.any_integer(left).cmp(&self.any_integer(right)),
             },
-            (Kind::String, _) => self.string(left).cmp(&self.string(right)),
+            (Kind::String, _) => {
+                self.spend(self.raw_words(left).len() + self.raw_words(right).len());
+                self.string(left).cmp(&self.string(right))
+            }
             (Kind::Atom | Kind::Compound, _) => {
                 let [left, right] =
                     [left, right].map(|term| self.functor(term).unwrap_or(Functor::LIST));
                 (left.arity().cmp(&right.arity()))
-                    .then_with(|| by_name(atoms, left.name, right.name))
+                    .then_with(|| self.by_name(atoms, left.name, right.name))
             }
         }
+    }
+
+    /// Orders two different atoms.
+    #[inline]
+    fn by_name(&self, atoms: Option<&Atoms>, left: Atom, right: Atom) -> Ordering {
+        let note_work = |bytes: usize| self.spend(bytes / size_of::<Cell>());
+        atoms.map_or(Ordering::Less, |atoms| {
+            atoms.compare(left, right, note_work)
+        })
     }
 
     /// By exact value. A float comes before an integer that is equal to it, and NaN before all.
@@ -175,10 +191,4 @@ enum Kind {
     String,
     Atom,
     Compound,
-}
-
-/// Orders two different atoms.
-#[inline]
-fn by_name(atoms: Option<&Atoms>, left: Atom, right: Atom) -> Ordering {
-    atoms.map_or(Ordering::Less, |atoms| atoms.compare(left, right))
 }

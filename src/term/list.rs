@@ -1,5 +1,6 @@
 //! Lists: making them, and finding out how they end.
 
+use super::chains::Chains;
 use super::{Cell, Heap, Tag};
 use crate::atom::Atom;
 
@@ -82,11 +83,11 @@ impl Heap {
     pub fn list_elements(&self, list: Cell) -> (Vec<Cell>, ListEnd) {
         let (length, end) = self.measure_list(list);
         let mut elements = Vec::with_capacity(length);
-        let mut rest = list;
+        let (mut rest, mut chains) = (list, Chains::default());
         while elements.len() < length
             && let Some((head, tail)) = self.split_list(rest)
         {
-            elements.push(self.deref(head));
+            elements.push(chains.deref(self, head));
             rest = tail;
         }
         (elements, end)

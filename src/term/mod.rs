@@ -5,6 +5,7 @@
 //! Nothing here recurses, and every walk ends even on a cyclic term.
 
 mod cell;
+mod chains;
 mod compare;
 mod heap;
 mod key;

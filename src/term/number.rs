@@ -90,6 +90,7 @@ impl Heap {
     /// The value of a cell whose tag is `BigInteger`, and which is no string.
     pub(super) fn big_integer(&self, integer: Cell) -> IBig {
         let raw = self.raw_words(integer);
+        self.spend(raw.len());
         let sign = if raw[0].bits() == 0 {
             Sign::Positive
         } else {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::chains::Chains;
 use super::{Cell, Heap, Tag};
 use crate::atom::Atom;
 
@@ -135,9 +136,9 @@ impl Heap {
         limit: usize,
         mut home: impl FnMut(Cell, usize) -> usize,
     ) -> bool {
-        let mark = self.mark();
+        let (mark, mut chains) = (self.mark(), Chains::default());
         while scan < image.len() && image.len() <= limit {
-            let term = self.deref(image[scan]);
+            let term = chains.deref(self, image[scan]);
             let size = match term.tag() {
                 Tag::Reference => {
                     self.bind(term, Cell::pointer(Tag::Forward, scan));

@@ -1,6 +1,7 @@
 //! Unification. On failure some variables may be left bound: backtracking undoes them.
 
-use super::walk::{CycleCheck, SMALL};
+use super::chains::Chains;
+use super::walk::{CycleCheck, EqualPairs, SMALL};
 use super::{Cell, Heap, Tag};
 
 impl Heap {
@@ -27,7 +28,7 @@ impl Heap {
             return self.unify_leaf::<false>(left, right);
         }
         (self.unify_small(left, right, &mut { SMALL }))
-            .unwrap_or_else(|| self.unify_compounds::<false>(left, right))
+            .unwrap_or_else(|| self.unify_compounds::<false>(left, right) == Some(true))
     }
 
     /// For two compound terms. `None` if it takes more than `allowance` arguments.
@@ -60,12 +61,14 @@ impl Heap {
         Some(false)
     }
 
-    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
+    /// Each binding may take a walk over the whole heap. So after about that much work this gives
+    /// `None`: the caller looks at its limits, and then calls again with the bindings left in place.
+    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> Option<bool> {
         let (left, right) = (self.deref(left), self.deref(right));
         if left.is_compound() && right.is_compound() {
             self.unify_compounds::<true>(left, right)
         } else {
-            self.unify_leaf::<true>(left, right)
+            Some(self.unify_leaf::<true>(left, right))
         }
     }
 
@@ -83,7 +86,7 @@ impl Heap {
             (false, false) => {
                 return matches!(left.tag(), Tag::Float | Tag::BigInteger)
                     && left.tag() == right.tag()
-                    && self.raw_words(left) == self.raw_words(right);
+                    && self.same_raw_words(left, right);
             }
         };
         if OCCURS && self.occurs(variable, value) {
@@ -93,33 +96,55 @@ impl Heap {
         true
     }
 
+    fn same_raw_words(&self, left: Cell, right: Cell) -> bool {
+        let left = self.raw_words(left);
+        self.spend(left.len());
+        left == self.raw_words(right)
+    }
+
+    /// `None` only if `OCCURS`, as [`Self::unify_with_occurs_check`] explains.
     #[inline(never)]
-    fn unify_compounds<const OCCURS: bool>(&mut self, mut left: Cell, mut right: Cell) -> bool {
-        let mut cycles = CycleCheck::new(self);
+    fn unify_compounds<const OCCURS: bool>(
+        &mut self,
+        mut left: Cell,
+        mut right: Cell,
+    ) -> Option<bool> {
+        let mut cycles = CycleCheck::<EqualPairs>::new(self);
+        let mut chains = Chains::default();
+        let effort_before = self.effort.get();
         self.pending.clear();
         let unified = 'pairs: loop {
             let Some((lefts, rights, arity)) = self.paired_arguments(left, right) else {
-                break false;
+                break Some(false);
             };
             // Leaves are done at once, so a clash is found early, and a list needs no work list.
             let mut next = None;
             if left != right && cycles.admits((left, right), arity) {
                 for index in 0..arity {
-                    let left = self.deref(self.cells[lefts + index]);
-                    let right = self.deref(self.cells[rights + index]);
+                    let left = chains.deref(self, self.cells[lefts + index]);
+                    let right = chains.deref(self, self.cells[rights + index]);
                     if left.is_compound() && right.is_compound() {
                         match next {
                             None => next = Some((left, right)),
                             Some(_) => self.pending.push((left, right)),
                         }
-                    } else if !self.unify_leaf::<OCCURS>(left, right) {
-                        break 'pairs false;
+                    } else if cycles.admits_leaves(self, left, right)
+                        && !self.unify_leaf::<OCCURS>(left, right)
+                    {
+                        break 'pairs Some(false);
+                    } else if OCCURS
+                        // Pausing only after a binding makes sure that the next call gets further.
+                        && left != right
+                        && (left.is_variable() || right.is_variable())
+                        && self.effort.get().wrapping_sub(effort_before) > 4 * self.top()
+                    {
+                        break 'pairs None;
                     }
                 }
             }
             match next.or_else(|| self.pending.pop()) {
                 Some(pair) => (left, right) = pair,
-                None => break true,
+                None => break Some(true),
             }
         };
         self.spend(cycles.spent());

@@ -1,11 +1,11 @@
 //! Walks over whole terms, and the cycle check that makes every walk end.
 
-use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Cell, Heap};
+use super::chains::Chains;
+use super::{Cell, Heap, Tag};
 
 /// Most terms have no more arguments than this in all, and a walk over those is quickest by plain
 /// recursion. One that turns out to be longer starts again, with a work list and a [`CycleCheck`].
@@ -15,13 +15,13 @@ pub(super) const SMALL: usize = 256;
 ///
 /// Remembering what has been visited is slow, and needless for a tree. A tree has no more arguments
 /// than the heap has cells, so the cycle check starts to remember only after that many.
-pub(super) struct CycleCheck<K> {
+pub(super) struct CycleCheck<V> {
     allowance: usize,
     spent: usize,
-    visited: Option<HashSet<K>>,
+    visited: Option<V>,
 }
 
-impl<K: Hash + Eq> CycleCheck<K> {
+impl<V: Visited> CycleCheck<V> {
     #[inline]
     pub(super) fn new(heap: &Heap) -> Self {
         Self {
@@ -31,20 +31,80 @@ impl<K: Hash + Eq> CycleCheck<K> {
         }
     }
 
-    /// Whether the walk should go on into the `arity` arguments of `node`.
+    /// Whether the walk should go on into the `size` arguments or words of `node`.
     #[inline]
-    pub(super) fn admits(&mut self, node: K, arity: usize) -> bool {
-        self.spent += arity;
+    pub(super) fn admits(&mut self, node: V::Node, size: usize) -> bool {
+        self.spent += size;
         self.spent <= self.allowance || self.is_new(node)
     }
 
     #[cold]
-    fn is_new(&mut self, node: K) -> bool {
-        self.visited.get_or_insert_default().insert(node)
+    fn is_new(&mut self, node: V::Node) -> bool {
+        self.visited.get_or_insert_default().visit(node)
     }
 
     pub(super) fn spent(&self) -> usize {
         self.spent
+    }
+}
+
+impl CycleCheck<EqualPairs> {
+    /// Whether two cells that are not both compound still have to be compared. Two big integers
+    /// or strings may have been found equal already, and comparing them again could take long.
+    #[inline(always)]
+    pub(super) fn admits_leaves(&mut self, heap: &Heap, left: Cell, right: Cell) -> bool {
+        left.tag() != Tag::BigInteger
+            || right.tag() != Tag::BigInteger
+            || self.admits((left, right), heap.raw_words(left).len())
+    }
+}
+
+/// What a [`CycleCheck`] remembers.
+pub(super) trait Visited: Default {
+    type Node;
+
+    /// Notes the node, and says whether it is new.
+    fn visit(&mut self, node: Self::Node) -> bool;
+}
+
+impl Visited for HashSet<Cell> {
+    type Node = Cell;
+
+    fn visit(&mut self, term: Cell) -> bool {
+        self.insert(term)
+    }
+}
+
+/// The subterms that a walk over two terms has paired, as a union-find forest (Hopcroft and Karp).
+/// The walk ends at the first difference, so until then each pair is taken to be equal. A set of
+/// pairs would not do, since there can be as many as the product of the two terms' sizes.
+#[derive(Default)]
+pub(super) struct EqualPairs {
+    parents: HashMap<Cell, Cell>,
+}
+
+impl EqualPairs {
+    fn root(&mut self, mut term: Cell) -> Cell {
+        while let Some(&parent) = self.parents.get(&term) {
+            let Some(&grandparent) = self.parents.get(&parent) else {
+                return parent;
+            };
+            self.parents.insert(term, grandparent);
+            term = grandparent;
+        }
+        term
+    }
+}
+
+impl Visited for EqualPairs {
+    type Node = (Cell, Cell);
+
+    fn visit(&mut self, (left, right): (Cell, Cell)) -> bool {
+        let (left, right) = (self.root(left), self.root(right));
+        if left != right {
+            self.parents.insert(left, right);
+        }
+        left != right
     }
 }
 
@@ -61,11 +121,12 @@ impl Heap {
         term: Cell,
         mut visit: impl FnMut(Cell) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut cycles = CycleCheck::new(self);
+        let mut cycles = CycleCheck::<HashSet<Cell>>::new(self);
+        let mut chains = Chains::default();
         let mut pending = Vec::new();
         let mut next = Some(term);
         while let Some(term) = next {
-            let term = self.deref(term);
+            let term = chains.deref(self, term);
             let arguments = self.arguments(term);
             if term.is_variable() && visit(term).is_break() {
                 break;
@@ -120,7 +181,43 @@ impl Heap {
 
     /// How many arguments the term has when written out as a tree, unless that is over `limit`.
     pub fn tree_size(&self, term: Cell, limit: usize) -> Option<usize> {
+        self.measure_tree(term, limit, |_| 0)
+    }
+
+    /// As [`Self::tree_size`], but the words of each big integer and string count too.
+    pub fn tree_size_with_numbers(&self, term: Cell, limit: usize) -> Option<usize> {
+        self.measure_tree(term, limit, |leaf| match leaf.tag() {
+            Tag::BigInteger => self.raw_words(leaf).len(),
+            _ => 0,
+        })
+    }
+
+    /// As [`Self::tree_size_with_numbers`], but a shared subterm counts only once.
+    pub fn graph_size(&self, term: Cell) -> usize {
+        let (mut seen, mut chains) = (HashSet::default(), Chains::default());
+        let (mut size, mut pending) = (0, vec![term]);
+        while let Some(term) = pending.pop() {
+            let term = chains.deref(self, term);
+            if term.is_compound() && seen.insert(term) {
+                size += self.arguments(term).len();
+                pending.extend(self.arguments(term));
+            } else if term.tag() == Tag::BigInteger && seen.insert(term) {
+                size += self.raw_words(term).len();
+            }
+        }
+        self.spend(size);
+        size
+    }
+
+    #[inline]
+    fn measure_tree(
+        &self,
+        term: Cell,
+        limit: usize,
+        size_of_leaf: impl Fn(Cell) -> usize,
+    ) -> Option<usize> {
         let mut size = 0;
+        let mut chains = Chains::default();
         let mut pending = Vec::new();
         let mut next = Some(term);
         while let Some(term) = next {
@@ -129,12 +226,12 @@ impl Heap {
             if size > limit {
                 break;
             }
-            pending.extend(
-                arguments
-                    .iter()
-                    .rev()
-                    .filter(|&&argument| self.deref(argument).is_compound()),
-            );
+            for &argument in arguments.iter().rev() {
+                match chains.deref(self, argument) {
+                    inner if inner.is_compound() => pending.push(inner),
+                    leaf => size += size_of_leaf(leaf),
+                }
+            }
             next = pending.pop();
         }
         self.spend(size);
@@ -147,6 +244,7 @@ impl Heap {
         }
         // Depth first. A compound term maps to whether the walk is still inside it.
         let mut inside = HashMap::default();
+        let mut chains = Chains::default();
         let mut path = vec![(self.deref(term), self.argument_positions(term))];
         inside.insert(self.deref(term), true);
         while let Some((parent, positions)) = path.last_mut() {
@@ -155,7 +253,7 @@ impl Heap {
                 path.pop();
                 continue;
             };
-            let child = self.deref(self.cells[position]);
+            let child = chains.deref(self, self.cells[position]);
             match inside.get(&child) {
                 Some(true) => return false,
                 None if child.is_compound() => {

@@ -108,6 +108,69 @@ fn a_deadline_stops_any_loop() {
     });
 }
 
+/// Each goal would take minutes or hours, were its builtin neither quick nor able to stop.
+#[test]
+fn no_single_builtin_keeps_a_query_from_being_stopped() {
+    let program = "
+        copies(X, List) :- length(List, 100000), maplist(=(X), List).
+        equal_integers(As, Bs) :- A is 1 << 8000000, B is A - 1 + 1, copies(A, As), copies(B, Bs).
+        nest([], _, []).
+        nest([X|Xs], Before, [f(Before)|Terms]) :- nest(Xs, X, Terms).
+        link([_]).
+        link([X, Y|Rest]) :- link([Y|Rest]), X = Y.
+        chained(Xs) :- length(Xs, 100000), link(Xs).
+        long_atoms(A, B) :- format(atom(A), '~1000000|a', []), format(atom(B), '~1000000|b', []).";
+    let goals = [
+        ("equal_integers(A, B)", "A == B"),
+        ("equal_integers(A, B)", "A = B"),
+        ("equal_integers(A, B)", "A =@= B"),
+        ("equal_integers(A, B)", "msort([A, B, A], _)"),
+        (
+            "length(A, 100000), nest(A, a, B)",
+            "unify_with_occurs_check(A, B)",
+        ),
+        ("chained(A)", "copy_term(A, B), A = B"),
+        (
+            "chained(A)",
+            "term_variables(A, _), acyclic_term(A), sort(A, _)",
+        ),
+        (
+            "long_atoms(A, B), copies(A-B, L)",
+            "forall(member(X-Y, L), X @< Y)",
+        ),
+    ];
+    let mut engine = loaded(Engine::builder(), program);
+    let (sender, started) = mpsc::channel();
+    let start = move |[]: [Term; 0]| Ok(sender.send(()).ok().map(|()| []));
+    engine.define("start", start).unwrap();
+    let stop = engine.interrupt_handle();
+    let stopper = thread::spawn(move || {
+        for () in started {
+            thread::sleep(Duration::from_millis(50));
+            stop.interrupt();
+        }
+    });
+    for (setup, goal) in goals {
+        let query = format!("{setup}, start, repeat, {goal}, fail");
+        assert_eq!(ask(&mut engine, &query), "Interrupted", "{query}");
+    }
+    drop(engine);
+    stopper.join().unwrap();
+}
+
+#[test]
+fn an_occurs_check_that_pauses_for_the_limits_goes_on_to_the_right_answer() {
+    let program = "
+        nest([], _, []).
+        nest([X|Xs], Before, [f(Before)|Terms]) :- nest(Xs, X, Terms).";
+    let mut engine = loaded(Engine::builder(), program);
+    let query = "length(_Xs, 500), nest(_Xs, First, _Terms), unify_with_occurs_check(_Xs, _Terms), \
+                 First = a, ground(_Xs)";
+    assert_eq!(ask(&mut engine, query), "First = a");
+    let query = "length(Xs, 500), last(Xs, X), nest(Xs, X, Ts), unify_with_occurs_check(Xs, Ts)";
+    assert_eq!(ask(&mut engine, query), "no");
+}
+
 #[test]
 fn an_interrupt_from_another_thread_stops_any_loop() {
     each_tier(|builder| {

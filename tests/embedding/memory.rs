@@ -65,6 +65,59 @@ fn the_limit_covers_everything_that_a_program_can_grow() {
 }
 
 #[test]
+fn a_run_of_builtins_with_no_call_between_them_is_held_to_the_limit() {
+    let steps = |step: fn(usize, usize) -> String| {
+        Vec::from_iter((0..400).map(|number| step(number, number + 1))).join(", ")
+    };
+    let program = format!(
+        "copies(X0) :- {}, nonvar(X400).  sums(X0) :- {}, nonvar(X400).",
+        steps(|from, to| format!("copy_term(X{from}, X{to})")),
+        steps(|from, to| format!("X{to} is X{from} + 1")),
+    );
+    each_tier(|builder| {
+        let mut engine = loaded(builder.memory_limit(LIMIT), &program);
+        // Compiling takes room too, and is not what is measured here.
+        assert_eq!(ask(&mut engine, "copies(a), sums(1)"), "true");
+        for goal in [
+            "length(_L, 10000), copies(_L)",
+            "_X is 1 << 1000000, sums(_X)",
+        ] {
+            let used = measure(|| assert_eq!(ask(&mut engine, goal), "MemoryLimit", "{goal}"));
+            assert!(used.bytes_max < 2 * MOST_ALLOCATED, "{goal}: {used:?}");
+        }
+    });
+}
+
+#[test]
+fn what_the_parts_of_a_clause_share_is_not_copied_for_each() {
+    let program = "
+        use(_).
+        body(0, _, true) :- !.
+        body(N, Term, (use(f(N, Term)), Rest)) :- M is N - 1, body(M, Term, Rest).
+        in_body(Term) :- body(500, Term, Body), assertz((rule(1) :- Body, !)), assertz(rule(2)),
+            findall(X, rule(X), [1]).
+        in_head(Term) :- length(Terms, 500), maplist(=(Term), Terms), Head =.. [wide, X|Terms],
+            assertz((Head :- X = 1)), functor(Goal, wide, 501), Goal, arg(1, Goal, 1),
+            arg(501, Goal, Last), Last == Term.
+        ring(N, Ring) :- length(List, N), maplist(=(a), List), append(List, Ring, Ring).";
+    each_tier(|builder| {
+        let original = loaded(builder.memory_limit(LIMIT), program);
+        for goal in [
+            "numlist(1, 5000, _T), in_body(_T)",
+            "numlist(1, 5000, _T), in_head(_T)",
+            "_T is 1 << 800000, in_body(_T)",
+            "_T is 1 << 800000, in_head(_T)",
+            // There are nine million pairs of their cells.
+            "ring(3001, _A), ring(3011, _B), _A == _B, _A = _B, compare(=, _A, _B)",
+        ] {
+            let mut engine = original.clone();
+            let used = measure(|| assert_eq!(ask(&mut engine, goal), "true", "{goal}"));
+            assert!(used.bytes_max < MOST_ALLOCATED, "{goal}: {used:?}");
+        }
+    });
+}
+
+#[test]
 fn the_error_can_be_caught_and_the_memory_comes_back() {
     each_tier(|builder| {
         let mut engine = loaded(builder.memory_limit(LIMIT), PROGRAM);
