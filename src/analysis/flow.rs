@@ -1,7 +1,7 @@
 //! Which variables of a body are sure to be unbound when arithmetic needs them.
 //!
-//! Any goal that mentions a variable is taken to bind it, unless it is known not to. So what is found
-//! here is certain, and much goes unfound.
+//! A goal that mentions a variable is assumed to bind it, unless it is known not to. So every finding
+//! is certain, but many unbound variables are missed.
 
 use indexmap::IndexSet;
 
@@ -36,7 +36,8 @@ pub struct Unbound {
     pub variable: Cell,
 }
 
-/// `inputs` says which arguments a predicate evaluates, if it is the program's own.
+/// The variables that are certainly unbound when a goal of `body` evaluates them. For a predicate of
+/// the program's own, `inputs` gives the arguments that it evaluates.
 pub fn find_unbound(
     m: &Machine,
     head: Cell,

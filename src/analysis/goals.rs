@@ -13,7 +13,7 @@ use crate::term::{Cell, Heap};
 
 const QUALIFIED: Atom = Atom::known(":");
 
-/// A term that has a role.
+/// A subterm of a clause that is run or asserted, such as a goal or a grammar body.
 #[derive(Clone, Copy)]
 pub struct Part {
     pub place: Cell,
@@ -70,7 +70,7 @@ pub enum Found {
     Call(Functor),
     /// The head of a clause that is asserted.
     Asserted(Functor),
-    /// Only running the clause can tell.
+    /// A variable, whose goal is known only at run time.
     Variable,
 }
 

@@ -1,7 +1,7 @@
 //! The program's own meta-predicates: those that call one of their arguments.
 //!
-//! An argument counts only if whatever is passed there would be called. One that some clause takes
-//! apart or tests first, as an interpreter does, may well be data.
+//! An argument counts as a goal only if anything passed there would be called. If a clause first
+//! inspects or tests the argument, as a meta-interpreter does, it may be data.
 
 use foldhash::{HashMap, HashSet};
 
@@ -19,7 +19,7 @@ pub struct Meta<'a> {
 }
 
 impl<'a> Meta<'a> {
-    /// Each round follows a goal through one more predicate that hands it on.
+    /// Each round infers one more level of predicates that pass a goal on to another.
     const MAX_ROUNDS: usize = 16;
 
     pub fn infer(m: &'a Machine, program: &'a Program) -> Self {
@@ -64,7 +64,8 @@ impl<'a> Meta<'a> {
             .then(|| self.roles.get(&name).cloned().unwrap_or_default())
     }
 
-    /// Whether the goal in this variable is seen where the clause is called.
+    /// Whether this variable goal is a meta-argument of the clause, so that it is checked at the
+    /// clause's callers.
     pub fn traces(&self, clause: &Clause, part: Part) -> bool {
         let role = self.parameter(clause, part);
         clause
@@ -92,7 +93,8 @@ impl<'a> Meta<'a> {
             .collect()
     }
 
-    /// The argument of the head that the variable is, or is the first element or the tail of.
+    /// Which argument of the head supplies the variable (directly, or as a list's head or tail), and in
+    /// what role.
     fn parameter(&self, clause: &Clause, part: Part) -> Option<(usize, Role)> {
         let heap = &self.m.heap;
         let is_it = |term| heap.deref(term) == heap.deref(part.place);
@@ -111,7 +113,7 @@ impl<'a> Meta<'a> {
             )
     }
 
-    /// Whether some goal has had a look at the variable before it is called at this place.
+    /// Whether an earlier goal of the clause inspects the variable that is called at `place`.
     fn is_examined(&self, clause: &Clause, place: Cell) -> bool {
         let heap = &self.m.heap;
         let parts = clause.goals.into_iter().flat_map(|goals| self.walk(goals));
@@ -140,7 +142,7 @@ impl<'a> Meta<'a> {
             })
     }
 
-    /// Whether no clause singles out terms of some shape in this argument.
+    /// Whether every clause accepts any goal in this argument, instead of matching on its shape.
     fn is_general(&self, clauses: &[Clause], (index, role): (usize, Role)) -> bool {
         let heap = &self.m.heap;
         clauses.iter().all(|clause| {

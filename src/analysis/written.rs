@@ -1,4 +1,4 @@
-//! A term that has just been read, with what it takes to talk about its parts.
+//! A term that has just been read, with the positions and variable names that messages need.
 
 use std::sync::Arc;
 
@@ -61,7 +61,7 @@ impl<'a> Written<'a> {
     }
 }
 
-/// The places in a term that has no cycle, itself first, as they are written.
+/// The [places](Heap::places) of an acyclic term and of all its subterms, in the order of the text.
 pub fn subterms(heap: &Heap, place: Cell) -> impl Iterator<Item = Cell> {
     let mut pending = vec![place];
     std::iter::from_fn(move || {

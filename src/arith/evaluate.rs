@@ -40,7 +40,8 @@ struct Evaluator<'a> {
     poll: &'a dyn Fn() -> Result<()>,
 }
 
-/// `poll` is called between steps on big integers, each of which may be slow, and can end the work.
+/// Evaluates an expression. `poll` is called between operations on big integers, which may be slow, and
+/// stops the work by returning an error.
 #[inline]
 pub fn evaluate(
     heap: &Heap,
@@ -81,7 +82,7 @@ impl Evaluator<'_> {
             Some(Function::Constant(value) | Function::Varying(value)) => Ok(Node::Value(value())),
             Some(Function::Unary(unary)) => Ok(Node::Unary(unary, arguments[0])),
             Some(Function::Binary(binary)) => Ok(Node::Binary(binary, arguments[0], arguments[1])),
-            // A list of one code stands for it, so that `"a"` is 97.
+            // A list of one character code evaluates to that code, so `"a"` is 97.
             None => match self.heap.split_list(term) {
                 Some((head, tail))
                     if self.heap.deref(tail) == Cell::NIL
@@ -138,8 +139,8 @@ impl Evaluator<'_> {
 
     fn large(self, mut term: Cell) -> Result<Number> {
         let mut path: Vec<(Cell, Waiting)> = Vec::new();
-        // Only shared subterms can make for more operations than the heap has cells. From then on
-        // their values are remembered, or the time could be exponential.
+        // More operations than the heap has cells means that subterms are shared. From then on their
+        // values are cached, or the time could be exponential.
         let mut known: HashMap<Cell, Number> = HashMap::default();
         let (mut operations, mut held) = (0, 0);
         loop {

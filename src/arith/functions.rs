@@ -14,7 +14,7 @@ use crate::term::Number::{self, Float, Integer};
 #[derive(Clone, Copy)]
 pub enum Function {
     Constant(fn() -> Number),
-    /// It has no arguments, but need not be the same twice.
+    /// It has no arguments, but its value changes, as that of `random` does.
     Varying(fn() -> Number),
     Unary(fn(Number) -> Result<Number>),
     Binary(fn(Number, Number) -> Result<Number>),
@@ -34,7 +34,7 @@ const fn common(name: &str, function: Function) -> (Functor, Function) {
     (Functor::new(Atom::known(name), function.arity()), function)
 }
 
-/// Found without looking at any text, and the most frequent first.
+/// The functors that are looked up by number instead of by name, the most frequent first.
 static COMMON: &[(Functor, Function)] = &[
     common("+", Binary(mixed::add)),
     common("-", Binary(mixed::subtract)),

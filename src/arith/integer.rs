@@ -18,7 +18,8 @@ pub(super) fn widen(number: Number) -> Result<IBig> {
     }
 }
 
-/// The result of a step that cannot have passed the limit by much.
+/// Converts a result to a `Number`, and checks its size. Only for operations whose result is not much
+/// larger than their operands.
 pub(super) fn narrow(value: IBig) -> Result<Number> {
     check_size(value.bit_len())?;
     Ok(value.into())
@@ -31,7 +32,7 @@ pub(super) fn check_size(bits: usize) -> Result<()> {
     Ok(())
 }
 
-/// Tries `small` on machine words, and falls back on `big` if it gives nothing.
+/// Tries `small` on machine words, and falls back on `big` if that returns `None`.
 #[inline]
 pub(super) fn on_integers(
     left: Number,

@@ -136,7 +136,8 @@ impl Atoms {
         self.entry(atom).text.clone()
     }
 
-    /// The first eight bytes, padded with zeros. If these differ, they are in the order of the texts.
+    /// The text's first eight bytes, padded with zeros. Two atoms that differ here can be ordered
+    /// without reading their texts.
     #[inline]
     pub fn leading_bytes(&self, atom: Atom) -> u64 {
         self.entry(atom).leading_bytes

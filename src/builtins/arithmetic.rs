@@ -1,4 +1,4 @@
-//! Evaluation (ISO 8.6), comparison of values (ISO 8.7), and arithmetic that runs backwards.
+//! Evaluation (ISO 8.6), comparison of values (ISO 8.7), and the reversible `succ/2` and `plus/3`.
 
 use std::cmp::Ordering;
 

@@ -146,7 +146,7 @@ fn join_or_split(m: &mut Machine, [parts, separator, whole]: [Cell; 3]) -> Resul
     m.unify_list(parts, atoms)
 }
 
-/// Gives nothing if a variable leaves the text open.
+/// Joins the elements' texts. Returns `None` if the list is partial or has an unbound element.
 fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> {
     let parts = match m.heap.list_elements(list) {
         (parts, ListEnd::Nil) => parts,

@@ -21,7 +21,7 @@ enum Class {
     Plain(fn(char) -> bool),
     /// Its argument is the value of a digit in this base.
     Digit(u32),
-    /// Its argument is another character, which the first function gives. The second goes back.
+    /// Its argument is the character in the other case. The two functions convert in each direction.
     Case(fn(char) -> Option<char>, fn(char) -> Option<char>),
 }
 
@@ -106,7 +106,7 @@ fn expect_any_character(m: &Machine, term: Cell) -> Result<char> {
     }
 }
 
-/// `char_has_type(?Character, +Type)`. The character is unbound only if the type settles it.
+/// `char_has_type(?Character, +Type)`. `Character` may be unbound only if `Type` determines it.
 fn has_type(m: &mut Machine, [subject, kind]: [Cell; 2], unit: Unit) -> Result<bool> {
     let (class, argument) = expect_class(m, kind)?;
     // The end of a file is in no class.

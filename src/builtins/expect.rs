@@ -6,7 +6,8 @@ use crate::machine::Machine;
 use crate::term::{Cell, ListEnd, Number};
 
 impl Machine {
-    /// The error for a term that is not of the `expected` type, which may be for lack of a value.
+    /// The error for a term that is not of the `expected` type: an instantiation error if it is
+    /// unbound, and otherwise a type error.
     #[cold]
     pub fn wrong_type(&self, expected: &'static str, term: Cell) -> Throw {
         if self.heap.is_variable(term) {
@@ -124,7 +125,8 @@ impl Machine {
         self.unify(term, list)
     }
 
-    /// Like [`Self::reserve`]. A few cells need no check: the next inference makes one.
+    /// Like [`Self::reserve`], in cells. A small request is not checked, because the next inference
+    /// checks the memory anyway.
     #[inline]
     pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
         if cells <= 64 {

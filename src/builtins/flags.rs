@@ -29,7 +29,7 @@ enum Flag {
         fn(&mut Machine) -> usize,
         fn(&mut Machine, usize),
     ),
-    /// Tunes something that only another system has. It may be set to anything, and cannot be read.
+    /// A flag of another Prolog system. Setting it has no effect, and reading it is an error.
     Ignored,
 }
 

@@ -26,7 +26,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("term_string", Access::Pure, &Det(term_string)),
 ];
 
-/// What a read option asks to be told.
+/// The list that a read option asks for.
 #[derive(Clone, Copy)]
 enum Report {
     Variables,

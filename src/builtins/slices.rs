@@ -1,8 +1,8 @@
-//! The search behind `sub_atom/5` (ISO 8.16.3), as a cursor that library Prolog moves.
+//! The search behind `sub_atom/5` (ISO 8.16.3). The library enumerates answers by advancing a cursor.
 //!
-//! The cursor carries byte offsets as well as counts of characters, so each answer costs only its own
-//! length, whatever the alphabet. It is moved on before an answer is given, so the last one leaves
-//! no choice point.
+//! The cursor holds byte offsets as well as counts of characters, so each answer takes time only for
+//! its own length, even outside ASCII. It advances before an answer is returned, so the last answer
+//! leaves no choice point.
 
 use std::sync::Arc;
 
@@ -82,7 +82,7 @@ struct Wanted {
 }
 
 impl Wanted {
-    /// Gives nothing if the numbers cannot fit the atom. Other conflicts show when unifying.
+    /// Returns `None` if the numbers cannot fit the atom. Unification detects any other conflict.
     fn read(m: &Machine, [atom, before, length, after, part]: [Cell; 5]) -> Result<Option<Self>> {
         let atom = m.expect_atom(atom)?;
         let part = m.optional(part, Machine::expect_atom)?;
@@ -159,7 +159,8 @@ impl Wanted {
     }
 }
 
-/// The last place found in a text that is not ASCII. It makes a loop over positions linear.
+/// The last offset that was looked up in a text that is not ASCII. Resuming from it makes a loop over
+/// positions linear.
 #[derive(Clone, Default)]
 struct Bookmark {
     text: Arc<str>,

@@ -41,7 +41,8 @@ impl Unit {
         m.unify(term, list)
     }
 
-    /// The text of a list, unless a variable leaves it open. What is there must be right either way.
+    /// The text of a list, or `None` if it is partial or has an unbound element. A bound element of the
+    /// wrong type is an error either way.
     pub(super) fn read(self, m: &Machine, list: Cell) -> Result<Option<String>> {
         let (length, end) = m.heap.measure_list(list);
         if end == ListEnd::Other {
@@ -62,7 +63,8 @@ impl Unit {
 }
 
 impl Machine {
-    /// Any text, unless a variable leaves it open. `[]` is `""`, and so is empty.
+    /// The text of an atom, a number or a list, or `None` if it is not instantiated enough. `[]` is the
+    /// empty text.
     pub(super) fn known_text(&self, term: Cell) -> Result<Option<String>> {
         match (self.heap.view(term), self.heap.split_list(term)) {
             (View::Variable(_), _) => Ok(None),

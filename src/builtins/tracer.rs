@@ -8,7 +8,8 @@ use crate::machine::{Builtin, Det, Machine, Next, Stops, Transfer};
 use crate::syntax::{WriteOptions, Writer};
 use crate::term::Cell;
 
-// Those that change the tracer's stops also end the slice of fuel, which takes a `Transfer`.
+// A builtin that changes where the tracer stops must also end the current slice of fuel, which only a
+// `Transfer` may do.
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public(
         "trace",
@@ -44,7 +45,7 @@ fn spy_point(m: &Machine, functor: Functor) -> (String, usize) {
 fn add_spy_points(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<Next> {
     for functor in all_indicated(m, indicators)? {
         let point = spy_point(m, functor);
-        // Nothing else counts these copies of their names.
+        // The memory limit does not otherwise count the names that spy points keep.
         let all = m.tracer.spy_points.iter().chain([&point]);
         m.reserve(
             all.map(|point| point.0.len() + 2 * size_of_val(point))

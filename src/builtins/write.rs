@@ -27,7 +27,8 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("portray_clause", Access::Pure, &Det(portray_clause::<2>)),
 ];
 
-/// A text of this length can be written however full the memory is, to report just that.
+/// A text of this length can be written however full the memory is, so that a program can report
+/// running out.
 const SHORT_TEXT: usize = 16 * 1024;
 
 impl Machine {

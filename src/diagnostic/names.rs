@@ -73,7 +73,8 @@ fn letter(number: usize) -> String {
 /// The variables in order of appearance, each with whether it appears again.
 fn occurrences(heap: &Heap, terms: &[Cell]) -> IndexMap<Cell, bool> {
     let mut variables = IndexMap::default();
-    // Two visits to a shared subterm show that its variables repeat. More could go on for ever.
+    // A shared subterm is visited at most twice. That shows that its variables repeat, and it ends the
+    // walk on a cyclic term.
     let mut visits = HashMap::<Cell, u8>::default();
     let with_variables = terms.iter().filter(|&&term| !heap.is_ground(term));
     let mut pending: Vec<Cell> = with_variables.rev().copied().collect();

@@ -6,7 +6,7 @@ use super::{Diagnostic, Severity};
 use crate::machine::Machine;
 use crate::stream::StreamId;
 
-/// Something that the loader has to say. See [`Builder::on_report`](crate::Builder::on_report).
+/// An event during loading. See [`Builder::on_report`](crate::Builder::on_report).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Report<'a> {
@@ -23,18 +23,18 @@ type Hook = Arc<dyn Fn(Report) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Reporter {
     pub hook: Option<Hook>,
-    /// While the host is consulting, what it will be given.
+    /// The diagnostics to return from the host's consult, while one is in progress.
     pub collected: Option<Vec<Diagnostic>>,
-    /// How many there have been, ever.
+    /// How many errors the engine has reported since it was made.
     pub errors: usize,
 }
 
 impl Reporter {
-    /// Of errors and warnings together. A first error is kept even if it comes later.
+    /// The most diagnostics that one consult returns. The first error is kept even past this limit.
     const MAX_COLLECTED: usize = 10_000;
 }
 
-/// Tells the hook, after whatever the program has written so far.
+/// Calls the host's hook, after flushing the program's output so that the two appear in order.
 pub fn send(m: &mut Machine, report: Report) {
     if let Some(hook) = m.state::<Reporter>().hook.clone() {
         // A stream that fails here fails again at the program's next write.

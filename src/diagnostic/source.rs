@@ -28,7 +28,7 @@ impl Source {
         Some(self.text[start..].lines().next().unwrap_or_default())
     }
 
-    /// From where a reader can go on at this position.
+    /// The bookmark from which a reader can resume at this position.
     pub fn bookmark(&self, position: Position) -> Option<Bookmark> {
         let start = self.line_start(position.line)?;
         let mut characters = self.text[start..].char_indices();

@@ -22,7 +22,7 @@ const VALUE_PRIORITY: u16 = 699;
 /// ```
 #[derive(Clone)]
 pub struct Answer {
-    /// Sorted.
+    /// The names of the query's variables, sorted.
     names: Arc<[String]>,
     /// One for each name.
     values: Box<[Result<Term, Unfit>]>,

@@ -1,7 +1,7 @@
 % Predicates that the host has defined with an iterator.
 
-% host_rows(+Number, ?Goal): Goal is each row in turn. The iterator lives as
-% long as the cleanup, so a cut or an exception drops it.
+% host_rows(+Number, ?Goal): unifies Goal with each row in turn. The cleanup
+% handler owns the iterator, so a cut or an exception drops it.
 host_rows(Number, Goal) :-
     term_variables(Goal, Variables),
     (   enter_cleanup(true, _),

@@ -118,7 +118,7 @@ impl<'engine> Query<'engine> {
         let mut run = Run::new(self.engine, origin, self.deadline);
         let mut begun = begin(&mut run, &self.parameters);
         if matches!(begun, Err(Error::MemoryLimit)) {
-            // The room may only be taken up by garbage.
+            // The heap may be full only of garbage.
             run.machine().collect_soon();
             run.give_up();
             begun = begin(&mut run, &self.parameters);

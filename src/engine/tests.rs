@@ -1,4 +1,4 @@
-//! The sandbox, held against the whole table of builtins.
+//! Tests of the sandbox against every builtin.
 
 use super::{Engine, Error, LIBRARY, Term};
 use crate::machine::{Access, Builtin, Native};
@@ -51,7 +51,7 @@ fn the_sandbox_refuses_every_builtin_that_reaches_outside() {
     }
 }
 
-/// They trust their arguments, and some reach outside.
+/// Internal builtins do not check their arguments, and some reach outside the sandbox.
 #[test]
 fn no_program_can_call_an_internal_builtin() {
     for builtin in LIBRARY.builtins().iter().filter(|builtin| builtin.internal) {

@@ -1,4 +1,5 @@
-//! What was probably meant by a name that means nothing.
+//! Suggestions for an undefined predicate or function, and the sentences that errors and warnings
+//! share.
 
 use crate::arith;
 use crate::atom::{Atom, Functor};
@@ -10,8 +11,8 @@ use crate::syntax::quoted_atom;
 /// Comparing two names takes time in proportion to the product of their lengths.
 const LONGEST_NAME: usize = 64;
 
-/// How many slips of the hand turn one name into the other, if that is few for their length.
-/// Case and underscores do not count.
+/// The number of typing slips between two names, or `None` if there are too many for their length. Case
+/// and underscores are ignored.
 pub fn slips(written: &str, meant: &str) -> Option<usize> {
     if written.len().max(meant.len()) > LONGEST_NAME || written.len().abs_diff(meant.len()) > 4 {
         return None;
@@ -42,7 +43,8 @@ pub struct Suggestion {
     pub own: Option<Functor>,
 }
 
-/// `own` are the program's predicates, and `caller` the one whose clause has the goal.
+/// Suggests what was meant by a call to the undefined `goal`, in a clause of `caller`. `own` are the
+/// program's predicates.
 pub fn for_undefined(
     m: &Machine,
     goal: Functor,
@@ -133,7 +135,8 @@ fn misspelling(
     let rank = |&other: &Functor| {
         let slips = slips(m.text(goal.name), m.text(other.name))?;
         let same_arity = other.arity() == goal.arity();
-        // A helper is often named after its caller, and has more arguments.
+        // The caller is not suggested at another arity, because a missing helper is often named after
+        // it.
         (same_arity || slips <= 1 && Some(other) != caller).then_some(((!same_arity, slips), other))
     };
     let (_, other) = own.iter().filter_map(rank).min_by_key(|ranked| ranked.0)?;

@@ -14,11 +14,12 @@ use crate::machine::Machine;
 use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
 use crate::term::Cell;
 
-/// Its terms are on the heap, which the caller cuts back.
+/// A goal with the clause around it, read again onto the heap. The caller truncates the heap
+/// afterwards.
 pub struct CulpritGoal {
     source: Arc<Source>,
     read: ReadTerm,
-    /// A query or a directive has `true`.
+    /// For a query or a directive, this is `true`.
     pub head: Cell,
     pub body: Cell,
     pub goal: Part,
@@ -70,7 +71,7 @@ impl CulpritGoal {
         })
     }
 
-    /// All of a query or a directive.
+    /// Takes the whole of a query or a directive as the culprit.
     pub fn at_origin(m: &mut Machine, origin: &Location) -> Option<Self> {
         let source = origin.source.clone();
         let mut reader = Reader::resume(&source.text, source.bookmark(origin.span.start)?);

@@ -1,4 +1,4 @@
-//! What more can be said of an error, once the goal that raised it has been read again.
+//! Making an error's message more precise, from the text of the goal that raised it.
 
 use super::advice::{self, for_unevaluable};
 use super::cause::{Cause, DIVISION_BY_ZERO, Fault};
@@ -86,7 +86,8 @@ impl Refinement<'_> {
         Some(goal)
     }
 
-    /// The variable of an arithmetic goal, if earlier arithmetic has shown all its others to be numbers.
+    /// The one variable of an arithmetic goal that may not be a number, because earlier arithmetic has
+    /// used all the others.
     fn only_doubtful_variable(&self, goal: Cell) -> Option<Cell> {
         let heap = &self.m.heap;
         let earlier = conjuncts(heap, self.culprit.body)
@@ -141,7 +142,8 @@ impl Refinement<'_> {
             .flat_map(|call| self.operands(call.place).map(|place| (call.place, place)));
         let (goal, division) = only(operands.filter(is_division))?;
         let divisor = m.heap.arguments(division)[1];
-        // Other functions can be undefined too, as 0 / 0 is.
+        // `undefined` may come from another function, so the division is blamed only if it is the only
+        // candidate.
         let is_function = |place: &Cell| {
             m.heap
                 .functor(*place)

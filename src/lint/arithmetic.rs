@@ -31,7 +31,8 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
                 .into_iter()
                 .take(Clause::MAX_WARNINGS)
         };
-        // A base case may bind a count, but that is not meant if the count is calculated afterwards.
+        // A count may be left unbound on purpose, for a base case to bind. It is a mistake only if the
+        // clause calculates the count after the call.
         let too_late =
             find(&past_base).filter(|unbound| is_calculated(m, clause, unbound.variable));
         found.extend(find(&always).chain(too_late).map(|unbound| {
@@ -66,7 +67,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     }
 }
 
-/// For each of the program's predicates, the arguments that pass a test of its clauses.
+/// For each of the program's predicates, the arguments for which `is_input` holds.
 fn inputs(
     program: &Program,
     is_input: impl Fn(&[Clause], usize) -> bool,
@@ -134,7 +135,7 @@ fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnosti
     ))
 }
 
-/// `X is X + 1`, as other languages would have it.
+/// Warns of `X is X + 1`, which is an assignment only in other languages.
 fn reassignment(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
     let &[variable, expression] = m.heap.arguments(goal) else {
         return None;

@@ -1,4 +1,4 @@
-//! Calls that lead nowhere, or that an assignment's rules forbid.
+//! Calls to undefined predicates, and calls that an assignment's rules forbid.
 
 use foldhash::{HashMap, HashSet};
 
@@ -43,7 +43,8 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     }
 }
 
-/// `:- if(...)` and its kin look like calls, but are the loader's own.
+/// Whether the goal is `:- if(...)` or a related directive, which the loader handles without a
+/// predicate.
 fn is_keyword(m: &Machine, clause: &Clause, goal: Functor) -> bool {
     clause.predicate.is_none() && Keyword::of(m.text(goal.name), goal.arity()).is_some()
 }
@@ -53,14 +54,14 @@ struct Calls<'a> {
     program: &'a Program,
     meta: &'a Meta<'a>,
     own: Vec<Functor>,
-    /// The predicates that the program asserts, or asks after before it calls them.
+    /// The predicates that the program asserts, or whose existence it tests.
     expected: HashSet<Functor>,
     is_open: bool,
     suggestions: HashMap<(Functor, Option<Functor>), Option<advice::Suggestion>>,
 }
 
 impl Calls<'_> {
-    /// Each costs a comparison with every name in the program.
+    /// The most suggestions to work out. Each compares a name with every name in the program.
     const MAX_SUGGESTIONS: usize = 200;
 
     /// Notes what a goal may add to the program as it runs.
@@ -126,7 +127,8 @@ impl Calls<'_> {
         }
         let suggestion = self.suggestions.get(&key).and_then(Option::as_ref);
         let meant = suggestion.and_then(|suggestion| suggestion.own);
-        // Where the program may know what it is doing, only a near miss is worth a word.
+        // If the program may define the predicate later or catch the error, only a likely misspelling
+        // is reported.
         if clause.is_conditional || (self.is_open || part.is_caught) && meant.is_none() {
             return None;
         }

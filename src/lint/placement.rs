@@ -1,4 +1,4 @@
-//! What is said of a clause that is in the wrong place, or is for the wrong predicate.
+//! Diagnostics for a clause that is in the wrong place, or is for the wrong predicate.
 
 use super::singletons::is_singleton;
 use crate::analysis::Written;
@@ -18,7 +18,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Nobody lays out a program by hand past here, and looking at such a line takes time.
+    /// A clause that starts past this column is assumed to be generated, and its long line is not
+    /// examined.
     const MAX_COLUMN: u32 = 200;
 
     /// Whether this has no body, and stands where the next goal of `previous` would.
@@ -31,7 +32,8 @@ impl Layout {
     }
 }
 
-/// For a fact that [continues](Layout::continues) a rule, unless it looks like that rule's helper.
+/// Warns of a fact that [continues](Layout::continues) a rule, and so was probably meant as one of its
+/// goals. A fact that looks like the rule's helper is accepted.
 pub fn stray_goal(
     name: &str,
     read: &ReadTerm,
@@ -86,7 +88,8 @@ fn rejoin(previous: Layout) -> String {
     format!("if it belongs to the clause before, change the full stop on line {line} to {mark}")
 }
 
-/// For a clause of an ISO predicate, which perhaps [continues](Layout::continues) another.
+/// The error for a clause of an ISO predicate. `continued` is the clause that it seems to
+/// [continue](Layout::continues).
 pub fn redefined(
     m: &Machine,
     builtin: Functor,
@@ -161,7 +164,8 @@ fn is_goal_operator(functor: Functor) -> bool {
         || functor.arity() == 2 && matches!(functor.name, IS | Atom::EQUAL)
 }
 
-/// `earlier` is the predicate's first clause, and `between` the predicate of the last one.
+/// Warns of a clause that is apart from its predicate's others. `earlier` is the first of those, and
+/// `between` is the predicate of the preceding clause.
 pub fn separated(
     m: &Machine,
     predicate: Functor,

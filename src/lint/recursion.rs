@@ -1,7 +1,7 @@
 //! Recursion that cannot end.
 //!
-//! Some recursion is meant not to: `nat(N) :- nat(M), N is M + 1` after `nat(0)` counts for ever, and
-//! a server's loop ends in `halt`. Each rule here says why what it finds is not of that kind.
+//! Some recursion is endless on purpose: `nat(N) :- nat(M), N is M + 1` after `nat(0)` counts for ever,
+//! and a server's loop ends in `halt`. Each rule here says how it tells a mistake from those.
 
 use foldhash::{HashMap, HashSet};
 
@@ -57,7 +57,7 @@ struct Recursion<'a> {
 }
 
 impl Recursion<'_> {
-    /// A branch of a clause that calls itself in such a way that the call comes straight back to it.
+    /// Warns of a branch whose recursive call is certain to reach the same branch again.
     fn no_progress(
         &self,
         name: Functor,
@@ -120,7 +120,8 @@ impl Recursion<'_> {
                 })
         };
         let is_certain = is_first && exits.clone().all(only_at_the_start);
-        // A relation or a grammar has no use for answers without end.
+        // Endless answers are a mistake in a finite relation or a grammar, but may be intended
+        // elsewhere.
         let is_finite = self.relations.contains(&name)
             || clause
                 .goals
@@ -420,7 +421,7 @@ fn relations(m: &Machine, program: &Program) -> HashSet<Functor> {
         )
     };
     let mut relations: HashSet<Functor> = program.closed().map(|(name, _)| name).collect();
-    // Dynamic facts are taken to be as plain as the others.
+    // Facts that are asserted later are assumed to be ground, like the written ones.
     let is_table = |predicate: &Predicate| {
         predicate
             .clauses

@@ -34,7 +34,8 @@ impl Conditionals {
         !self.0.is_empty()
     }
 
-    /// Passes a directive. Returns whether its goal is to be tried, or else why it is out of place.
+    /// Handles one of the four directives. Returns whether its condition must be run, or an error if it
+    /// is out of place.
     pub fn pass(&mut self, keyword: Keyword, location: Location) -> Result<bool, &'static str> {
         if keyword == Keyword::If {
             let branch = if self.are_skipping() {
@@ -69,7 +70,7 @@ impl Conditionals {
         Ok(open.branch == Branch::Waiting)
     }
 
-    /// The goal that was to be tried has succeeded.
+    /// Notes that the latest condition has succeeded.
     pub fn take_branch(&mut self) {
         if let Some(open) = self.0.last_mut() {
             open.branch = Branch::Taken;

@@ -17,7 +17,8 @@ pub fn take_transcript(m: &mut Machine) -> Vec<Passage> {
     m.state::<Loader>().transcript.take().unwrap_or_default()
 }
 
-/// As much of a loader goal as only declares something, or looks at what has been declared.
+/// The part of a loader goal that a dry run may run: its declarations, or a condition that only makes
+/// enquiries.
 pub fn harmless_part(
     m: &mut Machine,
     kind: &'static str,

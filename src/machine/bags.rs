@@ -20,7 +20,8 @@ impl Machine {
         self.heap.add_to_bag(bag, term);
         let old_total = self.memory.in_bags;
         self.memory.in_bags += bag.bytes() - before;
-        // Adding up all the memory in use is worth it only now and then.
+        // Adding up the memory in use is slow, so it is done only when the bags cross a multiple of 64
+        // KiB.
         if old_total >> 16 == self.memory.in_bags >> 16 {
             Ok(())
         } else {

@@ -95,11 +95,11 @@ pub struct Det<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result
 /// points, hand over to another predicate, or run the host's code.
 pub struct Transfer<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<Next>);
 
-/// [`Det`] or [`Transfer`], with the arity out of the type.
+/// A [`Det`] or a [`Transfer`] of any arity.
 pub trait Function: Sync {
     fn arity(&self) -> usize;
     fn is_inline(&self) -> bool;
-    /// With the first of [`Machine::arguments`].
+    /// Calls the builtin on the leading cells of [`Machine::arguments`].
     fn call(&self, m: &mut Machine) -> Result<Next>;
 }
 

@@ -11,13 +11,14 @@ use crate::term::{Cell, Heap, Stored};
 
 #[derive(Default)]
 pub(super) struct Globals {
-    /// The place of each, which holds `[Value]`, or `[]` while it has none.
+    /// Each variable's heap cell, which holds `[Value]`, or `[]` while it has no value.
     places: IndexMap<Atom, Cell>,
     suspended: Vec<(Atom, Stored)>,
 }
 
 impl Globals {
-    /// For a clone, which is idle even if the host has leaked a query that keeps values on `heap`.
+    /// Copies the variables for a clone. If the host has leaked a query, their values are still on
+    /// `heap`, and are stored from there.
     pub(super) fn fork(&self, heap: &Heap) -> Self {
         let mut suspended = self.suspended.clone();
         if !self.places.is_empty() {
@@ -89,7 +90,8 @@ impl Machine {
         self.heap.cells[position] = value;
     }
 
-    /// Keeps the whole present heap from being discarded for as long as the cell at `position` is not.
+    /// Raises the heap top of the choice points that are newer than the cell at `position`, so that
+    /// backtracking keeps the cell's new value.
     fn protect_heap_from(&mut self, position: usize) {
         let top = Cell::reference(self.heap.top());
         let mut level = self.stack.choice;

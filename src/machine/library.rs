@@ -123,7 +123,7 @@ impl Library {
         }
     }
 
-    /// Everything that [`Self::provides`] says yes to, in no particular order.
+    /// Every name for which [`Self::provides`] is true, in no particular order.
     pub fn public_names(&self) -> impl Iterator<Item = Name> {
         let builtins = self.builtins().iter().filter(|builtin| !builtin.internal);
         builtins

@@ -1,8 +1,9 @@
 //! One predicate's clauses, and searches through them under the logical update view (ISO 7.5.4).
 //!
-//! A new clause always takes the next position, and an erased one only gets a stamp. So a search
-//! sees the list as it was by ignoring later positions and later stamps. When erased clauses pile
-//! up, the list is replaced by a compacted copy; searches in progress go on in the old one.
+//! A new clause always takes the next position, and an erased one is only marked with the generation
+//! that erased it. So a search sees the list as it was by ignoring later positions and later erasures.
+//! When erased clauses pile up, the list is replaced by a compacted copy, and searches in progress
+//! continue in the old one.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,17 +19,18 @@ use crate::term::{Cell, Heap, Stored, Tag, Terms};
 pub struct Clause {
     /// `Head :- Body` if there is code, and just `Head` if not.
     pub term: Stored,
-    /// A fact needs none: unifying with it is all there is to do.
+    /// A fact has no code, since calling it only unifies the head.
     pub code: Option<Arc<Code>>,
     pub source: SourceId,
-    /// 0 if it is not known.
+    /// The line where the clause starts, or 0 if that is not known.
     pub line: u32,
     /// Where the head's arguments begin and end in `term`.
     arguments: (u16, u16),
 }
 
 impl Clause {
-    /// An entry, the term's allocation, and a share of an index or two.
+    /// The memory that a clause takes beyond its cells: its entry, its allocation's header, and its
+    /// share of the indexes.
     const OVERHEAD: usize = size_of::<Entry>() + 80;
 
     pub fn new(term: Stored, code: Option<Arc<Code>>, source: SourceId, line: u32) -> Self {
@@ -78,7 +80,8 @@ impl Clause {
         scope.hash(self.term.terms(), self.arguments())
     }
 
-    /// The rule by which a search skips a clause, whatever indexes there are.
+    /// Whether a search may skip this clause. The test does not depend on the indexes, so neither do
+    /// the choice points that a call leaves.
     #[inline]
     fn clashes(&self, terms: Terms, arguments: &[Cell]) -> bool {
         let own = self.term.terms();
@@ -98,7 +101,7 @@ pub enum End {
 #[derive(Clone)]
 struct Entry {
     clause: Clause,
-    /// Ranks follow the clauses' order, and survive compaction.
+    /// The clause's place in the predicate's order. Unlike its position, this survives compaction.
     rank: i64,
     /// The generation that erased it.
     erased: u64,
@@ -115,7 +118,8 @@ const FEW: u32 = 8;
 pub struct ClauseList {
     entries: Chunked<Entry>,
     order: Index,
-    /// Made when a call first wants them. They fill from the front, and clones share them.
+    /// Each index is built by the first call that needs it, in the first free element. Clones share
+    /// them.
     indexes: [OnceLock<Box<Index>>; MAX_INDEXES],
     procedure: OnceLock<Arc<Procedure>>,
     /// The lowest and the highest rank given out.
@@ -139,11 +143,11 @@ impl Clone for Tally {
 
 const NOWHERE: usize = NONE as usize;
 
-/// How far a search has got. It always rests on a clause that may match, or at the end. Its fields
-/// are whole words, since a processor stalls on reading as one what was written as two.
+/// The position of a search, which is always at a clause that may match, or at the end. Its fields are
+/// whole words, because reading one word that was written as two halves stalls the processor.
 #[derive(Clone, Copy)]
 pub struct Cursor {
-    /// Which of the list's indexes it follows; one past them for none.
+    /// Which of the list's indexes it follows, or `MAX_INDEXES` for none.
     index: usize,
     /// The next clause on each of the two chains, the earlier one first.
     links: [usize; 2],
@@ -211,7 +215,8 @@ impl ClauseList {
         self.procedure.get().map(|procedure| &**procedure)
     }
 
-    /// `make` is not called if a clone has got there first.
+    /// Caches the procedure. `make` is not called if a clone that shares the list has cached one
+    /// already.
     pub fn set_procedure(&self, make: impl FnOnce() -> Arc<Procedure>) {
         self.procedure.get_or_init(make);
     }
@@ -239,7 +244,7 @@ impl ClauseList {
 
     #[inline(always)]
     fn settle(&self, cursor: &mut Cursor, heap: &Heap, arguments: &[Cell]) {
-        // What was added since the search began is at the very end of any chain it can reach.
+        // Clauses added since the search began come last on their chain, so the first of them ends it.
         let within = |link: usize| if link < cursor.end { link } else { NOWHERE };
         let (mut first, mut second) = (within(cursor.links[0]), within(cursor.links[1]));
         loop {
@@ -272,7 +277,7 @@ impl ClauseList {
             .map_or(&self.order, |index| index)
     }
 
-    /// Tries one scope after another, until few clauses are left.
+    /// Chooses an index for the call, trying one scope after another until few clauses are left.
     #[inline]
     fn choose_index(&self, terms: Terms, arguments: &[Cell]) -> (usize, [Link; 2]) {
         let mut best = (MAX_INDEXES, [self.order.open.first, NONE]);
@@ -281,7 +286,8 @@ impl ClauseList {
             return best;
         }
         let bound = Scope::of_bound(terms, arguments);
-        // An index on several arguments exists only because each alone has proved too little.
+        // An existing index on several arguments is tried first, since it was built only after the
+        // single ones proved too coarse.
         let mut existing = self.indexes.iter().map_while(OnceLock::get);
         let proven = existing.find(|index| index.scope.arguments == bound.arguments);
         let mut is_enough = |scope: Scope| {

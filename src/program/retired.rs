@@ -75,7 +75,8 @@ impl Retired {
         self.bytes
     }
 
-    /// Holding on to whatever is in use, retired or not, saves finding out which it is.
+    /// Frees everything that is not in use. It keeps all that is, retired or not, which is cheaper than
+    /// telling the two apart.
     pub(super) fn keep_only(&mut self, in_use: InUse) {
         self.procedures = in_use.procedures.into_values().collect();
         self.codes = in_use.codes.into_values().collect();

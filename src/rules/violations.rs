@@ -30,7 +30,8 @@ pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {
 struct Refusals {
     /// Calls that are forbidden unless the program goes on to define the predicate.
     pending: Vec<(String, usize, Location)>,
-    /// What has been reported since loading began: a directive is both read and run.
+    /// What has been reported since loading began. Without this, a directive would be reported both
+    /// when read and when run.
     reported: HashSet<String>,
 }
 
@@ -41,7 +42,8 @@ pub fn check(m: &mut Machine, written: Written) {
     };
     let is_directive = m.heap.arguments(written.read.term).len() == 1;
     let is_refused = |goal| m.user_predicate(goal).is_none() && is_refused(m, goal, is_directive);
-    // What the program may yet define may take data where the library's takes a goal.
+    // The program may go on to define a forbidden name itself, with data where the library's takes a
+    // goal. So its arguments are not walked.
     let is_own =
         |goal: Functor| m.user_predicate(goal).is_some() || is_refused(goal) && !m.is_iso(goal);
     let is_main = is_directive && is_main_goal(m, body.place);
@@ -73,7 +75,8 @@ pub fn check(m: &mut Machine, written: Written) {
     }
 }
 
-/// The host runs such a goal as a query, which the rules do not bind.
+/// Whether the directive names a script's main goal. The host runs that as a query, which the rules do
+/// not bind.
 fn is_main_goal(m: &Machine, directive: Cell) -> bool {
     const INITIALIZATION: Atom = Atom::known("initialization");
     let is_main =

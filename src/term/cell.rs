@@ -25,8 +25,7 @@ pub enum Tag {
     /// do not fit an `Integer`, so that equal numbers are equal terms. A string has this tag too:
     /// see [`Heap::is_string`](super::Heap::is_string).
     BigInteger = 6,
-    /// Where a variable has been copied to. Profile only during a copy, which leaves the tag free for
-    /// attributed variables.
+    /// Where a variable has been copied to. It exists only during a copy.
     Forward = 7,
 }
 

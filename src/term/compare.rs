@@ -70,8 +70,8 @@ impl Heap {
     fn compare_large(&self, left: Cell, right: Cell, atoms: Option<&Atoms>) -> Ordering {
         let mut cycles = CycleCheck::<EqualPairs>::new(self);
         let mut chains = Chains::default();
-        // A run is the arguments of two terms that are still to be compared. A last argument
-        // leaves no run behind, so lists and most small terms never touch `interrupted`.
+        // A run is the remaining arguments of two terms. Nothing is saved when descending into a last
+        // argument, so lists and most small terms never push on `interrupted`.
         let mut run = (0, 0, 0);
         let mut interrupted = Vec::new();
         let (mut left, mut right) = (left, right);

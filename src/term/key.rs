@@ -1,9 +1,10 @@
-//! Quick, partial looks at terms, for choosing clauses. They work on a heap and on an image alike.
+//! Keys for choosing clauses, from the outermost parts of a term. They work on the heap and on stored
+//! images.
 
 use super::{Cell, Heap, Stored, Tag};
 use crate::atom::Functor;
 
-/// How many subterms a look may visit. It also bounds the recursion here.
+/// The most subterms that a key is taken from. It also bounds the recursion here.
 const REACH: usize = 32;
 
 /// The cells that a term points into.
@@ -87,7 +88,8 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// Shows `visit` the fine keys of a term's first subterms. `None` if one of them is unbound.
+    /// Calls `visit` with the fine keys of a term's first subterms. Returns `None` if one of those is
+    /// unbound.
     pub fn each_key(self, term: Cell, visit: &mut impl FnMut(u64)) -> Option<()> {
         self.each_key_within(term, &mut { REACH }, visit)
     }
@@ -109,7 +111,8 @@ impl<'a> Terms<'a> {
         Some(())
     }
 
-    /// Whether two terms differ in one of the subterms that [`Self::each_key`] shows, and so cannot unify.
+    /// Whether two terms differ in one of the subterms that [`Self::each_key`] visits, and so cannot
+    /// unify.
     #[inline]
     pub fn clashes(self, term: Cell, others: Self, other: Cell) -> bool {
         let other = others.deref(other);

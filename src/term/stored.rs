@@ -111,7 +111,8 @@ impl Heap {
         start
     }
 
-    /// The cells from `start` on (one or two) still point into the heap: copies in what they reach.
+    /// Finishes a copy. The one or two cells from `start` on still point into the heap, so the terms
+    /// that they reach are copied in.
     fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize) {
         let (root, end) = (image[start], image.len());
         // As with a `CycleCheck`, only a copy that outgrows the heap can be going round in circles.

@@ -7,7 +7,7 @@
 
 use super::{Cell, Heap, Tag};
 
-/// A moment to go back to. It lasts only until the next collection.
+/// A state of the heap and the trail that can be restored. It is valid only until the next collection.
 #[derive(Clone, Copy)]
 pub struct Mark {
     trail: usize,
@@ -16,7 +16,7 @@ pub struct Mark {
 
 impl Heap {
     pub const ASSIGNMENT: Tag = Tag::Integer;
-    /// A boundary that has every change trailed.
+    /// A boundary above every cell, so that every change is trailed.
     pub const TRAIL_EVERYTHING: Cell = Cell::from_bits(!Cell::TAG_MASK);
 
     /// Binds an unbound variable, which the caller has dereferenced.

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::chains::Chains;
 use super::{Cell, Heap, Tag};
 
-/// Most terms have no more arguments than this in all, and a walk over those is quickest by plain
-/// recursion. One that turns out to be longer starts again, with a work list and a [`CycleCheck`].
+/// A walk recurses over at most this many arguments, which is quickest and covers most terms. A longer
+/// one starts again, with a work list and a [`CycleCheck`].
 pub(super) const SMALL: usize = 256;
 
 /// Stops a walk from going round a cycle, or through shared subterms exponentially often.
@@ -115,7 +115,7 @@ impl Heap {
         self.effort.set(self.effort.get().wrapping_add(cells));
     }
 
-    /// Shows `visit` the variables from left to right, some perhaps more than once.
+    /// Calls `visit` with each variable from left to right, perhaps more than once.
     fn each_variable(
         &self,
         term: Cell,

@@ -59,7 +59,7 @@ pub fn end_line() -> io::Result<()> {
     }
 }
 
-/// Notes that the terminal has echoed a line break.
+/// Notes that the user has pressed Enter, so the cursor is at the start of a line.
 pub fn line_was_ended() {
     IS_MID_LINE.store(false, Relaxed);
 }
@@ -69,7 +69,8 @@ pub fn remark(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// As [`remark`], but does not run on from an unfinished line on the same screen.
+/// As [`remark`], but starts a new line if standard output has left one unfinished on the same
+/// terminal.
 pub fn remark_on_new_line(text: &str) {
     if IS_MID_LINE.load(Relaxed) && io::stdout().is_terminal() && io::stderr().is_terminal() {
         remark("\n");

@@ -74,7 +74,7 @@ impl Page {
         self.stop_at(Some(self.last_stop.saturating_add(width)))
     }
 
-    /// With no column, the stop is where the text has got to.
+    /// Sets a column stop. Without a `column`, it is at the current end of the text.
     pub(super) fn stop_at(&mut self, column: Option<usize>) -> Result<()> {
         let padding = column.map_or(0, |column| column.saturating_sub(self.column));
         self.check_room(padding)?;

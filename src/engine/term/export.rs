@@ -1,7 +1,8 @@
 //! Copying terms off a heap, for a host.
 //!
-//! A term is measured as the tree and text that a host could make of it, before anything is copied.
-//! So a small term with much sharing cannot make the host's own code run out of time or memory.
+//! Before a term is copied, it is measured as a tree, with each shared subterm counted every time.
+//! Otherwise a small term with much sharing could exhaust the time or memory of host code that walks
+//! it.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::term::{Cell, Heap, Number, Tag, View};
 
 /// How many subterms are kept of a term that cannot be copied whole.
 const ABRIDGED_SIZE: usize = 1000;
-/// Of a compound term: its reference counts, and the headers of its two allocations.
+/// The extra bytes in a compound term: its reference counts, and the headers of its two allocations.
 const ALLOCATION_OVERHEAD: usize = 48;
 
 /// Why a term cannot cross between host and engine.
@@ -32,7 +33,7 @@ pub struct Export<'engine> {
     variables: HashMap<Cell, Term>,
     /// The name of a list cell, which for a host is the same in every dialect.
     dot: Arc<str>,
-    /// In bytes.
+    /// How many more bytes may be copied.
     room: usize,
 }
 
@@ -88,7 +89,8 @@ impl<'engine> Export<'engine> {
         Ok(self.copy(term, |_| true))
     }
 
-    /// The term if it is fit, and otherwise its beginning, with `...` for what is left out.
+    /// The whole term if it can be copied, and otherwise its beginning, with `...` for what is left
+    /// out.
     pub fn abridged(&mut self, term: Cell) -> Term {
         self.term(term).unwrap_or_else(|_| {
             let mut seen = HashSet::default();
@@ -122,7 +124,7 @@ impl<'engine> Export<'engine> {
         Some(bytes)
     }
 
-    /// Copies the term, entering only the compound subterms that `admits` lets it.
+    /// Copies the term. A compound subterm that `admits` rejects is left out.
     fn copy(&mut self, term: Cell, mut admits: impl FnMut(Cell) -> bool) -> Term {
         let (mut steps, mut made) = (Vec::new(), Vec::new());
         let mut step = Step::Enter(term);

@@ -11,7 +11,7 @@ use crate::term::{Cell, Heap, Number};
 /// A copy in progress. Its terms share their variables. It lasts only until the next collection.
 #[derive(Default)]
 pub struct Import {
-    /// By address. Holding the variable keeps that address from being used again.
+    /// The variables, keyed by address. Each entry holds its `Arc`, so that the address is not reused.
     variables: HashMap<usize, (Arc<Variable>, Cell)>,
     /// Whether the term is only to be written, and so may hold what the dialect lacks.
     is_for_display: bool,

@@ -47,7 +47,7 @@ enum Node {
 }
 
 struct Variable {
-    /// What the answer that it came from calls it.
+    /// The variable's name in the answer that it came from.
     name: Option<Box<str>>,
 }
 

@@ -36,7 +36,7 @@ impl<'a, 'engine> Editor<'a, 'engine> {
             KeyEvent::ctrl('D'),
             EventHandler::Conditional(Box::new(EndOfInput)),
         );
-        // A history that cannot be read or written is only a convenience lost.
+        // Failures to read or write the history are ignored, since the top level works without it.
         let history = history_file();
         if let Some(file) = &history {
             let _ = editor.load_history(file);

@@ -101,7 +101,8 @@ fn echoed_key(prompt: &str, answers: &str) -> io::Result<char> {
     Ok(key)
 }
 
-/// From a pipe, this is one of `answers`, or else Enter.
+/// Reads the key for a prompt. From a pipe it reads a line, which counts as Enter unless it is one of
+/// `answers`.
 fn key(prompt: impl FnOnce() -> io::Result<()>, answers: &str) -> io::Result<char> {
     if io::stdin().is_terminal() {
         return terminal::key(prompt);
