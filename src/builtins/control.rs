@@ -1,7 +1,7 @@
 //! Control (ISO 7.8), and the steps that the library builds the rest of it from.
 
 use crate::error::{Result, Throw};
-use crate::machine::{Access, Builtin, Det, Machine, Next, Transfer};
+use crate::machine::{Access, Builtin, CutLevel, Det, Machine, Next, Transfer};
 use crate::term::{Cell, ListEnd};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -76,25 +76,25 @@ fn check_callable(m: &mut Machine, [goal]: [Cell; 1]) -> Result<bool> {
 
 /// `choice_level(?Level)`: the newest choice point.
 fn choice_level(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.unify(level, m.choice_level())
+    m.unify(level, m.choice_level().term())
 }
 
 fn cut_to(m: &mut Machine, [level]: [Cell; 1]) -> Result<Next> {
-    Ok(m.cut(level).unwrap_or(Next::Return))
+    Ok(m.cut(CutLevel::from_term(level)).unwrap_or(Next::Return))
 }
 
 fn soft_cut(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.soft_cut(level);
+    m.soft_cut(CutLevel::from_term(level));
     Ok(true)
 }
 
 fn enter_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
     let entered = m.enter_catch();
-    m.unify(level, entered)
+    m.unify(level, entered.term())
 }
 
 fn leave_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.leave_catch(level);
+    m.leave_catch(CutLevel::from_term(level));
     Ok(true)
 }
 
@@ -104,7 +104,7 @@ fn caught(m: &mut Machine, [catcher]: [Cell; 1]) -> Result<bool> {
 
 fn enter_cleanup(m: &mut Machine, [cleanup, level]: [Cell; 2]) -> Result<bool> {
     let entered = m.enter_cleanup(cleanup);
-    m.unify(level, entered)
+    m.unify(level, entered.term())
 }
 
 fn leave_cleanup(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {

@@ -86,9 +86,12 @@ pub enum Instruction {
         register: Register,
         slot: usize,
     },
+    /// `is_variable` says that the slot refers to a variable of its own, outside any compound term.
+    /// Nothing can assign to that cell, so the register gets its content, which saves dereferencing later.
     Load {
         register: Register,
         slot: usize,
+        is_variable: bool,
     },
     Deallocate,
     /// Without a point to resume at, it is a last call.

@@ -5,6 +5,7 @@
 //! no frame or choice point points into it, or when its stacks are empty.
 
 use std::mem::offset_of;
+use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -12,11 +13,18 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use super::{Code, Label, Procedure, Site};
 use crate::term::Cell;
 
+pub static ANSWER: Point = Point::new(Kind::Answer);
+pub static BOTTOM: Point = Point::new(Kind::Bottom);
+pub static SEARCH: Point = Point::new(Kind::Search);
+pub static SPENT: Point = Point::new(Kind::Spent);
+
 pub struct Point {
     /// The address of its machine code, or zero.
     native: AtomicUsize,
     /// How often the interpreter has had to run it, or to finish what its machine code began.
     heat: AtomicU32,
+    /// [`Self::ALIVE`] until the point is dropped, for the verifier.
+    life: AtomicU32,
     pub kind: Kind,
 }
 
@@ -54,22 +62,47 @@ impl Point {
     #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub const NATIVE_OFFSET: usize = offset_of!(Self, native);
 
+    const ALIVE: u32 = 0xA11E_A11E;
+
     pub const fn new(kind: Kind) -> Self {
         Self {
             native: AtomicUsize::new(0),
             heat: AtomicU32::new(0),
+            life: AtomicU32::new(Self::ALIVE),
             kind,
         }
     }
 
-    #[inline]
-    pub fn native(&self) -> Option<usize> {
-        Some(self.native.load(Acquire)).filter(|&address| address != 0)
+    pub fn is_alive(&self) -> bool {
+        self.life.load(Relaxed) == Self::ALIVE
     }
 
-    /// The caller has put the code's pages in the care of this point's owner.
-    pub fn set_native(&self, address: usize) {
-        self.native.store(address, Release);
+    /// The place in a clause, if the point is in the middle of one.
+    #[inline]
+    pub fn resume(&self) -> Option<&Resume> {
+        match &self.kind {
+            Kind::Return(resume) | Kind::Branch(resume) => Some(resume),
+            _ => None,
+        }
+    }
+
+    /// The clause that the point is at the start or in the middle of.
+    #[inline]
+    pub fn code(&self) -> Option<&Code> {
+        match &self.kind {
+            Kind::Start(code) => Some(code.get()),
+            _ => self.resume().map(|resume| resume.code.get()),
+        }
+    }
+
+    #[inline]
+    pub fn native(&self) -> Option<CodeAddress> {
+        NonZeroUsize::new(self.native.load(Acquire)).map(CodeAddress)
+    }
+
+    /// The caller has given the code's pages to this point's owner to keep.
+    pub fn set_native(&self, address: CodeAddress) {
+        self.native.store(address.get(), Release);
     }
 
     pub fn heat(&self) -> u32 {
@@ -89,15 +122,58 @@ impl Point {
     }
 }
 
+impl Drop for Point {
+    fn drop(&mut self) {
+        self.life.store(0, Relaxed);
+    }
+}
+
+/// Where a function in machine code begins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct CodeAddress(NonZeroUsize);
+
+impl CodeAddress {
+    pub fn new(address: usize) -> Self {
+        Self(NonZeroUsize::new(address).expect("no code is mapped at address zero"))
+    }
+
+    #[inline]
+    pub fn get(self) -> usize {
+        self.0.get()
+    }
+}
+
+/// The address of a step's site, or of none, in one word that either tier can store quickly.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct SiteAddress(usize);
+
+impl SiteAddress {
+    /// The address must be [taken](Self::take) or overwritten before the next collection.
+    #[inline]
+    pub fn of(site: &Site) -> Self {
+        Self(std::ptr::from_ref(site).expose_provenance())
+    }
+
+    pub fn take(&mut self) -> Option<Site> {
+        let site = std::ptr::with_exposed_provenance::<Site>(std::mem::take(&mut self.0));
+        // SAFETY: the site is in code that has run since the last collection, which by the
+        // retirement rule is still alive.
+        unsafe { site.as_ref().copied() }
+    }
+}
+
 /// A point's address, as a word that a stack can hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct PointAddress(Cell);
 
 impl PointAddress {
+    /// # Safety
+    ///
     /// `word` must have come from [`Self::word`], by way of the current engine's stack.
     #[inline]
-    pub fn from_word(word: Cell) -> Self {
+    pub unsafe fn from_word(word: Cell) -> Self {
         Self(word)
     }
 

@@ -7,12 +7,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Code, Comparison, Kind, Owner, Pages, Point, PredicateId, Profile};
+use super::{ClauseSet, Code, Comparison, Kind, Owner, Pages, Point, PredicateId, Profile};
 use crate::collections::IndexMap;
 use crate::term::{Cell, Terms};
-
-/// A set of a procedure's clauses: a bit for each, the first clause lowest.
-pub type Clauses = u64;
 
 /// The clauses that a predicate had at one moment. A call that began then goes on with these.
 pub struct Procedure {
@@ -22,7 +19,7 @@ pub struct Procedure {
     /// The arguments that can tell clauses apart.
     pub columns: Box<[Column]>,
     /// The clauses that have a guard.
-    pub guarded: Clauses,
+    pub guarded: ClauseSet,
     pub entry: Point,
     /// One for each clause.
     pub retries: Box<[Point]>,
@@ -33,9 +30,9 @@ pub struct Procedure {
 pub struct Column {
     pub argument: usize,
     /// The clauses that have a variable there.
-    pub open: Clauses,
+    pub open: ClauseSet,
     /// The candidates for each key, the open ones included.
-    pub by_key: IndexMap<Cell, Clauses>,
+    pub by_key: IndexMap<Cell, ClauseSet>,
     pub profile: Profile,
 }
 
@@ -59,7 +56,7 @@ pub enum Operand {
 }
 
 impl Procedure {
-    pub const MAX_CLAUSES: usize = Clauses::BITS as usize;
+    pub const MAX_CLAUSES: usize = ClauseSet::CAPACITY;
 
     pub fn new(slot: PredicateId, arity: usize, clauses: Box<[Arc<Code>]>) -> Arc<Self> {
         let columns = (0..arity)
@@ -80,15 +77,15 @@ impl Procedure {
         })
     }
 
-    pub fn all(&self) -> Clauses {
-        Clauses::MAX.unbounded_shr(Clauses::BITS - self.clauses.len() as u32)
+    pub fn all(&self) -> ClauseSet {
+        ClauseSet::first(self.clauses.len())
     }
 
     #[inline]
-    pub fn candidates(&self, terms: Terms, arguments: &[Cell]) -> Clauses {
+    pub fn candidates(&self, terms: Terms, arguments: &[Cell]) -> ClauseSet {
         let mut candidates = self.all();
         for column in &self.columns {
-            if is_single(candidates) {
+            if !candidates.has_several() {
                 return candidates;
             }
             let key = terms.key(arguments[column.argument]);
@@ -98,18 +95,20 @@ impl Procedure {
                 Profile::UNBOUND
             });
             if let Some(key) = key {
-                candidates &= column.by_key.get(&key).copied().unwrap_or(column.open);
+                candidates = candidates & column.by_key.get(&key).copied().unwrap_or(column.open);
             }
         }
-        for clause in members(candidates & self.guarded) {
+        for clause in (candidates & self.guarded).iter() {
             let code = &self.clauses[clause];
             match code.guard.and_then(|guard| guard.holds(terms, arguments)) {
                 Some(true) => {}
-                Some(false) => candidates &= !(1 << clause),
+                Some(false) => candidates = candidates - ClauseSet::only(clause),
                 None => code.profile.note(Profile::UNDECIDED),
             }
         }
-        if let Some((first, 1..)) = split_first(candidates) {
+        if let Some((first, rest)) = candidates.split_first()
+            && !rest.is_empty()
+        {
             self.clauses[first].profile.note(Profile::CONTESTED);
         }
         candidates
@@ -122,10 +121,11 @@ impl Column {
         let mut by_key = IndexMap::default();
         for (clause, code) in clauses.iter().enumerate() {
             if let Some(key) = code.keys[argument] {
-                *by_key.entry(key).or_insert(open) |= 1 << clause;
+                let same = by_key.entry(key).or_insert(open);
+                *same = *same | ClauseSet::only(clause);
             }
         }
-        (by_key.len() + usize::from(open != 0) > 1).then_some(Self {
+        (by_key.len() + usize::from(!open.is_empty()) > 1).then_some(Self {
             argument,
             open,
             by_key,
@@ -171,31 +171,8 @@ impl Operand {
     }
 }
 
-fn select(clauses: &[Arc<Code>], wanted: impl Fn(&Code) -> bool) -> Clauses {
-    clauses
-        .iter()
-        .enumerate()
-        .filter(|(_, code)| wanted(code))
-        .map(|(clause, _)| 1 << clause)
-        .sum()
-}
-
-/// Whether the set has at most one clause.
-#[inline]
-pub fn is_single(clauses: Clauses) -> bool {
-    split_first(clauses).is_none_or(|(_, rest)| rest == 0)
-}
-
-#[inline]
-pub fn split_first(clauses: Clauses) -> Option<(usize, Clauses)> {
-    (clauses != 0).then(|| (clauses.trailing_zeros() as usize, clauses & (clauses - 1)))
-}
-
-#[inline]
-pub fn members(mut clauses: Clauses) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first;
-        (first, clauses) = split_first(clauses)?;
-        Some(first)
-    })
+fn select(clauses: &[Arc<Code>], wanted: impl Fn(&Code) -> bool) -> ClauseSet {
+    (0..clauses.len())
+        .filter(|&clause| wanted(&clauses[clause]))
+        .collect()
 }

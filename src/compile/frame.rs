@@ -10,7 +10,8 @@ use fixedbitset::FixedBitSet;
 
 use super::generate::{Draft, Line};
 use crate::code::{
-    Code, Instruction, Kind, Label, Owner, Point, Profile, Register, Resume, Site, Step, Use,
+    Code, Instruction, Kind, Label, Owner, Pattern, Point, Profile, Register, Resume, Site, Step,
+    Use,
 };
 
 pub struct Framed {
@@ -44,6 +45,8 @@ struct Framer {
     at_labels: Vec<Option<Whereabouts>>,
     places: Vec<Label>,
     slots: Vec<Option<usize>>,
+    /// The registers that on some path get anything but a new variable of their own.
+    general: FixedBitSet,
 }
 
 /// The registers that will still be read, after each line and at each label.
@@ -57,7 +60,27 @@ pub fn add_frame(draft: Draft, arity: usize) -> Framed {
     let nothing = FixedBitSet::with_capacity(draft.registers);
     let mut arguments = nothing.clone();
     arguments.insert_range(..arity);
+    let mut general = arguments.clone();
+    for line in &draft.lines {
+        match line {
+            Line::Step(Step {
+                instruction:
+                    Instruction::Build {
+                        pattern: Pattern::First(_),
+                        ..
+                    },
+                ..
+            }) => {}
+            Line::Step(step) => step.instruction.each_register(|register, usage| {
+                if usage == Use::Write {
+                    general.insert(register)
+                }
+            }),
+            Line::Label(_) | Line::Spill(_) => {}
+        }
+    }
     let mut framer = Framer {
+        general,
         framed: Framed {
             steps: Vec::new(),
             points: Vec::new(),
@@ -147,8 +170,16 @@ impl Framer {
         let (inputs, outputs) = step.instruction.inputs_and_outputs();
         for register in inputs {
             if !now.loaded.put(register) {
-                let slot = self.slot(register);
-                self.push(Instruction::Load { register, slot }, &now, site);
+                let (slot, is_variable) = (self.slot(register), !self.general.contains(register));
+                self.push(
+                    Instruction::Load {
+                        register,
+                        slot,
+                        is_variable,
+                    },
+                    &now,
+                    site,
+                );
             }
         }
         let mut resumes = None;

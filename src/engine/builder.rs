@@ -47,6 +47,7 @@ pub struct Builder {
     rules: Option<(String, Vec<u8>)>,
     native: Native,
     collect_constantly: bool,
+    stress: bool,
     input: Option<Source>,
     output: Option<Sink>,
     error_output: Option<Sink>,
@@ -246,6 +247,14 @@ impl Builder {
         self
     }
 
+    /// For hornlet's own tests, and no part of its promise: makes rare events happen all the time,
+    /// and checks the machine's invariants.
+    #[doc(hidden)]
+    pub fn stress(mut self) -> Self {
+        self.stress = true;
+        self
+    }
+
     /// Makes the engine.
     ///
     /// # Errors
@@ -279,6 +288,9 @@ impl Builder {
         m.meter.on_pause = self.on_pause;
         m.policy.sandbox = self.sandbox;
         m.tiers.set_mode(self.native);
+        if self.stress {
+            m.tiers.begin_stress();
+        }
         let (input, output, error) = match self.sandbox {
             true => (Source::Refused, Sink::Refused, Sink::Refused),
             false => (Source::Stdin, Sink::Stdout, Sink::Stderr),

@@ -2,7 +2,7 @@
 //!
 //! Its goal always runs to exhaustion or throws, so the newest bag is always the one to add to.
 
-use super::Machine;
+use super::{ChoiceRef, Machine};
 use crate::error::Result;
 use crate::term::{Bag, Cell};
 
@@ -38,11 +38,8 @@ impl Machine {
     }
 
     /// Drops the bags that were opened when `level`, or something newer, was the newest choice point.
-    pub(super) fn drop_bags(&mut self, level: Cell) {
-        while let Some((_, bag)) = self
-            .bags
-            .pop_if(|(opened, _)| opened.position() >= level.position())
-        {
+    pub(super) fn drop_bags(&mut self, level: ChoiceRef) {
+        while let Some((_, bag)) = self.bags.pop_if(|(opened, _)| *opened >= level) {
             self.memory.in_bags -= bag.bytes();
         }
     }

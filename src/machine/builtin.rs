@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::catalogue::Properties;
 use crate::code::{PointAddress, PredicateId};
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::term::Cell;
 
 /// A transfer of control.
@@ -17,6 +17,20 @@ pub enum Next {
     Return,
     Backtrack,
 }
+
+/// How one attempt at an answer ended.
+#[derive(Debug)]
+pub enum Outcome {
+    /// [`Machine::kept`] shows the bindings.
+    Answer,
+    NoMore,
+    /// The ball is on the heap until the query is finished. See also [`Machine::backtrace`].
+    Uncaught(Cell),
+    Stopped(Stop),
+}
+
+/// The run loop goes on with the `Ok`, and ends with the `Err`. The box lets it fit two registers.
+pub(super) type Flow = Result<Next, Box<Outcome>>;
 
 impl From<bool> for Next {
     #[inline]
@@ -88,7 +102,8 @@ impl Builtin {
 }
 
 /// A builtin that succeeds at most once. It is called from the middle of a clause, in either tier,
-/// so nothing is collected while it runs. Its arguments have been dereferenced.
+/// so nothing is collected while it runs, and it may not look at frames. Its arguments have been
+/// dereferenced.
 pub struct Det<const ARITY: usize>(pub fn(&mut Machine, [Cell; ARITY]) -> Result<bool>);
 
 /// A builtin that is called from the run loop, like a predicate. It may push or remove choice
@@ -113,11 +128,15 @@ impl<const ARITY: usize> Function for Det<ARITY> {
     }
 
     fn call(&self, m: &mut Machine) -> Result<Next> {
-        self.0(
-            m,
-            std::array::from_fn(|index| m.heap.deref(m.arguments[index])),
-        )
-        .map(Next::from)
+        let arguments = std::array::from_fn(|index| m.heap.deref(m.arguments[index]));
+        if cfg!(debug_assertions) {
+            m.stack.is_stale = true;
+        }
+        let outcome = self.0(m, arguments);
+        if cfg!(debug_assertions) {
+            m.stack.is_stale = false;
+        }
+        outcome.map(Next::from)
     }
 }
 

@@ -4,10 +4,10 @@
 //! Between queries the heap is empty, and their values are stored.
 
 use super::Machine;
-use super::stack::choice;
+use super::stack::ChoiceRef;
 use crate::atom::Atom;
 use crate::collections::IndexMap;
-use crate::term::{Cell, Heap, Stored};
+use crate::term::{Cell, Heap, Stored, TrailMark};
 
 #[derive(Default)]
 pub(super) struct Globals {
@@ -95,9 +95,9 @@ impl Machine {
     fn protect_heap_from(&mut self, position: usize) {
         let top = Cell::reference(self.heap.top());
         let mut level = self.stack.choice;
-        while level.position() > 0 && self.stack.get(level, choice::HEAP).position() >= position {
-            self.stack.set(level, choice::HEAP, top);
-            level = self.stack.get(level, choice::PREVIOUS);
+        while level != ChoiceRef::NONE && self.stack.heap_top(level).position() >= position {
+            self.stack.set_heap_top(level, top);
+            level = self.stack.previous(level);
         }
         self.cut_to(self.stack.choice);
     }
@@ -111,7 +111,7 @@ impl Machine {
 
     pub(super) fn suspend_globals(&mut self) {
         if !self.globals.places.is_empty() {
-            self.heap.undo_to(0);
+            self.heap.undo_to(TrailMark::default());
             let suspended = self
                 .globals
                 .places

@@ -3,17 +3,17 @@
 //! It runs everything first, and whatever native code is not prepared for. So native code needs to
 //! be right only about the common case.
 
-use super::run::Flow;
-use super::stack::{choice, frame};
+use super::builtin::Flow;
+use super::stack::CutLevel;
 use super::unwind::Blame;
-use super::{LastCall, Machine, Next};
+use super::{Machine, Next};
 use crate::arith;
 use crate::code::{
     BuiltinId, Code, Expression, Instruction, Label, Operation, Pattern, Profile, Register,
-    SourceId, Step,
+    SiteAddress, Step,
 };
 use crate::error::Result;
-use crate::term::{Cell, Heap, Number, Stored, Tag};
+use crate::term::{Cell, Heap, Number, Stored, Tag, TrailMark};
 
 impl Machine {
     /// Runs a clause that has been chosen for the current arguments.
@@ -43,35 +43,43 @@ impl Machine {
                     self.registers[register] = Cell::count(self.heap.trail.len());
                     self.heap.boundary = Heap::TRAIL_EVERYTHING;
                 }
-                Instruction::Undo(register) => {
-                    self.heap.undo_to(self.registers[register].position())
-                }
-                Instruction::Unmark => {
-                    self.heap.boundary = self.stack.get(self.stack.choice, choice::HEAP)
-                }
+                Instruction::Undo(register) => self
+                    .heap
+                    .undo_to(TrailMark::after(self.registers[register].position())),
+                Instruction::Unmark => self.heap.boundary = self.stack.heap_top(self.stack.choice),
                 Instruction::EntryLevel(register) => {
-                    self.registers[register] = Cell::count(self.stack.cut_level.position())
+                    self.registers[register] = self.stack.cut_level.level().term()
                 }
-                Instruction::Level(register) => self.registers[register] = self.choice_level(),
+                Instruction::Level(register) => {
+                    self.registers[register] = self.choice_level().term()
+                }
                 Instruction::Try { alternative } => {
                     self.push_choice(&code.points[alternative], Cell::NIL, 0, 0)
                 }
                 Instruction::Cut { level, resume } => {
                     if let (Some(cleanups), Some(resume)) =
-                        (self.cut(self.registers[level]), resume)
+                        (self.cut(CutLevel::from_term(self.registers[level])), resume)
                     {
                         self.stack.continuation = code.points[resume].address();
                         return Ok(cleanups);
                     }
                 }
                 Instruction::Allocate => self.stack.push_frame(code.frame_size),
-                Instruction::Save { register, slot } => self.stack.set(
-                    self.stack.frame,
-                    frame::slot(slot),
-                    self.registers[register],
-                ),
-                Instruction::Load { register, slot } => {
-                    self.registers[register] = self.stack.get(self.stack.frame, frame::slot(slot))
+                Instruction::Save { register, slot } => {
+                    self.stack
+                        .set_slot(self.stack.frame, slot, self.registers[register])
+                }
+                Instruction::Load {
+                    register,
+                    slot,
+                    is_variable,
+                } => {
+                    let word = self.stack.slot(self.stack.frame, slot);
+                    self.registers[register] = if is_variable {
+                        self.heap.cells[word.position()]
+                    } else {
+                        word
+                    }
                 }
                 Instruction::Deallocate => self.stack.pop_frame(),
                 Instruction::Call {
@@ -82,13 +90,11 @@ impl Machine {
                     self.build_arguments(arguments);
                     match resume {
                         Some(resume) => self.stack.continuation = code.points[resume].address(),
-                        None if step.site.source == SourceId::LIBRARY => {}
-                        None => {
-                            self.last_call = Some(LastCall {
-                                site: step.site,
-                                continuation: self.stack.continuation,
-                            })
+                        None if step.site.is_worth_recording() => {
+                            self.last_call.site = SiteAddress::of(&step.site);
+                            self.last_call.continuation = self.stack.continuation;
                         }
+                        None => {}
                     }
                     return Ok(Next::Call(callee));
                 }

@@ -1,7 +1,7 @@
 //! The memory limit, and when to grow the stacks or to collect.
 //!
 //! Calls and returns compare the tops of the heap and of the local stack with two soft limits.
-//! Past either, the machine is *tended*. In between, nothing checks for room: there is always some
+//! Past either, the machine stops at a *safepoint*. In between, nothing checks for room: there is always some
 //! slack above the limits, enough for any stretch of native code.
 
 use std::sync::Arc;
@@ -149,10 +149,12 @@ impl Machine {
         let has_old_atoms = self.atoms.bytes() > due.atom_bytes;
         let has_garbage = self.heap.top() + self.heap.trail.len() > due.cells
             || self.program.retired_bytes() > due.retired_bytes;
-        if is_tight || has_old_atoms || has_garbage || self.memory.collect_always {
+        let is_forced =
+            self.memory.collect_always || self.tiers.stress.is_on && self.can_afford_a_walk();
+        if is_tight || has_old_atoms || has_garbage || is_forced {
             let with_atoms = is_tight
                 || has_old_atoms
-                || (self.memory.collect_always && self.meter.inferences().is_multiple_of(16));
+                || (is_forced && self.meter.inferences().is_multiple_of(16));
             self.collect(arity, with_atoms);
             self.schedule_collection(with_atoms);
             self.give_back();

@@ -48,7 +48,7 @@ impl Meter {
     }
 
     /// Has the next inference go through [`Machine::checkpoint`].
-    pub(super) fn end_slice(&mut self) {
+    pub fn end_slice(&mut self) {
         self.granted -= std::mem::take(&mut self.fuel) as u64;
     }
 

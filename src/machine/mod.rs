@@ -7,6 +7,7 @@
 mod bags;
 mod builtin;
 mod callees;
+mod choice;
 mod collect;
 mod define;
 mod dialect;
@@ -20,12 +21,15 @@ mod pause;
 mod rules;
 mod run;
 mod search;
+#[allow(unsafe_code)]
 pub mod stack;
 mod state;
+mod stress;
 mod tier;
 mod unwind;
+mod verify;
 
-pub use builtin::{Access, Builtin, Det, Next, Transfer};
+pub use builtin::{Access, Builtin, Det, Next, Outcome, Transfer};
 #[cfg(feature = "native")]
 pub use callees::{Callee, Callees};
 pub use library::Library;
@@ -34,8 +38,10 @@ pub use memory::Memory;
 pub use meter::Meter;
 pub use pause::{Pause, PauseHook, Resume, Stops};
 pub use rules::{Rules, Violation};
-pub use run::Outcome;
 pub use search::Purpose;
+pub use stack::{ChoiceRef, CutLevel};
+#[cfg(feature = "native")]
+pub use stress::POISON;
 pub use tier::{Backend, Exit, Native, Tiers};
 pub use unwind::{Backtrace, LastCall};
 
@@ -86,12 +92,12 @@ pub struct Machine {
     /// How the query goes on, if it can.
     resume: Option<Next>,
     /// The open `findall/3` calls, each with the choice point that was newest when it began.
-    bags: Vec<(Cell, Bag)>,
+    bags: Vec<(ChoiceRef, Bag)>,
     /// What cleanups keep alive, each with the number of cleanups there were when it was handed over.
     held: Vec<(usize, Box<dyn Any + Send>)>,
     /// The ball on its way to a `catch/3`.
     ball: Option<Stored>,
-    pub last_call: Option<LastCall>,
+    pub last_call: LastCall,
     /// Where the latest ball was thrown, or the query was stopped.
     pub backtrace: Backtrace,
     /// The calls that the rules have refused, until the host takes them.
@@ -139,7 +145,7 @@ impl Machine {
             bags: Vec::new(),
             held: Vec::new(),
             ball: None,
-            last_call: None,
+            last_call: LastCall::default(),
             backtrace: Backtrace::default(),
             violations: Vec::new(),
             directive_source: SourceId::ASSERTED,

@@ -7,12 +7,11 @@
 
 use foldhash::HashSet;
 
-use super::unwind::Blame;
 use super::{Backtrace, Library, Machine};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Property};
-use crate::code::{Kind, PredicateId, Site, SourceId};
-use crate::error::{Result, Throw};
+use crate::code::{PredicateId, Site, SourceId};
+use crate::error::{Culprit, Result, Throw, Thrown};
 use crate::term::Cell;
 
 /// The builtin and library predicates that a program may call, control constructs included.
@@ -86,7 +85,7 @@ impl Machine {
             Caller::Directive if self.properties(goal).has(Property::Declaration) => Ok(()),
             // This is how a grammar body matches its terminals.
             Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),
-            _ => Err(self.refuse(goal)),
+            _ => Err(refusal(goal)),
         }
     }
 
@@ -94,7 +93,7 @@ impl Machine {
     #[cold]
     pub(super) fn check_asserted(&mut self, body: Cell) -> Result<()> {
         match self.forbidden_control(&[body]) {
-            Some(goal) => Err(self.refuse(goal)),
+            Some(goal) => Err(refusal(goal)),
             None => Ok(()),
         }
     }
@@ -127,8 +126,7 @@ impl Machine {
         let may_clean_up = |rules: &std::sync::Arc<Rules>| {
             rules.lists("setup_call_cleanup", 3) || rules.lists("call_cleanup", 2)
         };
-        let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
-        while let Kind::Return(resume) = &continuation.get().kind {
+        for (resume, _) in self.stack.callers() {
             let site = resume.site;
             if site.source != SourceId::LIBRARY
                 || site.caller == RUN_CLEANUPS
@@ -139,7 +137,6 @@ impl Machine {
             if site.caller.name == RUN_DIRECTIVE {
                 return Caller::Directive;
             }
-            (continuation, frame) = self.stack.caller_of(frame);
         }
         Caller::Query
     }
@@ -159,16 +156,35 @@ impl Machine {
                 .is_some_and(|kind| self.text(kind) == "forbidden")
     }
 
-    fn refuse(&mut self, goal: Functor) -> Throw {
+    /// Keeps the error for the host if it is a [`refusal`]. The run loop calls this once it has found
+    /// the callers, which a builtin cannot do for itself.
+    pub(super) fn note_violation(&mut self, throw: &Throw) {
+        let Thrown::Error {
+            words,
+            culprit: Some(Culprit::Indicator(goal)),
+            ..
+        } = &*throw.0
+        else {
+            return;
+        };
+        if words[..] != REFUSED {
+            return;
+        }
+        let goal = *goal;
         // The name must outlive any collection of atoms, as a predicate's does.
         self.program.slot(goal, crate::program::Space::User);
-        self.trace_back(Blame::Call(goal));
+        self.backtrace.predicate = Some(goal);
         let place = self.backtrace.sites.first();
         let is_same = |old: &Violation| old.goal == goal && old.backtrace.sites.first() == place;
         if self.violations.len() < Self::MAX_VIOLATIONS && !self.violations.iter().any(is_same) {
             let backtrace = self.backtrace.clone();
             self.violations.push(Violation { goal, backtrace });
         }
-        Throw::permission_error("call", "forbidden", goal)
     }
+}
+
+const REFUSED: [&str; 2] = ["call", "forbidden"];
+
+fn refusal(goal: Functor) -> Throw {
+    Throw::permission_error(REFUSED[0], REFUSED[1], goal)
 }

@@ -3,37 +3,18 @@
 //! The loop never calls itself. Whatever needs Prolog to run (a cleanup goal, a directive, the goal
 //! of `findall/3`) is itself written in Prolog.
 
-use super::stack::{LocalStack, choice};
+use super::builtin::Flow;
+use super::stack::{Alternative, ChoiceRef, LocalStack};
 use super::unwind::Blame;
-use super::{Machine, Next, Purpose};
+use super::{LastCall, Machine, Next, Outcome, Purpose};
 use crate::atom::Functor;
-use crate::code::{Clauses, Kind, MAX_ARGUMENTS, Point, PredicateId, Procedure, split_first};
+use crate::code::{BOTTOM, ClauseSet, Kind, MAX_ARGUMENTS, PredicateId, Procedure};
 use crate::compile;
-use crate::error::{Result, Stop, Throw, Thrown};
+use crate::error::{Result, Throw, Thrown};
 use crate::program::{Definition, Space};
 use crate::term::Cell;
 
-pub(super) static ANSWER: Point = Point::new(Kind::Answer);
-pub(super) static SPENT: Point = Point::new(Kind::Spent);
-static BOTTOM: Point = Point::new(Kind::Bottom);
-
-/// How one attempt at an answer ended.
-#[derive(Debug)]
-pub enum Outcome {
-    /// [`Machine::kept`] shows the bindings.
-    Answer,
-    NoMore,
-    /// The ball is on the heap until the query is finished. See also [`Machine::backtrace`].
-    Uncaught(Cell),
-    Stopped(Stop),
-}
-
-/// The run loop goes on with the `Ok`, and ends with the `Err`. The box lets it fit two registers.
-pub(super) type Flow = Result<Next, Box<Outcome>>;
-
 impl Machine {
-    pub(super) const BOTTOM_LEVEL: Cell = Cell::reference(choice::HEADER);
-
     /// Begins a query, whose terms the caller has just built on the heap. The collector moves them,
     /// so `kept` is the way back to its variables. The query must later be [finished](Self::finish).
     ///
@@ -84,31 +65,35 @@ impl Machine {
     }
 
     pub fn kept(&self) -> Cell {
-        self.stack.get(Self::BOTTOM_LEVEL, choice::STATE)
+        match self.stack.alternative(ChoiceRef::BOTTOM) {
+            Alternative::Bottom { kept } => kept,
+            _ => unreachable!("a query begins with its bottom choice point"),
+        }
     }
 
     /// Whether anything is left on the heap or the stack for [`Self::finish`] to clear.
     pub fn is_busy(&self) -> bool {
-        self.heap.top() > 0 || self.stack.choice != Cell::default()
+        self.heap.top() > 0 || self.stack.choice != ChoiceRef::NONE
     }
 
     /// Whether the latest answer left a choice point.
     pub fn may_have_more(&self) -> bool {
-        self.resume.is_some() && self.stack.choice != Self::BOTTOM_LEVEL
+        self.resume.is_some() && self.stack.choice != ChoiceRef::BOTTOM
     }
 
     /// Cuts the query and empties the stacks. Cleanup goals run, unless the query was stopped.
     /// It is safe to call at any time, also after a panic.
     pub fn finish(&mut self) {
+        self.stack.is_stale = false;
         if self.resume.take().is_some()
-            && let Some(cleanups) = self.cut(Self::BOTTOM_LEVEL)
+            && let Some(cleanups) = self.cut(ChoiceRef::BOTTOM.level())
         {
             self.run(cleanups);
         }
         self.held.clear();
         self.suspend_globals();
         self.streams.abandon_captures();
-        self.drop_bags(Cell::default());
+        self.drop_bags(ChoiceRef::NONE);
         self.heap.cells.truncate(0);
         self.heap.trail.truncate(0);
         self.heap.boundary = Cell::default();
@@ -116,12 +101,13 @@ impl Machine {
             words: std::mem::take(&mut self.stack.words),
             ..LocalStack::default()
         };
-        (self.ball, self.last_call) = (None, None);
+        (self.ball, self.last_call) = (None, LastCall::default());
         self.release_idle_memory();
     }
 
     fn run(&mut self, mut next: Next) -> Outcome {
         loop {
+            debug_assert_eq!(self.heap.boundary, self.stack.heap_top(self.stack.choice));
             let flow = match self.native_code_for(next) {
                 Some(code) => self.run_native(code),
                 None => self.interpret_transfer(next),
@@ -201,7 +187,8 @@ impl Machine {
         if clauses.procedure().is_none() {
             self.make_procedure(slot, &clauses.clone());
         }
-        // By way of its address, since the retirement rule lets it outlive this borrow.
+        // The reference may outlive `self`'s borrow: a replaced procedure stays in `Retired` until the
+        // next collection.
         match &self.program[slot]
             .clauses()?
             .procedure()?
@@ -216,15 +203,15 @@ impl Machine {
     }
 
     #[inline]
-    fn try_clauses(&mut self, procedure: &Procedure, candidates: Clauses) -> Flow {
-        let Some((first, rest)) = split_first(candidates) else {
+    fn try_clauses(&mut self, procedure: &Procedure, candidates: ClauseSet) -> Flow {
+        let Some((first, rest)) = candidates.split_first() else {
             return Ok(Next::Backtrack);
         };
         self.stack.cut_level = self.stack.choice;
-        if let Some((second, _)) = split_first(rest) {
+        if let Some((second, _)) = rest.split_first() {
             self.push_choice(
                 &procedure.retries[second],
-                Cell::from_bits(rest),
+                Cell::from_bits(rest.0),
                 procedure.arity,
                 0,
             );
@@ -245,15 +232,18 @@ impl Machine {
     }
 
     fn backtrack(&mut self) -> Flow {
-        let newest = self.stack.choice;
-        match &self.stack.point(newest, choice::ALTERNATIVE).kind {
-            Kind::Retry(procedure, _) => {
-                let procedure = procedure.get();
+        match self.stack.alternative(self.stack.choice) {
+            Alternative::Retry {
+                procedure,
+                candidates,
+                continuation,
+            } => {
                 self.restore(procedure.arity);
+                self.stack.continuation = continuation;
                 self.pop_choice();
-                self.try_clauses(procedure, self.stack.get(newest, choice::STATE).bits())
+                self.try_clauses(procedure, candidates)
             }
-            Kind::Branch(resume) => {
+            Alternative::Branch { resume, .. } => {
                 self.restore(0);
                 self.pop_choice();
                 match self.tick() {
@@ -263,14 +253,17 @@ impl Machine {
                     }
                 }
             }
-            Kind::Search => self
-                .resume_search()
+            Alternative::Search {
+                saved_words,
+                continuation,
+            } => self
+                .resume_search(saved_words, continuation)
                 .or_else(|throw| self.raise(throw, Blame::Call(self.program.name(self.callee).0))),
-            Kind::Spent => {
+            Alternative::Spent => {
                 self.pop_choice();
                 Ok(Next::Backtrack)
             }
-            _ => {
+            Alternative::Bottom { .. } => {
                 self.restore(0);
                 Err(Outcome::NoMore.into())
             }
@@ -305,7 +298,7 @@ impl Machine {
         const CALL_BODY: Functor = Functor::known("call_body", 2);
         let goal = self.heap.new_compound(functor.name, &self.arguments[..2]);
         self.arguments[0] = compile::to_body(&mut self.heap, goal)?;
-        self.arguments[1] = self.choice_level();
+        self.arguments[1] = self.choice_level().term();
         Ok(self.library_call(CALL_BODY))
     }
 

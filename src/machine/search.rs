@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::stack::choice;
+use super::stack::ChoiceRef;
 use super::{Machine, Next};
-use crate::code::{Kind, Point, PredicateId};
+use crate::code::{PointAddress, PredicateId, SEARCH};
 use crate::error::Result;
 use crate::program::{Clause, Cursor, Definition};
 use crate::term::{Cell, Heap};
-
-static SEARCH: Point = Point::new(Kind::Search);
 
 /// What to do with each clause that is found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,25 +85,33 @@ impl Machine {
         )
     }
 
-    pub(super) fn resume_search(&mut self) -> Result<Next> {
-        let (search, arity) = self.saved_search(self.stack.choice);
+    pub(super) fn resume_search(
+        &mut self,
+        saved_words: usize,
+        continuation: PointAddress,
+    ) -> Result<Next> {
+        let (search, arity) = self.saved_search(self.stack.choice, saved_words);
         self.restore(arity + 1);
+        self.stack.continuation = continuation;
         self.callee = search.slot;
         self.tick()?;
         Ok(self.take_clause(search, arity, true))
     }
 
     /// The list that the search with this choice point is in.
-    pub(super) fn searched_list(&self, choice: Cell) -> (PredicateId, u32) {
-        let (search, _) = self.saved_search(choice);
+    pub(super) fn searched_list(
+        &self,
+        choice: ChoiceRef,
+        saved_words: usize,
+    ) -> (PredicateId, u32) {
+        let (search, _) = self.saved_search(choice, saved_words);
         (search.slot, search.epoch)
     }
 
     #[inline(always)]
-    fn saved_search(&self, choice: Cell) -> (Search, usize) {
-        let arity = self.stack.get(choice, choice::STATE).position() - WORDS - 1;
-        let words =
-            std::array::from_fn(|word| self.stack.get(choice, choice::saved(arity + 1 + word)));
+    fn saved_search(&self, choice: ChoiceRef, saved_words: usize) -> (Search, usize) {
+        let arity = saved_words - WORDS - 1;
+        let words = std::array::from_fn(|word| self.stack.saved(choice, arity + 1 + word));
         (Search::from_words(words), arity)
     }
 
@@ -120,7 +126,7 @@ impl Machine {
         clauses.advance(&mut search.cursor, &self.heap, &self.arguments[..arity]);
         let newest = self.stack.choice;
         self.stack.cut_level = if has_choice {
-            self.stack.get(newest, choice::PREVIOUS)
+            self.stack.previous(newest)
         } else {
             newest
         };
@@ -130,7 +136,7 @@ impl Machine {
             }
             for (index, word) in search.to_words().into_iter().enumerate() {
                 self.stack
-                    .set(self.stack.choice, choice::saved(arity + 1 + index), word);
+                    .set_saved(self.stack.choice, arity + 1 + index, word);
             }
         } else if has_choice {
             self.pop_choice();

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::builtin::Flow;
 use super::callees::Callees;
-use super::run::Flow;
-use super::stack::choice;
+use super::stress::Stress;
 use super::unwind::Blame;
 use super::{Machine, Memory, Next};
-use crate::code::{Code, Kind, Label, Point, PointAddress, PredicateId, Profile, Step};
+use crate::code::{Code, CodeAddress, Kind, Label, Point, PredicateId, Profile, Step};
 use crate::error::Throw;
 use crate::program::{Definition, Space};
 use crate::term::{Cell, Stack};
@@ -34,13 +34,13 @@ pub enum Native {
 pub struct Backend {
     /// The code for a call to a predicate that has none of its own, which exits at once. `None` if
     /// the system allows no native code.
-    pub prepare: fn() -> Option<usize>,
+    pub prepare: fn() -> Option<CodeAddress>,
     /// The code for `call/N` with this many arguments after the goal.
-    pub meta_call: fn(usize) -> Option<usize>,
+    pub meta_call: fn(usize) -> Option<CodeAddress>,
     /// Gives the point new code if it can, and its warm neighbours too.
     pub compile: fn(&Machine, &Point),
     /// Runs the code at this address, usually up to a transfer whose target has none.
-    pub run: for<'a> fn(&mut Machine, usize, &'a ()) -> Result<Next, Box<Exit<'a>>>,
+    pub run: for<'a> fn(&mut Machine, CodeAddress, &'a ()) -> Result<Next, Box<Exit<'a>>>,
 }
 
 /// Why else native code has stopped.
@@ -58,23 +58,48 @@ pub enum Exit<'a> {
         step: Label,
     },
     Throw(Throw, &'a Step),
+    /// Stress mode has forced an exit, which says nothing about the program.
+    Forced {
+        code: &'a Code,
+        step: Label,
+    },
 }
 
-/// A compilation costs about as much as this many visits by the interpreter.
-const HOT: u32 = 1500;
-/// Code that has exited this often is compiled again, with what the interpreter has seen since. The
-/// last time, it makes no bets.
-const RECOMPILE_AFTER: [u32; 5] = [250, 1000, 3000, 8000, 20_000];
-const LAST_RECOMPILATION: u32 = RECOMPILE_AFTER[RECOMPILE_AFTER.len() - 1];
+/// When points are compiled, in counts of their heat.
+#[derive(Clone, Copy)]
+struct Thresholds {
+    hot: u32,
+    /// Code that has exited this often is compiled again, with the profile gathered since. The last
+    /// time, it does not speculate.
+    recompile_after: [u32; 5],
+}
+
+impl Thresholds {
+    /// A compilation costs about as much as `hot` visits by the interpreter.
+    const USUAL: Self = Self {
+        hot: 1500,
+        recompile_after: [250, 1000, 3000, 8000, 20_000],
+    };
+    const STRESS: Self = Self {
+        hot: 4,
+        recompile_after: [2, 7, 30, 30, 30],
+    };
+
+    fn last_recompilation(&self) -> u32 {
+        self.recompile_after[self.recompile_after.len() - 1]
+    }
+}
 
 pub struct Tiers {
     backend: Option<&'static Backend>,
     mode: Native,
+    thresholds: Thresholds,
+    pub stress: Stress,
     /// Where native code jumps to call each slot. Empty until something has been compiled.
     pub entries: Stack,
     pub callees: Callees,
     /// The entry of a slot without code.
-    idle: Option<Cell>,
+    idle: Option<CodeAddress>,
     /// The executable memory that this engine and its clones hold.
     pub bytes: Arc<AtomicUsize>,
     pub mailbox: Mailbox,
@@ -85,16 +110,8 @@ pub struct Tiers {
 pub struct Mailbox {
     /// What a helper threw, or its panic.
     pub thrown: Option<std::thread::Result<Throw>>,
-    /// The address of a last call's site, or zero.
-    pub last_site: usize,
-    pub last_continuation: Cell,
-}
-
-impl Mailbox {
-    pub fn take_last_call(&mut self) -> Option<(usize, PointAddress)> {
-        let site = std::mem::take(&mut self.last_site);
-        (site != 0).then(|| (site, PointAddress::from_word(self.last_continuation)))
-    }
+    /// Whether a predicate has lost its entry since native code last looked.
+    pub has_lost_entry: bool,
 }
 
 impl Clone for Tiers {
@@ -103,6 +120,7 @@ impl Clone for Tiers {
             entries: self.entries.to_vec().into(),
             callees: self.callees.clone(),
             bytes: self.bytes.clone(),
+            stress: self.stress.clone(),
             mailbox: Mailbox::default(),
             ..*self
         }
@@ -114,6 +132,8 @@ impl Tiers {
         Self {
             backend,
             mode: Native::Auto,
+            thresholds: Thresholds::USUAL,
+            stress: Stress::default(),
             entries: Stack::default(),
             callees: Callees::default(),
             idle: None,
@@ -126,19 +146,25 @@ impl Tiers {
         self.mode = mode;
     }
 
+    pub fn begin_stress(&mut self) {
+        (self.stress.is_on, self.thresholds) = (true, Thresholds::STRESS);
+    }
+
     /// Whether a neighbour of a hot point is worth compiling along with it.
     pub fn is_warm(&self, point: &Point) -> bool {
-        point.native().is_none() && (HOT / 16..HOT).contains(&point.heat())
+        let hot = self.thresholds.hot;
+        point.native().is_none() && (hot.div_ceil(16)..hot).contains(&point.heat())
     }
 
     /// Whether the point's code may leave out what has not been seen to happen.
     pub fn speculates(&self, point: &Point) -> bool {
-        self.mode == Native::Auto && point.heat() < HOT + LAST_RECOMPILATION
+        self.mode == Native::Auto
+            && point.heat() < self.thresholds.hot + self.thresholds.last_recompilation()
     }
 
     /// From now on the point's heat counts its side exits.
     pub fn note_compiled(&self, point: &Point) {
-        point.set_heat(point.heat().max(HOT));
+        point.set_heat(point.heat().max(self.thresholds.hot));
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -149,22 +175,29 @@ impl Tiers {
     #[inline]
     pub(super) fn cover(&mut self, slots: usize) {
         if let Some(idle) = self.idle {
-            self.entries.fill_to(slots, idle);
+            self.entries.fill_to(slots, word(idle));
         }
     }
 
+    /// Sends the next call to the predicate through the run loop, which finds its current definition.
     #[inline]
     pub(super) fn forget_entry(&mut self, slot: PredicateId) {
         if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0), self.idle) {
-            *entry = idle;
+            self.mailbox.has_lost_entry |= *entry != word(idle);
+            *entry = word(idle);
         }
     }
+}
+
+/// As generated code reads it from [`Tiers::entries`].
+fn word(address: CodeAddress) -> Cell {
+    Cell::from_bits(address.get() as u64)
 }
 
 impl Machine {
     /// Counts a visit to the transfer's target, and returns its code if it has some or is now hot.
     #[inline]
-    pub(super) fn native_code_for(&mut self, next: Next) -> Option<usize> {
+    pub(super) fn native_code_for(&mut self, next: Next) -> Option<CodeAddress> {
         if self.tiers.mode == Native::Off {
             return None;
         }
@@ -176,7 +209,7 @@ impl Machine {
             },
             Next::Start(start) => start.get(),
             Next::Return => self.stack.continuation.get(),
-            Next::Backtrack => self.stack.point(self.stack.choice, choice::ALTERNATIVE),
+            Next::Backtrack => self.stack.target(self.stack.choice).get(),
         };
         let code = point.native().or_else(|| self.warm(backend, point))?;
         if self.tiers.idle.is_none() {
@@ -185,7 +218,7 @@ impl Machine {
         if let Next::Call(slot) = next {
             self.callee = slot;
             self.tiers.cover(self.program.slots().len());
-            self.tiers.entries[slot.0] = Cell::from_bits(code as u64);
+            self.tiers.entries[slot.0] = word(code);
         }
         self.stack
             .words
@@ -195,14 +228,18 @@ impl Machine {
             self.tiers.mode = Native::Off;
             return None;
         }
+        if self.tiers.stress.is_on {
+            self.stress_entry(next);
+        }
         Some(code)
     }
 
     #[inline]
-    fn warm(&mut self, backend: &Backend, point: &Point) -> Option<usize> {
-        let heat = point.heat();
-        // Past `HOT` it has been tried. The machine's own points have no code, and all threads share them.
-        if heat >= HOT
+    fn warm(&mut self, backend: &Backend, point: &Point) -> Option<CodeAddress> {
+        let (heat, hot) = (point.heat(), self.tiers.thresholds.hot);
+        // A point that is hot and has no code could not be compiled. The machine's own points never
+        // are, and counting their visits would make threads fight over them.
+        if heat >= hot
             || matches!(
                 point.kind,
                 Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom
@@ -210,11 +247,11 @@ impl Machine {
         {
             return None;
         }
-        if heat + 1 < HOT && self.tiers.mode == Native::Auto {
+        if heat + 1 < hot && self.tiers.mode == Native::Auto {
             point.set_heat(heat + 1);
             return None;
         }
-        point.set_heat(HOT);
+        point.set_heat(hot);
         self.prepare(backend)?;
         (backend.compile)(self, point);
         point.native()
@@ -222,7 +259,7 @@ impl Machine {
 
     #[cold]
     fn prepare(&mut self, backend: &Backend) -> Option<()> {
-        self.tiers.idle = (backend.prepare)().map(|address| Cell::from_bits(address as u64));
+        self.tiers.idle = (backend.prepare)();
         self.tiers.cover(self.program.slots().len());
         if self.tiers.idle.is_none() {
             self.tiers.backend = None;
@@ -244,19 +281,27 @@ impl Machine {
         self.tiers.cover(self.program.slots().len());
         self.tiers.callees.remember(functor, target);
         let entry = &mut self.tiers.entries[self.callee.0];
-        if *entry == idle
+        if *entry == word(idle)
             && let Some(code) = (backend.meta_call)(extra)
         {
-            *entry = Cell::from_bits(code as u64);
+            *entry = word(code);
         }
     }
 
     #[inline]
-    pub(super) fn run_native(&mut self, code: usize) -> Flow {
+    pub(super) fn run_native(&mut self, code: CodeAddress) -> Flow {
         let Some(backend) = self.tiers.backend else {
             unreachable!("only a backend makes native code")
         };
-        (backend.run)(self, code, &()).or_else(|exit| self.take_over(backend, *exit))
+        let outcome = (backend.run)(self, code, &());
+        if self.tiers.stress.is_on {
+            self.stress_exit(match outcome.as_ref().map_err(|exit| &**exit) {
+                Ok(&next) | Err(&Exit::Declined(next)) => Some(next),
+                Err(Exit::Surprised { .. }) => Some(Next::Call(self.callee)),
+                Err(_) => None,
+            });
+        }
+        outcome.or_else(|exit| self.take_over(backend, *exit))
     }
 
     #[inline(never)]
@@ -268,6 +313,7 @@ impl Machine {
                 self.interpret_transfer(Next::Call(self.callee))
             }
             Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
+            Exit::Forced { code, step } => self.interpret(code, step),
             Exit::Continue { origin, code, step } => {
                 code.steps[step].profile.note(Profile::EXITED);
                 self.note_exit(backend, origin);
@@ -277,12 +323,13 @@ impl Machine {
     }
 
     fn note_exit(&mut self, backend: &Backend, origin: &Point) {
-        let exits = origin.heat().max(HOT) - HOT + 1;
-        if exits > LAST_RECOMPILATION {
+        let thresholds = self.tiers.thresholds;
+        let exits = origin.heat().saturating_sub(thresholds.hot) + 1;
+        if exits > thresholds.last_recompilation() {
             return;
         }
-        origin.set_heat(HOT + exits);
-        if RECOMPILE_AFTER.contains(&exits)
+        origin.set_heat(thresholds.hot + exits);
+        if thresholds.recompile_after.contains(&exits)
             || self.tiers.mode == Native::Always && [2, 4, 6].contains(&exits)
         {
             (backend.compile)(self, origin);

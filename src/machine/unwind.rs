@@ -7,11 +7,11 @@
 
 use std::any::Any;
 
-use super::run::Flow;
-use super::stack::choice;
+use super::builtin::Flow;
+use super::stack::{Alternative, ChoiceRef, CutLevel};
 use super::{Machine, Next, Outcome};
 use crate::atom::Functor;
-use crate::code::{Kind, PointAddress, Site, SourceId, Step};
+use crate::code::{ANSWER, Kind, PointAddress, Site, SiteAddress, SourceId, Step};
 use crate::error::{Result, Throw, Thrown};
 use crate::term::Cell;
 
@@ -30,12 +30,32 @@ impl Backtrace {
     const MAX_FRAMES: usize = 48;
 }
 
-/// The program's latest last call, whose place no frame remembers.
-#[derive(Clone, Copy)]
+/// The program's latest last call, whose place no frame remembers. Both tiers record the same calls:
+/// those for which [`Site::is_worth_recording`] holds.
 pub struct LastCall {
-    pub site: Site,
+    pub site: SiteAddress,
     /// Where the clause that made it returns to.
     pub continuation: PointAddress,
+    /// A copy of the site, which counts while `site` is empty.
+    copy: Option<Site>,
+}
+
+impl Default for LastCall {
+    fn default() -> Self {
+        Self {
+            site: SiteAddress::default(),
+            continuation: ANSWER.address(),
+            copy: None,
+        }
+    }
+}
+
+impl LastCall {
+    /// The site. From now on it no longer matters whether its code is dropped.
+    pub(super) fn copy_site(&mut self) -> Option<Site> {
+        self.copy = self.site.take().or(self.copy);
+        self.copy
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +73,7 @@ impl Machine {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
         if !matches!(*throw.0, Thrown::Again) {
             self.trace_back(blame);
+            self.note_violation(&throw);
             if throw.is_resource_error() {
                 self.collect_soon();
             }
@@ -77,7 +98,7 @@ impl Machine {
             .stack
             .choices()
             .find(|&level| level == self.stack.cleanup || self.is_active_catch(level));
-        self.cut_to(handler.unwrap_or(Self::BOTTOM_LEVEL));
+        self.cut_to(handler.unwrap_or(ChoiceRef::BOTTOM));
         self.drop_bags(self.stack.choice);
         if handler.is_some() {
             return Ok(Next::Backtrack);
@@ -110,14 +131,11 @@ impl Machine {
         ball.map_or_else(Throw::from, Throw::ball)
     }
 
-    fn is_active_catch(&self, level: Cell) -> bool {
-        matches!(
-            self.stack.point(level, choice::ALTERNATIVE).kind,
-            Kind::Branch(_)
-        ) && self.heap.is_variable(self.stack.get(level, choice::STATE))
+    fn is_active_catch(&self, choice: ChoiceRef) -> bool {
+        matches!(self.stack.alternative(choice), Alternative::Branch { state, .. } if self.heap.is_variable(state))
     }
 
-    pub(super) fn trace_back(&mut self, blame: Blame) {
+    fn trace_back(&mut self, blame: Blame) {
         let mut sites = std::mem::take(&mut self.backtrace.sites);
         sites.clear();
         let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
@@ -131,13 +149,13 @@ impl Machine {
                 step.site.caller
             }
         };
-        let (mut inner, mut last_call) = (predicate, self.last_call);
+        let (mut inner, mut last_call) = (predicate, self.last_call.copy_site());
         for _ in 0..Backtrace::MAX_FRAMES {
-            let still_runs = |call: &mut LastCall| {
-                call.continuation == continuation
-                    && (call.site.goal == inner || self.user_predicate(call.site.goal).is_none())
+            let still_runs = |site: &mut Site| {
+                self.last_call.continuation == continuation
+                    && (site.goal == inner || self.user_predicate(site.goal).is_none())
             };
-            sites.extend(last_call.take_if(still_runs).map(|call| call.site));
+            sites.extend(last_call.take_if(still_runs));
             let Kind::Return(resume) = &continuation.get().kind else {
                 break;
             };
@@ -155,18 +173,17 @@ impl Machine {
     }
 
     /// Makes the newest choice point, that of a disjunction, a catch. Returns its level.
-    pub fn enter_catch(&mut self) -> Cell {
+    pub fn enter_catch(&mut self) -> CutLevel {
         let exited = self.heap.new_variable();
-        self.stack.set(self.stack.choice, choice::STATE, exited);
+        self.stack.set_state(self.stack.choice, exited);
         self.choice_level()
     }
 
-    pub fn leave_catch(&mut self, level: Cell) {
+    pub fn leave_catch(&mut self, level: CutLevel) {
         if level == self.choice_level() {
             self.pop_choice();
-        } else {
-            self.heap
-                .bind(self.stack.get(level, choice::STATE), Cell::TRUE);
+        } else if let Alternative::Branch { state, .. } = self.stack.alternative(level.choice()) {
+            self.heap.bind(state, Cell::TRUE);
         }
     }
 
@@ -184,9 +201,9 @@ impl Machine {
     }
 
     /// Makes the newest choice point, that of a disjunction, a cleanup. Returns its level.
-    pub fn enter_cleanup(&mut self, cleanup: Cell) -> Cell {
+    pub fn enter_cleanup(&mut self, cleanup: Cell) -> CutLevel {
         let stack = &mut self.stack;
-        stack.set(stack.choice, choice::STATE, cleanup);
+        stack.set_state(stack.choice, cleanup);
         stack
             .older_cleanups
             .push(std::mem::replace(&mut stack.cleanup, stack.choice));
@@ -214,20 +231,21 @@ impl Machine {
     /// Removes the choice points newer than `level`. If there were cleanups among them, returns the
     /// call that runs their goals.
     #[inline]
-    pub fn cut(&mut self, level: Cell) -> Option<Next> {
-        let level = Cell::reference(level.position());
-        let cleanups = (self.stack.cleanup.position() > level.position())
-            .then(|| self.release_cleanups(level));
+    pub fn cut(&mut self, level: CutLevel) -> Option<Next> {
+        let level = level.choice();
+        let cleanups = (self.stack.cleanup > level).then(|| self.release_cleanups(level));
         self.cut_to(level);
         cleanups
     }
 
     #[cold]
-    fn release_cleanups(&mut self, level: Cell) -> Next {
+    fn release_cleanups(&mut self, level: ChoiceRef) -> Next {
         const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
         let mut goals = Vec::new();
-        while self.stack.cleanup.position() > level.position() {
-            goals.push(self.stack.get(self.stack.cleanup, choice::STATE));
+        while self.stack.cleanup > level {
+            if let Alternative::Branch { state, .. } = self.stack.alternative(self.stack.cleanup) {
+                goals.push(state);
+            }
             self.leave_cleanup();
         }
         self.arguments[0] = self.heap.new_list(goals);

@@ -3,79 +3,25 @@
 use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::{Field, WORD};
-use super::function::{Generator, MAX_ARITY};
+use super::generator::{Generator, MAX_ARITY, Walk};
 use super::intrinsic::MAX_SKELETON;
-use super::records::Rollback;
-use super::runtime::{self, Reason, verdict};
-use super::state::{Path, State, Term};
-use crate::code::{
-    BuiltinId, Code, Instruction, Label, Pattern, PredicateId, Profile, Register, SourceId, Step,
-};
+use super::runtime::{self, verdict};
+use super::state::Term;
+use crate::atom::Functor;
+use crate::code::{BuiltinId, Code, Instruction, Label, Pattern, PredicateId, Profile, Step};
 use crate::machine::Memory;
 use crate::machine::stack::{choice, frame};
-use crate::program::Definition;
+
 use crate::term::{Cell, Tag};
 
 /// A function stops growing here, and leaves the rest to the interpreter.
 const MAX_INSTRUCTIONS: usize = 3000;
 /// Steps that are this near to leaving the clause are compiled even if they have never run.
 const SHORT: usize = 4;
-
-/// The progress through one clause.
-pub struct Walk<'a> {
-    code: &'a Code,
-    label: Label,
-    /// The state when the current step began, and its latest side exit with the heap's top there.
-    before: State,
-    exit: Option<(Block, (Value, i64))>,
-    /// The paths that have jumped or failed to labels still ahead.
-    ahead: BTreeMap<Label, Vec<Path>>,
-    marks: BTreeMap<Register, Rollback>,
-    /// What `EntryLevel` finds.
-    entry_level: Term,
-    /// A comparison that is known to hold, because it has been made early.
-    proven: Option<Label>,
-    /// The continuation, between `Deallocate` and the step that uses it.
-    continuation: Option<Value>,
-    /// Side exits from a lazy clause share the block that pushes its choice point.
-    lazy_exit: Option<Block>,
-}
-
-impl<'a> Walk<'a> {
-    pub fn step(&self) -> &'a Step {
-        &self.code.steps[self.label]
-    }
-
-    pub fn is_unused(&self, register: Register) -> bool {
-        self.code.last_reads[register].is_none()
-    }
-
-    fn has_inputs(&self) -> bool {
-        let (inputs, _) = self.step().instruction.inputs_and_outputs();
-        inputs
-            .into_iter()
-            .all(|input| self.before.registers.contains_key(&input))
-    }
-
-    /// The first step from here on that is no `Match`.
-    fn end_of_matches(&self) -> Label {
-        let is_match = |step: &&Step| {
-            matches!(
-                step.instruction,
-                Instruction::Match { .. } | Instruction::EntryLevel(_)
-            )
-        };
-        self.label
-            + self.code.steps[self.label..]
-                .iter()
-                .take_while(is_match)
-                .count()
-    }
-}
 
 impl<'a> Generator<'a, '_> {
     /// `is_proven` says that the clause's guard is known to hold.
@@ -124,6 +70,7 @@ impl<'a> Generator<'a, '_> {
             falls_through = if self.is_cold(&walk) || !self.has_room_for(&walk) {
                 self.leave_to_interpreter(&mut walk)
             } else {
+                self.exit_under_stress(&mut walk);
                 self.step(&mut walk)
             };
         }
@@ -176,9 +123,16 @@ impl<'a> Generator<'a, '_> {
                 self.compare_early(walk);
                 let next = walk.label + 1 + usize::from(walk.proven == Some(walk.label + 1));
                 let is_final = !self.state.is_marked
-                    && matches!(walk.code.steps[next].instruction, Instruction::Cut { level, .. } if self.state.registers.get(&level) == Some(&Term::NewestChoice));
-                self.match_pattern(walk, self.register(source), pattern, is_final);
+                    && matches!(walk.code.steps[next].instruction, Instruction::Cut { level, .. } if self.state.term(level) == Some(Term::NewestChoice));
+                match *pattern {
+                    Pattern::First(target) => self.copy_register(source, target),
+                    _ => self.match_pattern(walk, self.register(source), pattern, is_final),
+                }
             }
+            Instruction::Build {
+                target,
+                pattern: Pattern::Again(source, _),
+            } => self.copy_register(source, target),
             Instruction::Build {
                 target,
                 ref pattern,
@@ -206,6 +160,10 @@ impl<'a> Generator<'a, '_> {
                 functor,
                 ref arguments,
             } => {
+                const CHOICE_LEVEL: Functor = Functor::known("choice_level", 1);
+                if functor == CHOICE_LEVEL {
+                    self.settle();
+                }
                 if !self.intrinsic(walk, builtin, functor, arguments) {
                     self.call_builtin(walk, builtin, arguments);
                 }
@@ -224,7 +182,7 @@ impl<'a> Generator<'a, '_> {
                 self.set_register(register, Term::Integer(mark));
                 walk.marks.insert(register, self.rollback_here());
             }
-            // Rolling back is what led here.
+            // Nothing to emit: `roll_back` has already undone the trail.
             Instruction::Undo(_) => {}
             Instruction::Unmark => self.state.is_marked = false,
 
@@ -251,15 +209,23 @@ impl<'a> Generator<'a, '_> {
             }
             Instruction::Save { register, slot } => {
                 let (cell, record) = (
-                    self.cell_of(self.register(register)),
+                    self.word_of(self.state.registers[&register]),
                     self.on_stack(self.state.frame),
                 );
                 self.emit.set_field(record, frame::slot(slot), cell);
             }
             Instruction::Load { register, .. } if self.state.registers.contains_key(&register) => {}
-            Instruction::Load { register, slot } => {
+            Instruction::Load {
+                register,
+                slot,
+                is_variable,
+            } => {
                 let record = self.on_stack(self.state.frame);
-                let cell = self.emit.get_field(record, frame::slot(slot));
+                let mut cell = self.emit.get_field(record, frame::slot(slot));
+                if is_variable {
+                    let address = self.on_heap(cell);
+                    cell = self.emit.load(address, 0);
+                }
                 self.set_register(register, Term::Any(cell));
             }
             Instruction::Deallocate => walk.continuation = Some(self.pop_frame()),
@@ -343,22 +309,19 @@ impl<'a> Generator<'a, '_> {
             .map(|resume| self.emit.address(&walk.code.points[resume]))
             .or(walk.continuation.take());
         continuation.inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
+        let site = &walk.step().site;
+        if resume.is_none() && site.is_worth_recording() {
+            let continuation = continuation.unwrap_or_else(|| self.emit.get(Field::CONTINUATION));
+            let site = self.emit.address(site);
+            self.emit.set(Field::LAST_SITE, site);
+            self.emit.set(Field::LAST_CONTINUATION, continuation);
+        }
+        // If the predicate is redefined meanwhile, the loop finds its fuel gone and leaves the call to the run loop.
         if let Some((_, header)) = self.own_loop.filter(|(own, _)| *own == callee) {
             let state = [self.heap_top(), self.state.heap_base, self.state.frame];
             return self.emit.jump(header, &[&state[..], &cells].concat());
         }
 
-        // An error in one of the program's own predicates has a place of its own to report.
-        let site = &walk.step().site;
-        if resume.is_none()
-            && site.source != SourceId::LIBRARY
-            && !matches!(self.m.program[callee].definition, Definition::Clauses(_))
-        {
-            let (site, continuation) =
-                (self.emit.address(site), self.emit.get(Field::CONTINUATION));
-            self.emit.set(Field::LAST_SITE, site);
-            self.emit.set(Field::LAST_CONTINUATION, continuation);
-        }
         let slot = self.emit.constant(callee.0 as i64);
         self.emit.set(Field::CALLEE, slot);
         let entries = self.emit.get(Field::ENTRIES);
@@ -367,11 +330,10 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn build_cells(&mut self, patterns: &[Pattern]) -> Vec<Value> {
-        let cell = |pattern| {
-            let term = self.build(pattern);
-            self.cell_of(term)
-        };
-        patterns.iter().map(cell).collect()
+        patterns
+            .iter()
+            .map(|pattern| self.build_word(pattern))
+            .collect()
     }
 
     pub fn call_builtin(&mut self, walk: &mut Walk, builtin: BuiltinId, arguments: &[Pattern]) {
@@ -379,7 +341,13 @@ impl<'a> Generator<'a, '_> {
             self.emit.set(Field::argument(index), cell);
         }
         let builtin = self.emit.constant(builtin.0.into());
-        self.call_fallible(walk, runtime::call_builtin as *const (), builtin);
+        let helper = if self.m.tiers.stress.is_on {
+            runtime::call_builtin::<true>
+        } else {
+            runtime::call_builtin::<false>
+        };
+        self.forget_dereferences();
+        self.call_fallible(walk, helper as *const (), builtin);
     }
 
     /// Has the interpreter carry out the step, and goes on.
@@ -387,7 +355,12 @@ impl<'a> Generator<'a, '_> {
         let (inputs, outputs) = walk.step().instruction.inputs_and_outputs();
         self.store_registers(inputs);
         let step = self.emit.address(walk.step());
-        self.call_fallible(walk, runtime::perform as *const (), step);
+        let helper = if self.m.tiers.stress.is_on {
+            runtime::perform::<true>
+        } else {
+            runtime::perform::<false>
+        };
+        self.call_fallible(walk, helper as *const (), step);
         let registers = self.emit.get(Field::REGISTERS);
         for register in outputs
             .into_iter()
@@ -414,25 +387,12 @@ impl<'a> Generator<'a, '_> {
         );
         (self.state.claimed, self.state.heap_used, self.state.choice) = (0, 0, None);
 
-        let status = self.new_side_exit(Reason::Step {
-            clause: walk.code.start.address(),
-            step: walk.label,
-            marked: false,
-        });
-        let (thrown, failure) = (self.declining(&[], status), self.failure(walk));
+        let (thrown, failure) = (self.throw_exit(walk), self.failure(walk));
         self.emit.leave_unless(outcome, failure);
         let has_thrown = self
             .emit
             .compare(IntCC::Equal, outcome, verdict::THROWN as i64);
         self.emit.leave_if(has_thrown, thrown);
-    }
-
-    fn store_registers(&mut self, wanted: impl IntoIterator<Item = Register>) {
-        let registers = self.emit.get(Field::REGISTERS);
-        for register in wanted {
-            let cell = self.cell_of(self.register(register));
-            self.emit.store(cell, registers, register as i64 * WORD);
-        }
     }
 
     /// The block to go to if the current step fails in the current state.
@@ -455,67 +415,5 @@ impl<'a> Generator<'a, '_> {
             Some(rollback) => rollback.target(&self.state, || self.emit.warm_block()),
             None => self.backtrack(),
         }
-    }
-
-    /// The block that has the interpreter take over from the beginning of the current step, which
-    /// must have changed nothing yet, except as a match does.
-    pub fn side_exit(&mut self, walk: &mut Walk) -> Block {
-        let top @ (heap_top, claimed) = (self.state.heap_top, self.state.claimed);
-        if let Some((exit, _)) = walk.exit.filter(|&(_, then)| then == top) {
-            return exit;
-        }
-        let (here, exit) = (self.suspend(), self.emit.cold_block());
-        self.resume(Path {
-            block: exit,
-            state: State {
-                heap_top,
-                claimed,
-                ..walk.before.clone()
-            },
-        });
-        if walk.label == 0 {
-            let level = self.cell_of(walk.entry_level);
-            let level = self.emit.add(level, -(Tag::Integer as i64));
-            self.emit.set(Field::CUT_LEVEL, level);
-        }
-        walk.continuation
-            .inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
-        debug_assert!(
-            walk.has_inputs(),
-            "the interpreter would read a stale register"
-        );
-        self.store_registers(walk.before.registers.keys().copied());
-        let reason = Reason::Step {
-            clause: walk.code.start.address(),
-            step: walk.label,
-            marked: self.state.is_marked,
-        };
-        let status = self.new_side_exit(reason);
-        let (status, heap_top) = (self.emit.constant(status as i64), self.heap_top());
-        if self.state.is_lazy {
-            let (from, shared) = (self.emit.current(), self.lazy_exit(walk));
-            self.emit.enter(from);
-            self.emit.jump(shared, &[heap_top, status]);
-        } else {
-            self.emit.exit(heap_top, self.state.frame, status);
-        }
-        self.resume(here);
-        walk.exit.insert((exit, top)).0
-    }
-
-    fn lazy_exit(&mut self, walk: &mut Walk) -> Block {
-        *walk.lazy_exit.get_or_insert_with(|| {
-            let block = self.emit.cold_block();
-            let [heap_top, status] = [(); 2].map(|()| self.emit.parameter(block, I64));
-            self.emit.enter(block);
-            self.state.registers.clear();
-            (self.state.stack_base, self.state.choice) = (None, None);
-            // Every stretch of code leaves room for this one choice point, so it needs no check.
-            let uses_stack = self.uses_stack;
-            self.settle();
-            self.uses_stack = uses_stack;
-            self.emit.exit(heap_top, self.state.frame, status);
-            block
-        })
     }
 }

@@ -43,15 +43,16 @@ impl Field {
     pub const HEAP_LIMIT: Self = Self(offset_of!(Machine, memory.heap_limit));
     pub const STACK_LIMIT: Self = Self(offset_of!(Machine, memory.stack_limit));
     pub const TRAIL_LIMIT: Self = Self(offset_of!(Machine, memory.trail_limit));
-    pub const LAST_SITE: Self = Self(offset_of!(Machine, tiers.mailbox.last_site));
-    pub const LAST_CONTINUATION: Self = Self(offset_of!(Machine, tiers.mailbox.last_continuation));
+    pub const LAST_SITE: Self = Self(offset_of!(Machine, last_call.site));
+    pub const LAST_CONTINUATION: Self = Self(offset_of!(Machine, last_call.continuation));
+    pub const STRESS_COUNTDOWN: Self = Self(offset_of!(Machine, tiers.stress.countdown));
 
     pub const fn argument(index: usize) -> Self {
         Self(offset_of!(Machine, arguments) + index * size_of::<Cell>())
     }
 }
 
-/// Every generated function takes some words and returns a [status](super::runtime::status).
+/// Every generated function takes some words and returns a [status](super::status).
 pub fn signature(convention: CallConv, parameters: usize) -> Signature {
     Signature {
         params: vec![AbiParam::new(I64); parameters],

@@ -1,4 +1,4 @@
-//! One point as one function: how each kind of point begins, and the ways in which all of them end.
+//! One point as one function: how each kind of point begins.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -6,35 +6,16 @@ use cranelift_codegen::ir::{Block, Function, InstBuilder, UserFuncName, Value};
 use cranelift_codegen::isa::CallConv;
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
+use super::exits::Transfer;
+use super::generator::{Generator, MAX_ARITY};
 use super::pages::Assembly;
-use super::records::Lazy;
-use super::runtime::{MAX_REGISTERS, Reason, SideExit, status};
+use super::runtime::MAX_REGISTERS;
 use super::state::{State, Term};
 use super::stubs::{ENTRY_PARAMETERS, Stubs};
-use crate::code::{Code, Kind, Point, PredicateId, Procedure};
+use crate::code::{Code, Kind, Point, Procedure};
 use crate::machine::Machine;
 use crate::machine::stack::choice;
 use crate::term::Tag;
-
-/// Predicates with more arguments stay interpreted.
-pub const MAX_ARITY: usize = 32;
-
-pub struct Generator<'a, 'f> {
-    pub emit: Emitter<'f>,
-    pub state: State,
-    pub m: &'a Machine,
-    pub stubs: &'a Stubs,
-    pub origin: &'a Point,
-    assembly: &'a mut Assembly,
-    /// In a predicate's entry: its slot, and the block that a recursive call jumps to.
-    pub own_loop: Option<(PredicateId, Block)>,
-    pub lazy: Option<Lazy<'a>>,
-    /// Whether the function's beginning must check for room.
-    pub uses_heap: bool,
-    pub uses_stack: bool,
-    pub trail_versions: u32,
-    backtrack: Option<Block>,
-}
 
 /// Adds the point's function to the assembly, and returns its offset there.
 pub fn compile(
@@ -132,7 +113,7 @@ impl<'a> Generator<'a, '_> {
         let arguments = &parameters[3..];
         self.set_arguments(arguments);
 
-        let decline = self.declining(arguments, status::CALL + status::DECLINED);
+        let decline = self.declining(Transfer::Call(procedure, arguments));
         let start = self.after_checks(decline, |this| this.select(procedure, arguments));
         let fuel = self.emit.get(Field::FUEL);
         self.emit.leave_unless(fuel, decline);
@@ -144,8 +125,7 @@ impl<'a> Generator<'a, '_> {
     fn start(&mut self, code: &'a Code, in_registers: &[Value]) {
         let arguments = self.incoming_arguments(code.arity(), in_registers);
         self.set_arguments(&arguments);
-        let record = self.new_side_exit(Reason::Start);
-        let decline = self.declining(&[], record);
+        let decline = self.declining(Transfer::Start(code, &arguments));
         self.with_room(decline, |this| {
             let level = this.emit.get(Field::CUT_LEVEL);
             let level = Term::Integer(this.emit.add(level, Tag::Integer as i64));
@@ -154,16 +134,7 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn continuation(&mut self, code: &'a Code, step: usize) {
-        let (here, decline) = (self.emit.current(), self.emit.cold_block());
-        self.emit.enter(decline);
-        let point = self.emit.address(self.origin);
-        self.emit.set(Field::CONTINUATION, point);
-        let status = self
-            .emit
-            .constant((status::RETURN + status::DECLINED) as i64);
-        self.emit
-            .exit(self.state.heap_top, self.state.frame, status);
-        self.emit.enter(here);
+        let decline = self.declining(Transfer::Return);
         self.with_room(decline, |this| {
             this.clause(code, step, Term::NewestChoice, false)
         });
@@ -224,10 +195,7 @@ impl<'a> Generator<'a, '_> {
         self.emit.undo_to(self.state.heap_base, trail_top);
         self.state.heap_top = self.emit.get_field(record, choice::HEAP);
         self.state.frame = self.emit.get_field(record, choice::FRAME);
-        (
-            record,
-            self.declining(&[], status::BACKTRACK + status::DECLINED),
-        )
+        (record, self.declining(Transfer::Backtrack))
     }
 
     fn incoming_arguments(&mut self, arity: usize, in_registers: &[Value]) -> Vec<Value> {
@@ -245,24 +213,9 @@ impl<'a> Generator<'a, '_> {
     fn set_arguments(&mut self, arguments: &[Value]) {
         self.state.registers = arguments
             .iter()
-            .map(|&argument| Term::Any(argument))
+            .map(|&argument| Term::Any(argument).into())
             .enumerate()
             .collect();
-    }
-
-    /// A block that leaves the transfer to the interpreter, as if nothing had happened yet.
-    pub fn declining(&mut self, arguments: &[Value], status: usize) -> Block {
-        let (here, decline) = (self.emit.current(), self.emit.cold_block());
-        self.emit.enter(decline);
-        arguments
-            .iter()
-            .enumerate()
-            .for_each(|(index, &argument)| self.emit.set(Field::argument(index), argument));
-        let status = self.emit.constant(status as i64);
-        self.emit
-            .exit(self.state.heap_top, self.state.frame, status);
-        self.emit.enter(here);
-        decline
     }
 
     /// Emits `body`, and then before it whichever checks for room it turns out to need.
@@ -294,76 +247,5 @@ impl<'a> Generator<'a, '_> {
             .ins()
             .icmp(IntCC::UnsignedGreaterThan, value, limit);
         self.emit.leave_if(is_above, target);
-    }
-
-    /// The status with which code says that it has left for this reason.
-    pub fn new_side_exit(&mut self, reason: Reason) -> usize {
-        let record = Box::new(SideExit {
-            origin: self.origin.address(),
-            reason,
-        });
-        let status = std::ptr::from_ref(&*record).expose_provenance();
-        self.assembly.exits.push(record);
-        status
-    }
-
-    /// The block that jumps to the newest choice point's alternative.
-    pub fn backtrack(&mut self) -> Block {
-        if let Some(block) = self.backtrack {
-            return block;
-        }
-        let (here, block) = (self.emit.current(), self.emit.warm_block());
-        self.emit.enter(block);
-        let (stack, newest) = (
-            self.emit.get(Field::STACK_BASE),
-            self.emit.get(Field::CHOICE),
-        );
-        let record = self.emit.ins().iadd(stack, newest);
-        let alternative = self.emit.get_field(record, choice::ALTERNATIVE);
-        let code = self.code_of(alternative, self.stubs.backtrack_exit);
-        self.emit.tail_call(code, &[]);
-        self.emit.enter(here);
-        *self.backtrack.insert(block)
-    }
-
-    /// Leaves for the code of an entry or a start.
-    pub fn jump_with(&mut self, code: Value, arguments: &[Value]) {
-        let (in_registers, in_memory) = arguments.split_at(arguments.len().min(REGISTER_ARGUMENTS));
-        for (index, &cell) in (REGISTER_ARGUMENTS..).zip(in_memory) {
-            self.emit.set(Field::argument(index), cell);
-        }
-        let state = [self.heap_top(), self.state.frame];
-        self.emit.tail_call(code, &[&state, in_registers].concat());
-    }
-
-    pub fn return_to(&mut self, continuation: Value) {
-        let (code, heap_top) = (
-            self.code_of(continuation, self.stubs.return_exit),
-            self.heap_top(),
-        );
-        self.emit
-            .tail_call(code, &[heap_top, self.state.frame, continuation]);
-    }
-
-    fn code_of(&mut self, point: Value, stand_in: usize) -> Value {
-        let (code, stand_in) = (
-            self.emit.load(point, Point::NATIVE_OFFSET as i64),
-            self.emit.constant(stand_in as i64),
-        );
-        self.emit.ins().select(code, code, stand_in)
-    }
-
-    /// Calls a function in [`runtime`](super::runtime), with the machine and then `arguments`.
-    pub fn call_helper(&mut self, helper: *const (), arguments: &[Value]) -> Value {
-        let heap_top = self.heap_top();
-        self.emit.set(Field::HEAP_TOP, heap_top);
-        let all: Vec<Value> = [self.emit.machine()]
-            .iter()
-            .chain(arguments)
-            .copied()
-            .collect();
-        let helper = self.emit.address(helper);
-        self.emit
-            .call(self.stubs.isa.default_call_conv(), helper, &all)
     }
 }

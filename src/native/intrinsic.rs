@@ -6,9 +6,9 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::arithmetic::integer_condition;
-use super::clause::Walk;
 use super::emitter::{Field, WORD};
-use super::function::Generator;
+use super::generator::Generator;
+use super::generator::Walk;
 use super::runtime;
 use super::state::Term;
 use crate::atom::{Atom, Functor};
@@ -48,7 +48,11 @@ impl Generator<'_, '_> {
             (ARG, Some(index), Some(term), _) => {
                 let place = self.argument_place(walk, index, term);
                 let address = self.on_heap(place);
-                let argument = Term::Any(self.emit.load(address, 0));
+                let mut argument = Term::Any(self.emit.load(address, 0));
+                // The builtin would bind a new variable, and binding dereferences.
+                if matches!(arguments[2], Pattern::First(_)) {
+                    argument = Term::Any(self.deref(argument));
+                }
                 self.match_pattern(walk, argument, &arguments[2], false);
             }
             (SETARG, Some(index), Some(term), _) => self.setarg(walk, index, term, &arguments[2]),
@@ -241,6 +245,7 @@ impl Generator<'_, '_> {
         let (value, address) = (self.deref(value), self.on_heap(place));
         let old = self.emit.load(address, 0);
         self.emit.store(value, address, 0);
+        self.forget_dereferences();
         self.note_trailing();
         let entry = self.emit.add(place, Heap::ASSIGNMENT as i64);
         if self.state.trails_everything() {
@@ -368,7 +373,7 @@ impl Generator<'_, '_> {
     /// An argument that needs no building.
     fn operand(&self, pattern: &Pattern) -> Option<Term> {
         match pattern {
-            Pattern::Again(register, _) => self.state.registers.get(register).copied(),
+            Pattern::Again(register, _) => self.state.term(*register),
             Pattern::Constant(cell, _) => Some(Term::Constant(*cell)),
             _ => None,
         }

@@ -2,14 +2,17 @@
 //!
 //! Each point becomes one function in the `tail` convention, which runs up to the next call, return
 //! or failure and jumps on. The heap's top, the frame and the first four arguments travel in
-//! registers, and the machine sits in the pinned one. The code bets on what the interpreter has
-//! seen; where it loses, it takes a *side exit* and the interpreter finishes the clause.
+//! registers, and the machine sits in the pinned one. The code speculates on the interpreter's
+//! profile; where it is wrong, it takes a *side exit* and the interpreter finishes the clause.
 
 mod arithmetic;
 mod clause;
 mod emitter;
+mod exits;
 mod function;
+mod generator;
 mod intrinsic;
+mod jumps;
 mod meta_call;
 mod pages;
 mod records;
@@ -17,6 +20,7 @@ mod records;
 mod runtime;
 mod select;
 mod state;
+mod status;
 mod stubs;
 mod terms;
 mod unify;
@@ -24,14 +28,14 @@ mod unify;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crate::code::{Code, Kind, Pages, Point};
+use crate::code::{Code, CodeAddress, Kind, Pages, Point};
 use crate::machine::{Backend, Machine};
 use pages::Assembly;
 use stubs::Stubs;
 
 pub static BACKEND: Backend = Backend {
-    prepare: || Some(Stubs::get()?.call_exit),
-    meta_call: |extra| Stubs::get()?.meta_call(extra),
+    prepare: || Some(CodeAddress::new(Stubs::get()?.call_exit)),
+    meta_call: |extra| Stubs::get()?.meta_call(extra).map(CodeAddress::new),
     compile,
     run: runtime::run,
 };
@@ -60,7 +64,7 @@ fn compile(m: &Machine, hot: &Point) {
         let executable = Arc::new(assembly.into_executable(m.tiers.bytes.clone())?);
         for (point, offset) in compiled {
             pages_of(point)?.keep(executable.clone());
-            point.set_native(executable.address() + offset);
+            point.set_native(CodeAddress::new(executable.address() + offset));
             m.tiers.note_compiled(point);
         }
         Some(())

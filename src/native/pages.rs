@@ -13,7 +13,7 @@ use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::TargetIsa;
 use memmap2::{Mmap, MmapMut};
 
-use super::runtime::SideExit;
+use super::status::SideExit;
 
 const PAGE: usize = 4096;
 const CACHE_LINE: usize = 64;

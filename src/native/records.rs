@@ -4,47 +4,14 @@
 //! every binding is trailed, and failure undoes the trail and jumps straight to the next clause.
 //! The choice point is pushed only when control leaves the clause, and never if it cuts first.
 
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::{Field, WORD};
-use super::function::Generator;
-use super::state::{Path, State, Term};
-use crate::code::{Clauses, Point, Procedure};
+use super::generator::{Generator, Rollback};
+use super::state::{Path, Term};
+use crate::code::{ClauseSet, Point, Procedure};
+use crate::machine::POISON;
 use crate::machine::stack::{choice, frame};
-
-/// A moment that failure can go back to without a choice point.
-pub struct Rollback {
-    state: State,
-    pub trail_top: Value,
-    /// Where to fail to if nothing has been trailed since, and if something may have been.
-    clean: Option<Block>,
-    dirty: Option<Block>,
-    heap_may_move: bool,
-}
-
-/// The choice point that the current clause has put off.
-pub struct Lazy<'a> {
-    pub procedure: &'a Procedure,
-    pub rollback: Rollback,
-    /// The candidates after this clause, and each value that they can have.
-    pub rest: Value,
-    pub possible_rests: Vec<Clauses>,
-}
-
-impl Rollback {
-    /// The block to go to on failure in the state `now`.
-    pub fn target(&mut self, now: &State, new_block: impl FnOnce() -> Block) -> Block {
-        let has_moved = now.heap_base != self.state.heap_base;
-        self.heap_may_move |= has_moved;
-        let is_clean = now.trail_version == self.state.trail_version && !has_moved;
-        *if is_clean {
-            &mut self.clean
-        } else {
-            &mut self.dirty
-        }
-        .get_or_insert_with(new_block)
-    }
-}
 
 impl Generator<'_, '_> {
     pub fn rollback_here(&mut self) -> Rollback {
@@ -90,22 +57,24 @@ impl Generator<'_, '_> {
         let (procedure, rest, rests) = (lazy.procedure, lazy.rest, lazy.possible_rests.clone());
         let (before, trail_top) = (lazy.rollback.state.clone(), lazy.rollback.trail_top);
         self.pin_levels();
-        let skipped = rests.contains(&0).then(|| self.fork());
+        let skipped = rests.contains(&ClauseSet::EMPTY).then(|| self.fork());
         skipped
             .as_ref()
             .inspect(|skipped| self.emit.leave_unless(rest, skipped.block));
 
-        let (alternative, rest) =
-            match rests.iter().filter(|&&rest| rest != 0).collect::<Vec<_>>()[..] {
-                [&only] => (
-                    self.emit
-                        .address(&procedure.retries[only.trailing_zeros() as usize]),
-                    self.emit.constant(only as i64),
-                ),
-                _ => (self.retry_point(procedure, rest), rest),
-            };
+        let (alternative, rest) = match rests
+            .iter()
+            .filter_map(|rest| Some((rest.split_first()?.0, rest)))
+            .collect::<Vec<_>>()[..]
+        {
+            [(first, only)] => (
+                self.emit.address(&procedure.retries[first]),
+                self.emit.constant(only.0 as i64),
+            ),
+            _ => (self.retry_point(procedure, rest), rest),
+        };
         let arguments: Vec<Value> = (0..procedure.arity)
-            .map(|index| self.cell_of(before.registers[&index]))
+            .map(|index| self.word_of(before.registers[&index]))
             .collect();
         let heap_top = self.emit.add(before.heap_top, before.claimed);
         let record = self.push_choice(alternative, rest, heap_top, trail_top, &arguments);
@@ -153,6 +122,10 @@ impl Generator<'_, '_> {
         {
             self.emit.set_field(record, field, value);
         }
+        if self.m.tiers.stress.is_on {
+            let poison = self.emit.cell(POISON);
+            self.emit.set_field(record, choice::CONTINUATION, poison);
+        }
         self.emit.set(Field::CHOICE, newest);
         self.emit.set(Field::BOUNDARY, heap_top);
         self.state.choice = Some(newest);
@@ -174,7 +147,7 @@ impl Generator<'_, '_> {
             .state
             .registers
             .values()
-            .any(|term| *term == Term::NewestChoice)
+            .any(|held| held.term == Term::NewestChoice)
         {
             let level = self.cell_of(Term::NewestChoice);
             self.learn(Term::NewestChoice, Term::Integer(level));

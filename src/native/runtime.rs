@@ -7,23 +7,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::with_exposed_provenance;
 
+use super::status::{self, Reason, SideExit};
 use super::stubs::Stubs;
-use crate::code::{BuiltinId, Kind, Label, PointAddress, Site, Step};
+use crate::code::{BuiltinId, CodeAddress, PointAddress, Step};
 use crate::error::Result;
-use crate::machine::{Exit, LastCall, Machine, Next};
+use crate::machine::{Exit, Machine, Next};
 use crate::term::{Cell, Heap};
 
 /// The most registers that a compiled clause may have.
 pub const MAX_REGISTERS: usize = 1024;
-
-/// What generated code returns. Any other value is the address of a [`SideExit`].
-pub mod status {
-    pub const CALL: usize = 0;
-    pub const RETURN: usize = 1;
-    pub const BACKTRACK: usize = 2;
-    /// Added to one of the above: there is code for the transfer, but too little fuel or room.
-    pub const DECLINED: usize = 4;
-}
 
 /// What a helper returns.
 pub mod verdict {
@@ -32,28 +24,7 @@ pub mod verdict {
     pub const THROWN: usize = 2;
 }
 
-/// A place where the code for `origin` hands over to the interpreter.
-pub struct SideExit {
-    pub origin: PointAddress,
-    pub reason: Reason,
-}
-
-pub enum Reason {
-    /// The call is not like those that the code was made for.
-    Call,
-    /// The interpreter is to go on, unless a helper has thrown. `clause` is a clause's start.
-    Step {
-        clause: PointAddress,
-        step: Label,
-        marked: bool,
-    },
-    /// This is the start of a clause that has been chosen, but has no code yet.
-    Clause(PointAddress),
-    /// There was too little room to start this clause.
-    Start,
-}
-
-pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Result<Next, Box<Exit<'a>>> {
+pub fn run<'a>(m: &mut Machine, code: CodeAddress, _: &'a ()) -> Result<Next, Box<Exit<'a>>> {
     let Some(stubs) = Stubs::get() else {
         unreachable!("there is no code without the stubs")
     };
@@ -63,13 +34,8 @@ pub fn run<'a>(m: &mut Machine, code: usize, _: &'a ()) -> Result<Next, Box<Exit
         unsafe { std::mem::transmute::<*const (), Enter>(with_exposed_provenance(stubs.enter)) };
     // SAFETY: `code` belongs to the transfer that the machine is about to make, and by the retirement
     // rule stays mapped. The caller has made room, and `m` is not used until the call returns.
-    let status = unsafe { enter(m, code) };
+    let status = unsafe { enter(m, code.get()) };
 
-    if let Some((site, continuation)) = m.tiers.mailbox.take_last_call() {
-        // SAFETY: the site is in code that has just run, and nothing has been collected since.
-        let site = unsafe { *with_exposed_provenance::<Site>(site) };
-        m.last_call = Some(LastCall { site, continuation });
-    }
     if status < 2 * status::DECLINED {
         let next = match status % status::DECLINED {
             status::CALL => Next::Call(m.callee),
@@ -92,30 +58,31 @@ type Enter = unsafe extern "C" fn(*mut Machine, usize) -> usize;
 #[cold]
 fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Result<Next, Box<Exit<'a>>> {
     let origin = exit.origin.get();
-    let (clause, step, marked) = match exit.reason {
-        Reason::Call => return Err(Exit::Surprised { origin }.into()),
+    let code_of = |start: PointAddress| start.get().code().expect("a side exit names a clause");
+    let exit = match exit.reason {
+        Reason::Call => Exit::Surprised { origin },
         Reason::Clause(start) => return Ok(Next::Start(start)),
-        Reason::Start => return Err(Exit::Declined(Next::Start(exit.origin)).into()),
+        Reason::Start => Exit::Declined(Next::Start(exit.origin)),
         Reason::Step {
             clause,
             step,
-            marked,
-        } => (clause, step, marked),
-    };
-    let Kind::Start(code) = &clause.get().kind else {
-        unreachable!("a side exit names its clause's start")
-    };
-    let exit = match m.tiers.mailbox.thrown.take() {
-        Some(Ok(throw)) => Exit::Throw(throw, &code.get().steps[step]),
-        Some(Err(panic)) => resume_unwind(panic),
-        None => {
-            if marked {
+            is_marked,
+            is_forced,
+        } => {
+            if is_marked {
                 m.heap.boundary = Heap::TRAIL_EVERYTHING;
             }
-            Exit::Continue {
-                origin,
-                code: code.get(),
-                step,
+            let code = code_of(clause);
+            if is_forced {
+                Exit::Forced { code, step }
+            } else {
+                Exit::Continue { origin, code, step }
+            }
+        }
+        Reason::Throw { clause, step } => {
+            match m.tiers.mailbox.thrown.take().expect("a helper has thrown") {
+                Ok(throw) => Exit::Throw(throw, &code_of(clause).steps[step]),
+                Err(panic) => resume_unwind(panic),
             }
         }
     };
@@ -123,8 +90,12 @@ fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Result<Next, Box<Exit<'a>>
 }
 
 /// A builtin, whose arguments are in place. It may move the heap.
-pub extern "C" fn call_builtin(m: &mut Machine, trail_all: usize, builtin: usize) -> usize {
-    guarded(m, trail_all, |m| {
+pub extern "C" fn call_builtin<const STRESS: bool>(
+    m: &mut Machine,
+    trail_all: usize,
+    builtin: usize,
+) -> usize {
+    catching::<STRESS>(m, trail_all, |m| {
         Ok(matches!(
             m.call_builtin(BuiltinId(builtin as u32))?,
             Next::Return
@@ -133,21 +104,37 @@ pub extern "C" fn call_builtin(m: &mut Machine, trail_all: usize, builtin: usize
 }
 
 /// Any step that can only succeed, fail or throw, whose registers are in place. It may move the heap.
-pub extern "C" fn perform(m: &mut Machine, trail_all: usize, step: &Step) -> usize {
-    guarded(m, trail_all, |m| m.perform(step))
+pub extern "C" fn perform<const STRESS: bool>(
+    m: &mut Machine,
+    trail_all: usize,
+    step: &Step,
+) -> usize {
+    catching::<STRESS>(m, trail_all, |m| m.perform(step))
 }
 
 /// A panic cannot unwind through generated code, so it is carried across like a ball.
 #[inline]
-fn guarded(
+fn catching<const STRESS: bool>(
     m: &mut Machine,
     trail_all: usize,
     action: impl FnOnce(&mut Machine) -> Result<bool>,
 ) -> usize {
     let mark = (trail_all != 0).then(|| m.heap.mark());
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        let succeeded = action(m)?;
-        m.make_room_for_native_code().map(|()| succeeded)
+        if STRESS {
+            m.check_canaries();
+        }
+        let outcome =
+            action(m).and_then(|succeeded| m.make_room_for_native_code().map(|()| succeeded));
+        if STRESS {
+            m.plant_canaries();
+        }
+        // A loop in native code calls its predicate without looking at the entry, but does look at the fuel.
+        if m.tiers.mailbox.has_lost_entry {
+            m.tiers.mailbox.has_lost_entry = false;
+            m.meter.end_slice();
+        }
+        outcome
     }));
     mark.into_iter().for_each(|mark| m.heap.keep(mark));
     m.tiers.mailbox.thrown = Some(match outcome {

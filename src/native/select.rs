@@ -10,14 +10,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::Field;
-use super::function::Generator;
-use super::records::Lazy;
-use super::runtime::Reason;
+use super::exits::Transfer;
+use super::generator::Generator;
+use super::generator::Lazy;
 use super::state::{Path, Term};
-use crate::code::{
-    Clauses, Code, Column, Operand, Point, Procedure, Profile, Register, is_single, members,
-    split_first,
-};
+use super::status::Reason;
+use crate::code::{ClauseSet, Code, Column, Operand, Point, Procedure, Profile, Register};
 use crate::term::{Cell, Tag, Terms};
 
 /// While paths join, this holds the candidates after the clause, to be merged like any term.
@@ -31,7 +29,7 @@ const CROWDED: usize = 1500;
 /// One way into a clause.
 struct Arrival {
     path: Path,
-    rest: Clauses,
+    rest: ClauseSet,
     /// Whether the clause's guard has been found true.
     is_proven: bool,
 }
@@ -39,13 +37,13 @@ struct Arrival {
 /// How far down the tree a path is.
 #[derive(Clone, Copy)]
 struct Progress {
-    candidates: Clauses,
+    candidates: ClauseSet,
     /// The columns before this one have been dealt with.
     column: usize,
     has_switched: bool,
     /// The clauses whose guards have been dealt with, and those of them that are true.
-    examined: Clauses,
-    proven: Clauses,
+    examined: ClauseSet,
+    proven: ClauseSet,
 }
 
 struct Selection<'a> {
@@ -75,8 +73,8 @@ impl<'a> Generator<'a, '_> {
                 candidates: procedure.all(),
                 column: 0,
                 has_switched: false,
-                examined: 0,
-                proven: 0,
+                examined: ClauseSet::EMPTY,
+                proven: ClauseSet::EMPTY,
             },
         );
         for clause in 0..procedure.clauses.len() {
@@ -86,27 +84,30 @@ impl<'a> Generator<'a, '_> {
 
     fn decide(&mut self, selection: &mut Selection<'a>, mut progress: Progress) {
         let (procedure, candidates) = (selection.procedure, progress.candidates);
-        if is_single(candidates) {
+        if !candidates.has_several() {
             return self.leaf(selection, progress);
         }
         // If only the last candidate could leave a choice point, more tests would only save time.
-        let all_but_last = candidates & !(1 << candidates.ilog2());
-        let is_optional = members(all_but_last).all(|clause| procedure.clauses[clause].commits);
-        let is_worthwhile = !progress.has_switched || candidates.count_ones() > 3;
+
+        let is_optional = candidates
+            .without_last()
+            .iter()
+            .all(|clause| procedure.clauses[clause].commits);
+        let is_worthwhile = !progress.has_switched || candidates.len() > 3;
         while let Some(column) = procedure.columns.get(progress.column) {
             progress.column += 1;
             let splits = column
                 .by_key
                 .values()
                 .chain([&column.open])
-                .any(|&some| ![0, candidates].contains(&(some & candidates)));
+                .any(|&some| ![ClauseSet::EMPTY, candidates].contains(&(some & candidates)));
             let is_wanted =
                 !is_optional || (is_worthwhile && self.expects(&column.profile, Profile::BOUND));
             if splits && is_wanted {
                 return self.switch_on(selection, column, progress, is_optional);
             }
         }
-        match split_first(candidates & procedure.guarded & !progress.examined) {
+        match ((candidates & procedure.guarded) - progress.examined).split_first() {
             Some((clause, _)) if !is_optional => self.test_guard(selection, clause, progress),
             _ => self.leaf(selection, progress),
         }
@@ -159,7 +160,7 @@ impl<'a> Generator<'a, '_> {
         progress: Progress,
     ) {
         let open = column.open & progress.candidates;
-        let mut cases: Vec<(Cell, Clauses, Path)> = Vec::new();
+        let mut cases: Vec<(Cell, ClauseSet, Path)> = Vec::new();
         for (&key, &clauses) in &column.by_key {
             if clauses & progress.candidates != open {
                 cases.push((key, clauses & progress.candidates, self.fork()));
@@ -242,16 +243,17 @@ impl<'a> Generator<'a, '_> {
         ) else {
             return self.give_up(selection);
         };
-        let those_that = |order, wanted: fn(Option<bool>) -> bool| -> Clauses {
+        let those_that = |order, wanted: fn(Option<bool>) -> bool| -> ClauseSet {
             let verdict = |other: usize| {
                 procedure.clauses[other]
                     .guard?
                     .holds_given(guard.operands, order)
             };
-            members(progress.candidates)
+            progress
+                .candidates
+                .iter()
                 .filter(|&other| wanted(verdict(other)))
-                .map(|other| 1 << other)
-                .sum()
+                .collect()
         };
         let settled = those_that(Equal, |verdict| verdict.is_some());
         let [less, equal, greater] =
@@ -283,7 +285,7 @@ impl<'a> Generator<'a, '_> {
             self.decide(
                 selection,
                 Progress {
-                    candidates: progress.candidates & (proven | !settled),
+                    candidates: progress.candidates - (settled - proven),
                     proven: progress.proven | proven,
                     ..progress
                 },
@@ -317,15 +319,16 @@ impl<'a> Generator<'a, '_> {
     fn leaf(&mut self, selection: &mut Selection<'a>, progress: Progress) {
         selection.leaves += 1;
         let clauses = &selection.procedure.clauses;
-        match split_first(progress.candidates) {
+        match progress.candidates.split_first() {
             Some((first, _))
                 if clauses.len() > FEW_CLAUSES
                     && !self.expects(&clauses[first].steps[0].profile, Profile::RUN) =>
             {
                 self.give_up(selection);
             }
-            Some((first, 1..))
-                if !clauses[first].commits
+            Some((first, rest))
+                if !rest.is_empty()
+                    && !clauses[first].commits
                     && !self.expects(&clauses[first].profile, Profile::CONTESTED) =>
             {
                 self.give_up(selection);
@@ -334,12 +337,12 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    fn arrive(&mut self, selection: &mut Selection<'a>, candidates: Clauses, proven: Clauses) {
-        match split_first(candidates) {
+    fn arrive(&mut self, selection: &mut Selection<'a>, candidates: ClauseSet, proven: ClauseSet) {
+        match candidates.split_first() {
             Some((first, rest)) => selection.arrivals[first].push(Arrival {
                 path: self.suspend(),
                 rest,
-                is_proven: proven & 1 << first != 0,
+                is_proven: proven.contains(first),
             }),
             None => {
                 let backtrack = self.backtrack();
@@ -360,9 +363,11 @@ impl<'a> Generator<'a, '_> {
             let fuel = self.emit.get(Field::FUEL);
             let fuel = self.emit.add(fuel, 1);
             self.emit.set(Field::FUEL, fuel);
-            let status = self.new_side_exit(Reason::Call);
-            let decline = self.declining(&selection.arguments, status);
-            self.emit.jump(decline, &[]);
+            let exit = self.leaving(
+                Transfer::Call(selection.procedure, &selection.arguments),
+                Reason::Call,
+            );
+            self.emit.jump(exit, &[]);
             block
         });
         self.emit.enter(here);
@@ -377,12 +382,15 @@ impl<'a> Generator<'a, '_> {
         self.emit.set(Field::CUT_LEVEL, level);
         self.settle();
         let arguments: Vec<Value> = (0..code.arity())
-            .map(|index| self.cell_of(self.register(index)))
+            .map(|index| self.word_of(self.state.registers[&index]))
             .collect();
-        let status = self.new_side_exit(Reason::Clause(code.start.address()));
+
         let (start, interpreted) = (
             self.emit.address(&code.start),
-            self.declining(&arguments, status),
+            self.leaving(
+                Transfer::Start(code, &arguments),
+                Reason::Clause(code.start.address()),
+            ),
         );
         let native = self.emit.load(start, Point::NATIVE_OFFSET as i64);
         self.emit.leave_unless(native, interpreted);
@@ -395,7 +403,7 @@ impl<'a> Generator<'a, '_> {
             std::mem::take(&mut selection.arrivals[clause]),
         );
         let is_proven = arrivals.iter().all(|arrival| arrival.is_proven);
-        let mut possible_rests: Vec<Clauses> =
+        let mut possible_rests: Vec<ClauseSet> =
             arrivals.iter().map(|arrival| arrival.rest).collect();
         possible_rests.sort_unstable();
         possible_rests.dedup();
@@ -404,7 +412,7 @@ impl<'a> Generator<'a, '_> {
                 .path
                 .state
                 .registers
-                .insert(REST, Term::Constant(Cell::from_bits(arrival.rest)));
+                .insert(REST, Term::Constant(Cell::from_bits(arrival.rest.0)).into());
             arrival.path
         };
         if arrivals.is_empty() {
@@ -415,8 +423,8 @@ impl<'a> Generator<'a, '_> {
             .state
             .registers
             .remove(&REST)
-            .unwrap_or(Term::NewestChoice);
-        if possible_rests == [0] {
+            .map_or(Term::NewestChoice, |held| held.term);
+        if possible_rests == [ClauseSet::EMPTY] {
             return self.chosen_clause(&procedure.clauses[clause], is_proven);
         }
 
@@ -444,13 +452,15 @@ impl<'a> Generator<'a, '_> {
         };
         self.join(failures);
         for &candidates in others {
-            let (is_these, not_these) =
-                (self.emit.is(rest, Cell::from_bits(candidates)), self.fork());
+            let (is_these, not_these) = (
+                self.emit.is(rest, Cell::from_bits(candidates.0)),
+                self.fork(),
+            );
             self.emit.leave_unless(is_these, not_these.block);
-            self.arrive(selection, candidates, 0);
+            self.arrive(selection, candidates, ClauseSet::EMPTY);
             self.resume(not_these);
         }
-        self.arrive(selection, last, 0);
+        self.arrive(selection, last, ClauseSet::EMPTY);
     }
 }
 

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::{Field, WORD};
-use super::function::Generator;
+use super::generator::Generator;
 use crate::code::Register;
 use crate::term::{Cell, Tag};
 
@@ -27,9 +27,46 @@ pub enum Term {
     NewestChoice,
 }
 
+/// What a register holds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Held {
+    pub term: Term,
+    /// The word that the register was given, if `term` was found by dereferencing it. It is this word
+    /// that is stored and passed on, as in the interpreter, since `setarg/3` may change where it leads.
+    original: Option<Value>,
+}
+
+impl From<Term> for Held {
+    fn from(term: Term) -> Self {
+        Self {
+            term,
+            original: None,
+        }
+    }
+}
+
+impl Held {
+    /// The word that would be stored, if some instruction has made it.
+    fn word(self) -> Option<Value> {
+        self.original.or(self.term.cell())
+    }
+}
+
+impl Term {
+    fn cell(self) -> Option<Value> {
+        match self {
+            Self::Any(cell) | Self::Bound(cell) | Self::Compound(cell, _) | Self::Integer(cell) => {
+                Some(cell)
+            }
+            Self::Float(_, cell) => cell,
+            Self::Constant(_) | Self::NewestChoice => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct State {
-    pub registers: BTreeMap<Register, Term>,
+    pub registers: BTreeMap<Register, Held>,
     /// The heap's top is this value plus `claimed` bytes.
     pub heap_top: Value,
     pub claimed: i64,
@@ -38,7 +75,7 @@ pub struct State {
     /// Copies of what is in the machine, once something has needed them.
     pub stack_base: Option<Value>,
     pub choice: Option<Value>,
-    /// Whether the clause's choice point is yet to be pushed. See [`Lazy`](super::records::Lazy).
+    /// Whether the clause's choice point is yet to be pushed. See [`Lazy`](super::generator::Lazy).
     pub is_lazy: bool,
     /// Whether a `Mark` is in force.
     pub is_marked: bool,
@@ -73,6 +110,10 @@ impl State {
         }
     }
 
+    pub fn term(&self, register: Register) -> Option<Term> {
+        self.registers.get(&register).map(|held| held.term)
+    }
+
     pub fn trails_everything(&self) -> bool {
         self.is_lazy || self.is_marked
     }
@@ -80,23 +121,49 @@ impl State {
 
 impl Generator<'_, '_> {
     pub fn register(&self, register: Register) -> Term {
-        self.state.registers[&register]
+        self.state.registers[&register].term
     }
 
     pub fn set_register(&mut self, register: Register, term: Term) {
-        self.state.registers.insert(register, term);
+        self.state.registers.insert(register, term.into());
+    }
+
+    pub fn copy_register(&mut self, source: Register, target: Register) {
+        self.state
+            .registers
+            .insert(target, self.state.registers[&source]);
     }
 
     /// Notes what has been found out about a term, in every register that holds it.
     pub fn learn(&mut self, old: Term, new: Term) {
-        self.state
+        for held in self
+            .state
             .registers
             .values_mut()
-            .filter(|term| **term == old)
-            .for_each(|term| *term = new);
+            .filter(|held| held.term == old)
+        {
+            if let Term::Any(word) = old {
+                held.original.get_or_insert(word);
+            }
+            held.term = new;
+        }
     }
 
-    /// The term as one word.
+    /// Drops what was found by following references, because a cell on the way may be assigned to.
+    pub fn forget_dereferences(&mut self) {
+        for held in self.state.registers.values_mut() {
+            if let Some(word) = held.original {
+                *held = Term::Any(word).into();
+            }
+        }
+    }
+
+    /// The word to store or to pass for a register.
+    pub fn word_of(&mut self, held: Held) -> Value {
+        held.original.unwrap_or_else(|| self.cell_of(held.term))
+    }
+
+    /// The term as one word, as far as it has been dereferenced.
     pub fn cell_of(&mut self, term: Term) -> Value {
         match term {
             Term::Any(cell)
@@ -222,24 +289,35 @@ impl Generator<'_, '_> {
         if states.clone().any(|state| state.frame != joined.frame) {
             joined.frame = parameter(Source::Frame, I64);
         }
-        joined.registers.retain(|&register, term| {
-            let Some(terms) = states
+        joined.registers.retain(|&register, held| {
+            let all = states
                 .clone()
-                .map(|state| state.registers.get(&register).copied())
-                .collect::<Option<Vec<_>>>()
-            else {
+                .map(|state| state.registers.get(&register).copied());
+            let Some(all) = all.collect::<Option<Vec<_>>>() else {
                 return false;
             };
-            if terms.iter().any(|other| other != term) {
-                *term = match common(&terms) {
-                    None => Term::Float(parameter(Source::Float(register), F64), None),
-                    Some(known) => known.with(parameter(Source::Cell(register), I64)),
+            let is_dereferenced = all.iter().any(|other| other.original.is_some());
+            if is_dereferenced && all.iter().any(|other| other.word() != held.word()) {
+                *held = Term::Any(parameter(Source::Word(register), I64)).into();
+                return true;
+            }
+            held.original = held.word().filter(|_| is_dereferenced);
+            if all.iter().any(|other| other.term != held.term) {
+                held.term = match (common(&all), held.original) {
+                    (None, _) => Term::Float(parameter(Source::Float(register), F64), None),
+                    (Some(Known::Nothing), Some(word)) => Term::Any(word),
+                    (Some(known), _) => known.with(parameter(Source::Cell(register), I64)),
                 };
             }
             true
         });
+        let is_unboxed = |register| {
+            states
+                .clone()
+                .any(|state| matches!(state.term(register), Some(Term::Float(_, None))))
+        };
         let boxes_floats = parameters.iter().any(|source| {
-            matches!(source, Source::Cell(register) if states.clone().any(|state| matches!(state.registers[register], Term::Float(_, None))))
+            matches!(*source, Source::Cell(register) | Source::Word(register) if is_unboxed(register))
         });
         if boxes_floats && !parameters.contains(&Source::HeapTop) {
             parameters.push(Source::HeapTop);
@@ -283,6 +361,7 @@ impl Generator<'_, '_> {
             Source::HeapBase => self.state.heap_base,
             Source::Frame => self.state.frame,
             Source::Cell(register) => self.cell_of(self.register(register)),
+            Source::Word(register) => self.word_of(self.state.registers[&register]),
             Source::Float(register) => match self.register(register) {
                 Term::Float(value, _) => value,
                 _ => unreachable!("the register holds a float on every path"),
@@ -297,6 +376,7 @@ enum Source {
     HeapTop,
     HeapBase,
     Frame,
+    Word(Register),
     Cell(Register),
     Float(Register),
 }
@@ -332,13 +412,12 @@ impl Known {
 }
 
 /// What holds for all the terms, or `None` if they are all floats and can stay unboxed.
-fn common(terms: &[Term]) -> Option<Known> {
-    if terms.iter().all(|term| matches!(term, Term::Float(..))) {
+fn common(all: &[Held]) -> Option<Known> {
+    if all.iter().all(|held| matches!(held.term, Term::Float(..))) {
         return None;
     }
-    terms
-        .iter()
-        .map(|&term| Known::of(term))
+    all.iter()
+        .map(|held| Known::of(held.term))
         .reduce(|left, right| match (left, right) {
             _ if left == right => left,
             (Known::Nothing, _) | (_, Known::Nothing) => Known::Nothing,

@@ -12,7 +12,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
 use super::meta_call;
 use super::pages::{Assembly, Executable};
-use super::runtime::status;
+use super::status;
 use crate::machine::stack::choice;
 
 pub struct Stubs {

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::WORD;
-use super::function::Generator;
+use super::generator::Generator;
 use super::state::{Path, Term};
 use crate::atom::Functor;
 use crate::code::Pattern;
@@ -171,7 +171,7 @@ impl Generator<'_, '_> {
             Pattern::Float(value) => Term::Float(self.emit.ins().f64const(value), None),
             Pattern::First(_) => {
                 let offset = self.claim(1);
-                self.build_at(pattern, offset)
+                Term::Any(self.build_at(pattern, offset))
             }
             Pattern::Compound(functor, ref arguments, _) => {
                 let key = Cell::functor(functor);
@@ -188,19 +188,27 @@ impl Generator<'_, '_> {
         }
     }
 
+    /// The word to store or to pass for a pattern.
+    pub fn build_word(&mut self, pattern: &Pattern) -> Value {
+        let held = match pattern {
+            Pattern::Again(register, _) => self.state.registers[register],
+            _ => self.build(pattern).into(),
+        };
+        self.word_of(held)
+    }
+
     /// Fills a new cell. A variable that first occurs there lives there.
-    fn build_at(&mut self, pattern: &Pattern, offset: i64) -> Term {
-        let term = match *pattern {
+    fn build_at(&mut self, pattern: &Pattern, offset: i64) -> Value {
+        let word = match *pattern {
             Pattern::First(register) => {
-                let variable = Term::Any(self.pointer_to(offset, Tag::Reference));
-                self.set_register(register, variable);
+                let variable = self.pointer_to(offset, Tag::Reference);
+                self.set_register(register, Term::Any(variable));
                 variable
             }
-            _ => self.build(pattern),
+            _ => self.build_word(pattern),
         };
-        let cell = self.cell_of(term);
-        self.store_on_top(cell, offset);
-        term
+        self.store_on_top(word, offset);
+        word
     }
 }
 

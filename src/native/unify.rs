@@ -1,7 +1,7 @@
 //! Matching and unifying. Only two compound terms, or two boxed numbers, need Rust.
 //!
 //! Most places in a program only ever take terms apart, or only ever build them. So code is made for
-//! the cases that the interpreter has [seen](Profile) there, and any other is a side exit. The
+//! the cases in that place's [`Profile`], and any other is a side exit. The
 //! interpreter then does the whole step again, which is harmless: it finds the same bindings made.
 
 use std::collections::BTreeMap;
@@ -10,11 +10,11 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::clause::Walk;
 use super::emitter::{Field, WORD};
-use super::function::Generator;
+use super::generator::Generator;
+use super::generator::Walk;
 use super::runtime;
-use super::state::{Path, Term};
+use super::state::{Held, Path, Term};
 use crate::code::{Pattern, Profile, Register};
 use crate::term::{Cell, Tag};
 
@@ -84,6 +84,7 @@ impl Generator<'_, '_> {
         };
         for (index, argument) in arguments.iter().enumerate() {
             if !matches!(argument, Pattern::First(register) if walk.is_unused(*register)) {
+                self.exit_under_stress(walk);
                 let inner = Term::Any(self.argument_of(cell, key, index));
                 self.match_pattern(
                     walk,
@@ -132,7 +133,7 @@ impl Generator<'_, '_> {
 
     /// Joins paths that parted with the registers `before`. What only one has found out about older registers is
     /// forgotten, which costs less than merging it.
-    pub fn join_after(&mut self, mut paths: Vec<Path>, before: &BTreeMap<Register, Term>) {
+    pub fn join_after(&mut self, mut paths: Vec<Path>, before: &BTreeMap<Register, Held>) {
         paths
             .iter_mut()
             .for_each(|path| path.state.registers.extend(before));

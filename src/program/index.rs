@@ -7,7 +7,7 @@
 use std::iter::once_with;
 
 use super::End;
-use crate::code::members;
+
 use crate::collections::{Chunked, Table};
 use crate::term::{Cell, Terms};
 
@@ -101,7 +101,9 @@ impl Scope {
 
 #[inline]
 fn bits(set: u32) -> impl Iterator<Item = usize> {
-    members(set.into())
+    std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[derive(Clone, Copy)]

@@ -29,3 +29,4 @@ pub use stack::Stack;
 pub use stored::{Bag, Stored, atoms_in};
 #[cfg(feature = "native")]
 pub use string::STRING_BIT;
+pub use trail::TrailMark;

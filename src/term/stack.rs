@@ -18,6 +18,8 @@ pub struct Stack {
     top: usize,
     /// In bytes.
     capacity: usize,
+    /// The position and the value of a word that [`Self::plant_canary`] wrote in this allocation.
+    canary: Option<(usize, Cell)>,
 }
 
 // SAFETY: the stack owns its allocation, as the `Vec` did, and cells are plain numbers.
@@ -31,6 +33,34 @@ impl Stack {
 
     pub fn capacity(&self) -> usize {
         self.capacity / CELL
+    }
+
+    /// The cell that holds byte number `offset`. It saves the shifts that indexing would need.
+    #[inline(always)]
+    pub fn at_byte(&self, offset: usize) -> Cell {
+        assert!(offset < self.top);
+        // SAFETY: the offset, rounded down to a cell, is below the top.
+        unsafe { *self.base.byte_add(offset & !(CELL - 1)) }
+    }
+
+    #[inline(always)]
+    pub fn at_byte_mut(&mut self, offset: usize) -> &mut Cell {
+        assert!(offset < self.top);
+        // SAFETY: as for `at_byte`, and `self` is borrowed mutably.
+        unsafe { &mut *self.base.byte_add(offset & !(CELL - 1)) }
+    }
+
+    /// Writes a word within the capacity, perhaps above the top, to see later whether it is still there.
+    pub fn plant_canary(&mut self, position: usize, word: Cell) {
+        assert!(position < self.capacity());
+        // SAFETY: the position is inside the allocation.
+        unsafe { self.base.add(position).write(word) };
+        self.canary = Some((position, word));
+    }
+
+    pub fn is_canary_alive(&self) -> bool {
+        // SAFETY: the word was initialised in this allocation, since reallocating forgets the canary.
+        (self.canary).is_none_or(|(position, word)| unsafe { *self.base.add(position) } == word)
     }
 
     #[inline]
@@ -106,6 +136,7 @@ impl From<Vec<Cell>> for Stack {
             base: vector.as_mut_ptr(),
             top,
             capacity,
+            canary: None,
         }
     }
 }

@@ -7,10 +7,37 @@
 
 use super::{Cell, Heap, Tag};
 
+/// A height of the trail, in bytes. The collector moves the ones that choice points hold.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub struct TrailMark(usize);
+
+impl TrailMark {
+    #[inline]
+    pub fn after(cells: usize) -> Self {
+        Self(cells * size_of::<Cell>())
+    }
+
+    #[inline]
+    pub fn cells(self) -> usize {
+        self.0 / size_of::<Cell>()
+    }
+
+    /// As a choice point holds it.
+    #[inline]
+    pub fn word(self) -> Cell {
+        Cell::from_bits(self.0 as u64)
+    }
+
+    #[inline]
+    pub fn from_word(word: Cell) -> Self {
+        Self(word.bits() as usize)
+    }
+}
+
 /// A state of the heap and the trail that can be restored. It is valid only until the next collection.
 #[derive(Clone, Copy)]
 pub struct Mark {
-    trail: usize,
+    trail: TrailMark,
     boundary: Cell,
 }
 
@@ -37,10 +64,15 @@ impl Heap {
         }
     }
 
-    /// Undoes changes until the trail has `length` cells.
     #[inline]
-    pub fn undo_to(&mut self, length: usize) {
-        while self.trail.len() > length
+    pub fn trail_top(&self) -> TrailMark {
+        TrailMark::after(self.trail.len())
+    }
+
+    /// Undoes the changes made since the trail was that high.
+    #[inline]
+    pub fn undo_to(&mut self, mark: TrailMark) {
+        while self.trail_top() > mark
             && let Some(entry) = self.trail.pop()
         {
             let old = if entry.tag() == Self::ASSIGNMENT {
@@ -56,7 +88,7 @@ impl Heap {
     pub fn mark(&mut self) -> Mark {
         let boundary = std::mem::replace(&mut self.boundary, Self::TRAIL_EVERYTHING);
         Mark {
-            trail: self.trail.len(),
+            trail: self.trail_top(),
             boundary,
         }
     }

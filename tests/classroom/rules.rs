@@ -208,3 +208,19 @@ fn a_scripts_main_goal_cannot_hide_a_goal() {
     let (succeeded, said) = refusals("", program, Native::Off);
     assert!(!succeeded && said[0].contains("main goal"), "{said:?}");
 }
+
+/// `assertz/1` runs without leaving native code, where the frames cannot be walked.
+#[test]
+fn a_builtin_that_hot_code_calls_is_refused_as_in_the_interpreter() {
+    let program = "
+        ok(N) :- N > 0.
+        p(N, C) :- ( ok(N) ; assertz(C) ).
+        loop(0, C) :- !, p(0, C).
+        loop(N, C) :- p(N, C), !, M is N - 1, loop(M, C).
+        go :- loop(5000, (foo :- a *-> b)).";
+    let interpreted = refusals("assertz/1", program, Native::Off);
+    assert!(interpreted.1[0].contains("(*->)/2"), "{interpreted:?}");
+    for native in [Native::Auto, Native::Always] {
+        assert_eq!(refusals("assertz/1", program, native), interpreted);
+    }
+}

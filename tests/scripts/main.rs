@@ -17,7 +17,7 @@
 //!
 //! A query that fails, at once or from a choice point that its last answer left behind, ends with
 //! `% expect: false`. A line such as `% memory: 4 MiB` sets the memory limit. Every script runs
-//! interpreted, compiled from the start, compiled when hot, and with constant collection.
+//! interpreted, compiled from the start, compiled when hot, with constant collection, and in stress mode.
 
 mod encodings;
 
@@ -40,7 +40,7 @@ macro_rules! topics {
     };
 }
 
-topics!(arithmetic cleanup collection control cut database exceptions indexing limits shapes);
+topics!(arithmetic cleanup collection control cut database exceptions indexing limits shapes tiers);
 
 #[derive(Default)]
 struct Script {
@@ -90,13 +90,14 @@ fn run_folder(topic: &str) {
     assert!(failures.is_empty(), "\n{failures}");
 }
 
-fn modes() -> [(&'static str, Builder); 4] {
+fn modes() -> [(&'static str, Builder); 5] {
     let builder = |native| Engine::builder().native(native).inference_limit(50_000_000);
     [
         ("interpreted", builder(Native::Off)),
         ("compiled", builder(Native::Always)),
         ("compiled when hot", builder(Native::Auto)),
         ("collecting", builder(Native::Always).collect_constantly()),
+        ("stress", builder(Native::Auto).stress()),
     ]
 }
 

@@ -8,24 +8,25 @@ mod marks;
 use fixedbitset::FixedBitSet;
 
 use super::Machine;
-use super::stack::{choice, frame};
-use crate::code::{Kind, Point};
+use super::stack::{Alternative, ChoiceRef, FrameRef, choice, frame};
+use crate::code::{Point, PointAddress};
 use crate::program::InUse;
-use crate::term::{Cell, Heap, Tag, atoms_in};
+use crate::term::{Cell, Heap, Tag, TrailMark, atoms_in};
 use marks::Marks;
 
 /// What the local stack refers to.
 struct StackRoots {
     /// The words that hold live terms.
     terms: FixedBitSet,
-    /// The frames whose callers have been seen to.
+    /// The frames whose callers have been dealt with.
     visited: FixedBitSet,
     code: InUse,
 }
 
 impl Machine {
     pub(super) fn collect(&mut self, arity: usize, with_atoms: bool) {
-        let mut choices: Vec<Cell> = self.stack.choices().collect();
+        self.last_call.copy_site();
+        let mut choices: Vec<ChoiceRef> = self.stack.choices().collect();
         choices.reverse();
         let StackRoots { terms, code, .. } = self.stack_roots(&choices);
         self.program.drop_retired(code);
@@ -44,11 +45,8 @@ impl Machine {
         self.each_root(arity, &terms, |_, root| moves.apply(root));
         self.each_trailed_variable(|variable| moves.apply(variable));
         for &level in &choices {
-            self.stack.set(
-                level,
-                choice::HEAP,
-                moves.apply(self.stack.get(level, choice::HEAP)),
-            );
+            self.stack
+                .set_heap_top(level, moves.apply(self.stack.heap_top(level)));
         }
         self.cut_to(self.stack.choice);
         moves.slide(&mut self.heap.cells);
@@ -56,50 +54,57 @@ impl Machine {
         if with_atoms {
             self.collect_atoms(arity, &terms);
         }
+        if self.tiers.stress.is_on {
+            self.verify(Some(arity));
+        }
     }
 
-    fn stack_roots(&self, choices: &[Cell]) -> StackRoots {
+    fn stack_roots(&self, choices: &[ChoiceRef]) -> StackRoots {
         let words = FixedBitSet::with_capacity(self.stack.top() + 1);
         let mut roots = StackRoots {
             terms: words.clone(),
             visited: words,
             code: InUse::default(),
         };
-        self.note_frames(&mut roots, self.stack.continuation.get(), self.stack.frame);
+        self.note_frames(&mut roots, self.stack.continuation, self.stack.frame);
         for &level in choices {
-            let alternative = self.stack.point(level, choice::ALTERNATIVE);
-            let frame = self.stack.get(level, choice::FRAME);
-            let saved = match &alternative.kind {
-                Kind::Retry(procedure, _) => procedure.get().arity,
-                Kind::Search => {
-                    let (slot, epoch) = self.searched_list(level);
+            let target = self.stack.target(level);
+            let (saved_words, continuation) = match self.stack.alternative(level) {
+                Alternative::Retry {
+                    procedure,
+                    continuation,
+                    ..
+                } => {
+                    roots.code.note_point(target.get());
+                    (procedure.arity, continuation)
+                }
+                Alternative::Search {
+                    saved_words,
+                    continuation,
+                } => {
+                    let (slot, epoch) = self.searched_list(level, saved_words);
                     roots.code.note_search(slot, epoch);
-                    self.stack.get(level, choice::STATE).position()
+                    (saved_words, continuation)
                 }
-                Kind::Spent => continue,
-                _ => {
-                    roots.terms.insert(level.position() - choice::STATE);
-                    self.note_frames(&mut roots, alternative, frame);
-                    continue;
+                Alternative::Branch { .. } | Alternative::Bottom { .. } => {
+                    roots.terms.insert(level.end() - choice::STATE);
+                    (0, target)
                 }
+                Alternative::Spent => continue,
             };
-            roots.code.note_point(alternative);
             roots
                 .terms
-                .extend((0..saved).map(|word| level.position() - choice::saved(word)));
-            self.note_frames(
-                &mut roots,
-                self.stack.point(level, choice::CONTINUATION),
-                frame,
-            );
+                .extend((0..saved_words).map(|word| level.end() - choice::saved(word)));
+            self.note_frames(&mut roots, continuation, self.stack.frame_of(level));
         }
         roots
     }
 
     /// A frame can be reached by several points, each with its own live slots, but has only one caller.
-    fn note_frames(&self, roots: &mut StackRoots, mut point: &Point, mut frame: Cell) {
+    fn note_frames(&self, roots: &mut StackRoots, point: PointAddress, mut frame: FrameRef) {
+        let mut point = point.get();
         let mut noted: Option<&Point> = None;
-        while let Kind::Return(resume) | Kind::Branch(resume) = &point.kind {
+        while let Some(resume) = point.resume() {
             if !noted
                 .replace(point)
                 .is_some_and(|noted| std::ptr::eq(noted, point))
@@ -107,12 +112,12 @@ impl Machine {
                 roots.code.note_point(point);
             }
             for &slot in &resume.live {
-                let word = frame.position() - frame::slot(slot as usize);
+                let word = frame.end() - frame::slot(slot as usize);
                 if self.stack.words[word].tag() != Tag::Integer {
                     roots.terms.insert(word);
                 }
             }
-            if roots.visited.put(frame.position()) {
+            if roots.visited.put(frame.end()) {
                 break;
             }
             let (continuation, parent) = self.stack.caller_of(frame);
@@ -163,7 +168,7 @@ impl Machine {
 
     /// Keeps an entry only if its cell is `wanted`, is older than the choice point that would undo
     /// it, and has no earlier entry since that choice point. `choices` has the oldest first.
-    fn tidy_trail(&mut self, choices: &[Cell], wanted: impl Fn(usize) -> bool) {
+    fn tidy_trail(&mut self, choices: &[ChoiceRef], wanted: impl Fn(usize) -> bool) {
         let trail = &mut self.heap.trail;
         let mut seen = FixedBitSet::with_capacity(if trail.is_empty() {
             0
@@ -172,11 +177,11 @@ impl Machine {
         });
         let (mut kept, mut entries) = (0, Vec::new());
         for (index, &level) in choices.iter().enumerate() {
-            let start = self.stack.get(level, choice::TRAIL).position();
-            let mut end = choices.get(index + 1).map_or(trail.len(), |&newer| {
-                self.stack.get(newer, choice::TRAIL).position()
-            });
-            let boundary = self.stack.get(level, choice::HEAP).position();
+            let start = self.stack.trail_top(level).cells();
+            let mut end = choices
+                .get(index + 1)
+                .map_or(trail.len(), |&newer| self.stack.trail_top(newer).cells());
+            let boundary = self.stack.heap_top(level).position();
             // Entries can be told apart only from the top down.
             while end > start {
                 let entry = trail[end - 1];
@@ -186,7 +191,7 @@ impl Machine {
                     entries.push((old, entry));
                 }
             }
-            self.stack.set(level, choice::TRAIL, Cell::reference(kept));
+            self.stack.set_trail_top(level, TrailMark::after(kept));
             for &(old, entry) in entries
                 .iter()
                 .rev()

@@ -1,5 +1,5 @@
 //! Functions with no machine code of their own, such as `sin` and `floor`. Generated code calls the
-//! interpreter's function with unboxed numbers, and bets on the kind of the result.
+//! interpreter's function with unboxed numbers, and speculates on the kind of the result.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -10,8 +10,8 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use super::Kind;
 use crate::atom::Atom;
 use crate::code::{Expression, Operation, Profile};
-use crate::native::clause::Walk;
-use crate::native::function::Generator;
+use crate::native::generator::Generator;
+use crate::native::generator::Walk;
 use crate::term::Number;
 
 const RANDOM: Atom = Atom::known("random");

@@ -8,9 +8,9 @@ use super::integer::Integer;
 use super::{ABS, Kind, SQRT, TIMES};
 use crate::atom::Atom;
 use crate::code::{Expression, Operation};
-use crate::native::clause::Walk;
 use crate::native::emitter::WORD;
-use crate::native::function::Generator;
+use crate::native::generator::Generator;
+use crate::native::generator::Walk;
 use crate::native::state::Term;
 use crate::term::{Number, Tag};
 

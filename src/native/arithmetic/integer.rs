@@ -9,8 +9,8 @@ use super::{
 };
 use crate::atom::Atom;
 use crate::code::{Expression, Operation, Profile};
-use crate::native::clause::Walk;
-use crate::native::function::Generator;
+use crate::native::generator::Generator;
+use crate::native::generator::Walk;
 use crate::native::state::Term;
 use crate::term::{Cell, Number, Tag};
 

@@ -10,8 +10,8 @@ mod integer;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::clause::Walk;
-use super::function::Generator;
+use super::generator::Generator;
+use super::generator::Walk;
 use super::state::Term;
 use crate::atom::Atom;
 use crate::code::{Comparison, Expression, Operation, Profile};

@@ -1,0 +1,120 @@
+//! The state of the code generator. The files beside this one each give it the methods for one job.
+
+use std::collections::BTreeMap;
+
+use cranelift_codegen::ir::{Block, Value};
+
+use super::emitter::Emitter;
+use super::pages::Assembly;
+use super::state::{Path, State, Term};
+use super::stubs::Stubs;
+use crate::code::{
+    ClauseSet, Code, Instruction, Label, Point, PredicateId, Procedure, Register, Step,
+};
+use crate::machine::Machine;
+
+/// Predicates with more arguments stay interpreted.
+pub const MAX_ARITY: usize = 32;
+
+pub struct Generator<'a, 'f> {
+    pub emit: Emitter<'f>,
+    pub state: State,
+    pub m: &'a Machine,
+    pub stubs: &'a Stubs,
+    pub origin: &'a Point,
+    pub assembly: &'a mut Assembly,
+    /// In a predicate's entry: its slot, and the block that a recursive call jumps to.
+    pub own_loop: Option<(PredicateId, Block)>,
+    pub lazy: Option<Lazy<'a>>,
+    /// Whether the function's beginning must check for room.
+    pub uses_heap: bool,
+    pub uses_stack: bool,
+    pub trail_versions: u32,
+    pub backtrack: Option<Block>,
+}
+
+/// The progress through one clause.
+pub struct Walk<'a> {
+    pub code: &'a Code,
+    pub label: Label,
+    /// The state when the current step began, and its latest side exit with the heap's top there.
+    pub before: State,
+    pub exit: Option<(Block, (Value, i64))>,
+    /// The paths that have jumped or failed to labels still ahead.
+    pub ahead: BTreeMap<Label, Vec<Path>>,
+    pub marks: BTreeMap<Register, Rollback>,
+    /// What `EntryLevel` finds.
+    pub entry_level: Term,
+    /// A comparison that is known to hold, because it has been made early.
+    pub proven: Option<Label>,
+    /// The continuation, between `Deallocate` and the step that uses it.
+    pub continuation: Option<Value>,
+    /// Side exits from a lazy clause share the block that pushes its choice point.
+    pub lazy_exit: Option<Block>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn step(&self) -> &'a Step {
+        &self.code.steps[self.label]
+    }
+
+    pub fn is_unused(&self, register: Register) -> bool {
+        self.code.last_reads[register].is_none()
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        let (inputs, _) = self.step().instruction.inputs_and_outputs();
+        inputs
+            .into_iter()
+            .all(|input| self.before.registers.contains_key(&input))
+    }
+
+    /// The first step from here on that is no `Match`.
+    pub fn end_of_matches(&self) -> Label {
+        let is_match = |step: &&Step| {
+            matches!(
+                step.instruction,
+                Instruction::Match { .. } | Instruction::EntryLevel(_)
+            )
+        };
+        self.label
+            + self.code.steps[self.label..]
+                .iter()
+                .take_while(is_match)
+                .count()
+    }
+}
+
+/// A moment that failure can go back to without a choice point.
+pub struct Rollback {
+    pub state: State,
+    pub trail_top: Value,
+    /// Where to fail to if nothing has been trailed since, and if something may have been.
+    pub clean: Option<Block>,
+    pub dirty: Option<Block>,
+    pub heap_may_move: bool,
+}
+
+/// The choice point that the current clause has put off.
+pub struct Lazy<'a> {
+    pub procedure: &'a Procedure,
+    pub rollback: Rollback,
+    /// The candidates after this clause, and each value that they can have.
+    pub rest: Value,
+    pub possible_rests: Vec<ClauseSet>,
+}
+
+impl Rollback {
+    /// The block to go to on failure in the state `now`.
+    pub fn target(&mut self, now: &State, new_block: impl FnOnce() -> Block) -> Block {
+        let has_moved = now.heap_base != self.state.heap_base;
+        self.heap_may_move |= has_moved;
+        let is_clean = now.trail_version == self.state.trail_version && !has_moved;
+        *if is_clean {
+            &mut self.clean
+        } else {
+            &mut self.dirty
+        }
+        .get_or_insert_with(new_block)
+    }
+}
