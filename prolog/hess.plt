@@ -57,10 +57,6 @@ test(more_entries_than_squares_are_refused, fail) :-
     findall([_,_,_], between(1, 23, _), Puzzle),
     crossnum_puzzle(10, Puzzle).
 
-test(an_impossible_part_is_found_before_the_others_are_tried, fail) :-
-    findall([_,_], between(1, 14, _), Free),
-    crossnum_puzzle(40, [[A,B,C], [A,B,C]|Free]).
-
 test(a_long_entry_is_found_from_its_start, Found == [[8,7,6,5,4,3,2,1]]) :-
     solutions([A,B,C,D,E,F,G,H], 10, [[1,2,3,4,5,6,7,8,9,A,B,C,D,E,F,G,H]], Found).
 

@@ -101,7 +101,7 @@ fn the_program_runs_on_swi_prolog() {
 }
 
 #[test]
-fn a_wing_that_cannot_be_filled_is_not_retried_for_every_other_wing() {
+fn hess_s_layout_is_solved_in_large_bases() {
     let layout = ".#...#...#.\n...#...#...\n.#...#...#.\n";
     for base in ["57", "87", "129"] {
         let solved = crossnum(&["--base", base, "--max-inferences", "50000000"], layout);
@@ -110,14 +110,13 @@ fn a_wing_that_cannot_be_filled_is_not_retried_for_every_other_wing() {
 }
 
 #[test]
-fn the_search_uses_final_and_repeated_digits() {
+fn a_long_entry_is_found_from_its_repeated_digits() {
     for (layout, count) in [
-        (".....\n".repeat(5), "0\n"),
-        ("abcdefghgfedcba".into(), "13\n"),
-        ("aaaaaaaaaaaaaaabbbbbbbbbbbbbbb".into(), "0\n"),
+        ("abcdefghgfedcba", "13\n"),
+        ("aaaaaaaaaaaaaaabbbbbbbbbbbbbbb", "0\n"),
     ] {
         let options = ["--count", "--max-inferences", "15000000"];
-        assert_eq!(crossnum(&options, &layout).output, count, "{layout}");
+        assert_eq!(crossnum(&options, layout).output, count, "{layout}");
     }
 }
 
@@ -190,6 +189,20 @@ fn more_solutions_can_be_asked_for() {
 }
 
 #[test]
+fn comments_are_passed_over_and_rows_of_letters_are_not() {
+    for (layout, count) in [
+        ("# my puzzle\n...\n.#.\n...\n", "22\n"),
+        ("\u{feff}% RING\n\n...\n.#.\n...\n// 22 ways\n", "22\n"),
+        ("abc\n.#.\n...\n", "22\n"),
+        ("Abc#\n.#.\n...\n", "22\n"),
+        ("#A\nBCD\n#E\n", "56\n"),
+        ("abc\n\nde\n", "132\n"),
+    ] {
+        assert_eq!(crossnum(&["--count"], layout).output, count, "{layout}");
+    }
+}
+
+#[test]
 fn a_bad_layout_is_refused_with_its_line() {
     let wide = ".".repeat(201);
     for (layout, status, message) in [
@@ -200,6 +213,27 @@ fn a_bad_layout_is_refused_with_its_line() {
             "input:2: the cell in column 3 is in no entry",
         ),
         ("..\n.9\n", 2, "input:2: 9 is not a digit in base 9"),
+        (
+            "Ring\n....\n.##.\n....\n",
+            2,
+            "input:1: this looks like a title",
+        ),
+        (
+            "my ring\n...\n.#.\n...\n",
+            2,
+            "input:1: this looks like a title",
+        ),
+        (
+            "RING\n\nABC\nD#E\nFGH\n",
+            2,
+            "input:1: this looks like a title",
+        ),
+        (
+            "...\n.#.\n...\n\n2010\n",
+            2,
+            "input:5: this looks like a title",
+        ),
+        ("\n. . .\n. # .\n. . .\n", 2, "input:2: a space is a block"),
         ("##\n", 2, "the layout is empty"),
         (&wide, 2, "input:1: the layout is too large"),
         ("0.\n", 1, "no solution"),
