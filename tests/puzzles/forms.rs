@@ -112,7 +112,7 @@ fn two_digit_numbers_keep_their_columns() {
 
 #[test]
 fn any_symbol_may_stand_for_all_the_blanks() {
-    for mark in ["x", "*", "?", "□"] {
+    for mark in ["x", "*", "?", "□", "!"] {
         check_form("9x9-minimal", |grid| plain(grid).replace('-', mark));
         check_form("9x9-minimal", |grid| {
             format!("{grid}\n").replace('-', mark).repeat(40)
@@ -174,4 +174,79 @@ fn program_text_around_a_list_of_lists_is_kept() {
             format!("{before}[{}]{after}\n", rows.trim_end_matches([',', '\n']))
         });
     }
+}
+
+#[test]
+fn walls_may_be_exclamation_marks() {
+    check_form("9x9-minimal", |grid| {
+        drawn(&grid.replace('-', "."), |index, row| {
+            let boxes: Vec<_> = row.chunks(3).map(<[String]>::concat).collect();
+            "---!---!---\n".repeat(usize::from(index == 3 || index == 6)) + &boxes.join("!")
+        })
+    });
+}
+
+#[test]
+fn a_table_may_have_labels_and_margins() {
+    for (header, before, after) in [
+        (",0,1,2,3,4,5,6,7,8\n", "N,", ""),
+        ("0,1,2,3,4,5,6,7,8\n", "", ""),
+        ("A,B,C,D,E,F,G,H,I\n", "", ""),
+        ("", "N,", ""),
+        ("", "", ","),
+        ("Monday,,,,,,,,,,,\n,,,,,,,,,,,\n", ",", ",,"),
+    ] {
+        for blank in ["", "0"] {
+            check_form("9x9-minimal", |grid| {
+                let rows = drawn(grid, |index, row| {
+                    let label = before.replace('N', &index.to_string());
+                    label + &row.join(",").replace('-', blank) + after
+                });
+                format!("{header}{rows}")
+            });
+        }
+    }
+}
+
+#[test]
+fn json_may_be_on_one_line_or_indented() {
+    for blank in ["null", "None", "NaN", "0"] {
+        for separator in [", ", ",\n    "] {
+            check_form("9x9-minimal", |grid| {
+                let rows = drawn(grid, |_, row| row.concat());
+                let list =
+                    |row: &str| Vec::from_iter(row.split_inclusive(|_| true)).join(separator);
+                let rows = Vec::from_iter(rows.lines().map(list)).join(&format!("]{separator}["));
+                format!("{{\"grid\": [[{}]]}}\n", rows.replace('-', blank))
+            });
+        }
+    }
+}
+
+#[test]
+fn whole_numbers_may_be_written_as_floats() {
+    let solved = sudoku(&[], ",,4.0,1.0\n,,2.0,\n,4.0,,\n3.0,2.0,,\n");
+    assert_eq!(
+        solved.output,
+        "2,3,4.0,1.0\n4,1,2.0,3\n1,4.0,3,2\n3.0,2.0,1,4\n"
+    );
+    let numpy = "[[0. 0. 4. 1.]\n [0. 0. 2. 0.]\n [0. 4. 0. 0.]\n [3. 2. 0. 0.]]\n";
+    assert_eq!(sudoku(&["--count"], numpy).output, "1\n");
+}
+
+#[test]
+fn a_blank_first_row_is_a_row_under_a_number_and_above_another_grid() {
+    let solved = sudoku(&[], "7\n----\n3412\n2143\n4321\n=====\n".repeat(2));
+    assert_eq!(
+        solved.output,
+        "7\n1234\n3412\n2143\n4321\n=====\n".repeat(2)
+    );
+}
+
+#[test]
+fn utf16_is_read() {
+    let [puzzle, solution] = first_of("4x4");
+    let text = format!("\u{feff}{puzzle}");
+    let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(sudoku(&[], bytes).output, solution);
 }

@@ -263,7 +263,6 @@ fn unusable_input_gets_one_clear_refusal() {
             format!("1----\n{}", "-----\n".repeat(4)).into(),
             "give --regions MAP",
         ),
-        (b"\xff\xfe1\0-\0".into(), "UTF-16"),
         ("Only a title\n".into(), "no puzzle found"),
     ] {
         let refused = sudoku(&[], input);

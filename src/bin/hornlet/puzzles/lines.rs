@@ -1,11 +1,13 @@
 //! Reads a puzzle file a line at a time.
 //!
 //! A line keeps all its bytes, its ending included, so that a file can be printed back exactly.
-//! Lines are bounded, so memory is too.
+//! Only UTF-16 changes, into UTF-8. Lines are bounded, so memory is too.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::report::Problem;
 use crate::keyboard::ProgramInput;
@@ -15,8 +17,6 @@ const LONGEST_LINE: usize = 64 << 10;
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
-
-pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub struct Line {
     /// Counted from 1.
@@ -42,7 +42,7 @@ impl Line {
 
     /// The content, for a reader that does not print it back.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(self.content()).replace(BYTE_ORDER_MARK, "")
+        String::from_utf8_lossy(self.content()).replace('\u{feff}', "")
     }
 }
 
@@ -64,55 +64,30 @@ pub struct Lines {
 
 impl Lines {
     pub fn open(path: &Path) -> Result<Self, Problem> {
-        if path == STANDARD_INPUT {
-            return Ok(Self::new(ProgramInput));
-        }
-        File::open(path).map(Self::new).map_err(unreadable)
-    }
-
-    fn new(input: impl Read + Send + 'static) -> Self {
-        Self {
-            input: BufReader::new(Box::new(input)),
+        let input: Box<dyn Read + Send> = if path == STANDARD_INPUT {
+            Box::new(ProgramInput)
+        } else {
+            Box::new(File::open(path).map_err(unreadable)?)
+        };
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        Ok(Self {
+            input: BufReader::new(Box::new(decoder.utf8_passthru(true).build(input))),
             number: 0,
             finished: false,
-        }
+        })
     }
 
-    fn buffer(&mut self) -> Result<&[u8], Problem> {
-        loop {
-            match self.input.fill_buf() {
-                Ok(_) => return Ok(self.input.buffer()),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(unreadable(error)),
-            }
-        }
-    }
-
-    fn read_line(&mut self) -> Result<Vec<u8>, Problem> {
+    fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        while !matches!(bytes.last(), Some(b'\n' | b'\r')) {
-            let buffer = self.buffer()?;
-            if buffer.is_empty() {
-                self.finished = true;
+        for byte in self.input.by_ref().bytes() {
+            bytes.push(byte?);
+            if matches!(bytes[..], [.., b'\n' | b'\r']) || bytes.len() > LONGEST_LINE {
                 break;
             }
-            let ending = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = ending.map_or(buffer.len(), |index| index + 1);
-            bytes.extend_from_slice(&buffer[..length]);
-            self.input.consume(length);
-            if bytes.len() > LONGEST_LINE {
-                let cause = format!("the line is too long: the limit is {LONGEST_LINE} bytes");
-                return Err(Problem::bad_input(cause).on_line(self.number));
-            }
         }
-        if bytes.last() == Some(&b'\r') && self.buffer()?.first() == Some(&b'\n') {
+        if bytes.ends_with(b"\r") && self.input.fill_buf()?.starts_with(b"\n") {
             bytes.push(b'\n');
             self.input.consume(1);
-        }
-        if self.number == 1 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            return Err(Problem::bad_input(
-                "the file is in UTF-16; save it as UTF-8",
-            ));
         }
         Ok(bytes)
     }
@@ -126,17 +101,17 @@ impl Iterator for Lines {
             return None;
         }
         self.number += 1;
-        match self.read_line() {
-            Ok(bytes) if bytes.is_empty() => None,
-            Ok(bytes) => Some(Ok(Line {
-                number: self.number,
-                bytes,
-            })),
-            Err(problem) => {
-                self.finished = true;
-                Some(Err(problem))
+        let number = self.number;
+        let line = match self.read_line() {
+            Ok(bytes) if bytes.len() <= LONGEST_LINE => Ok(Line { number, bytes }),
+            Ok(_) => {
+                let cause = format!("the line is too long: the limit is {LONGEST_LINE} bytes");
+                Err(Problem::bad_input(cause).on_line(number))
             }
-        }
+            Err(error) => Err(unreadable(error)),
+        };
+        self.finished = !line.as_ref().is_ok_and(|line| !line.ending().is_empty());
+        Some(line).filter(|line| !line.as_ref().is_ok_and(|line| line.bytes.is_empty()))
     }
 }
 

@@ -46,7 +46,7 @@ where
     }
     let (promise, promised) = mpsc::sync_channel(threads * ITEMS_PER_THREAD);
     let dealer = thread::spawn(move || deal(items, threads, &work, &promise));
-    // A thread that panicked must not pass for the end of the stream.
+    // A channel that closes before its last message means that a worker panicked.
     for messages in promised {
         loop {
             match messages.recv().expect("a worker thread panicked") {
@@ -78,7 +78,7 @@ fn deal<Item: Send + 'static, Part: Send + 'static>(
                         Ok(()) => ControlFlow::Continue(()),
                         Err(_) => ControlFlow::Break(()),
                     });
-                    // Nobody listens if the consumer has stopped.
+                    // Sending fails only if the consumer has stopped, and then nothing is lost.
                     let _ = reply.send(Message::Last(last));
                 }
             });

@@ -28,6 +28,58 @@ pub struct Layout {
     pub line_ending: &'static str,
 }
 
+/// `#` is also a block, so it starts a comment only before a space and words in lower case.
+fn is_comment(line: &str) -> bool {
+    let (first, rest) = line.trim_start().split_once(' ').unwrap_or((line, ""));
+    let is_hashes = first.starts_with('#') && first.trim_matches('#').is_empty();
+    first.starts_with('%')
+        || first.starts_with("//")
+        || is_hashes && rest.contains(char::is_lowercase)
+}
+
+/// Refuses lines that are valid as cells and blocks, but were probably meant as something else.
+fn refuse_ambiguity(lines: &[String], base: u32) -> Result<(), Problem> {
+    const SPACED: &str =
+        "a space is a block: remove the spaces between cells, or draw blocks as `#`";
+    const TITLE: &str =
+        "this looks like a title: start it with `%`, or end it with `#` if it is a row";
+    let refuse = |index: usize, cause| Err(Problem::bad_input(cause).on_line(index + 1));
+    let words = lines.iter().flat_map(|line| line.split_whitespace());
+    if words.map(|word| word.chars().count()).max() <= Some(columns_per_digit(base))
+        && let Some(index) = lines.iter().position(|line| line.trim().contains(' '))
+    {
+        return refuse(index, SPACED);
+    }
+    let has_dots = |line: &str| line.trim_end_matches('.').contains('.') || line.contains("..");
+    let dotted_width = lines
+        .iter()
+        .filter(|line| has_dots(line))
+        .map(String::len)
+        .max();
+    let is_empty = |index: usize| lines.get(index).is_none_or(String::is_empty);
+    let has_picture =
+        dotted_width.is_some() || (1..lines.len()).any(|n| !is_empty(n - 1) && !is_empty(n));
+    let is_title = |(index, line): (usize, &String)| {
+        let letters = Vec::from_iter(line.chars().map(|c| (c.is_uppercase(), c.is_lowercase())));
+        let is_capitalised = letters.windows(2).any(|pair| pair[0].0 && pair[1].1);
+        let is_word = letters
+            .windows(3)
+            .any(|run| run.iter().all(|case| case.0 || case.1));
+        let is_apart = is_empty(index + 1) && is_empty(index.wrapping_sub(1));
+        let is_misfit = dotted_width.is_some_and(|width| width != line.len());
+        let is_text = !line.is_empty()
+            && !line.trim_start_matches(['#', ' ']).contains('#')
+            && !has_dots(line);
+        is_text && has_picture && (is_apart || is_word && (is_capitalised || is_misfit))
+    };
+    let title = lines.iter().enumerate().position(is_title);
+    title.map_or(Ok(()), |index| refuse(index, TITLE))
+}
+
+fn columns_per_digit(base: u32) -> usize {
+    (base - 1).to_string().len()
+}
+
 impl Layout {
     pub fn read(lines: Lines, base: u32) -> Result<Self, Problem> {
         let mut layout = Self {
@@ -37,22 +89,23 @@ impl Layout {
             line_ending: "\n",
         };
         let mut letters = HashMap::new();
-        let mut cells = 0;
+        let (mut cells, mut texts) = (0, Vec::new());
         for line in lines {
             let line = line?;
             let bad = |cause| Problem::bad_input(cause).on_line(line.number);
             if line.number == 1 && !line.ending().is_empty() {
                 layout.line_ending = line.ending();
             }
-            let symbols = line.text();
-            let squares = symbols
-                .trim_end()
-                .chars()
-                .map(|symbol| layout.square(symbol, base, &mut letters));
-            let row: Vec<_> = squares.collect::<Result<_, _>>().map_err(bad)?;
-            cells += row
-                .iter()
-                .filter(|square| matches!(square, Square::Cell(_)))
+            let text = line.text();
+            let text = if is_comment(&text) {
+                ""
+            } else {
+                text.trim_end()
+            };
+            let square = |symbol| layout.square(symbol, base, &mut letters);
+            let row: Vec<_> = Result::from_iter(text.chars().map(square)).map_err(bad)?;
+            cells += text
+                .matches(|c: char| c == '.' || c.is_alphanumeric())
                 .count();
             if cells > MOST_CELLS || row.len().max(line.number) > LARGEST_SIDE {
                 return Err(bad(format!(
@@ -61,14 +114,18 @@ impl Layout {
                 )));
             }
             layout.rows.push(row);
+            texts.push(text.to_owned());
         }
         if cells == 0 {
             return Err(Problem::bad_input(
                 "the layout is empty: draw each open cell as `.`",
             ));
         }
-        while layout.rows.pop_if(|row| row.is_empty()).is_some() {}
+        refuse_ambiguity(&texts, base)?;
         layout.find_entries()?;
+        while layout.rows.pop_if(|row| row.is_empty()).is_some() {}
+        let margin = layout.rows.iter().take_while(|row| row.is_empty()).count();
+        layout.rows.drain(..margin);
         Ok(layout)
     }
 
@@ -144,7 +201,7 @@ impl Layout {
 
     /// The picture with `digits` in its cells. Above base 10 they are decimals, in columns.
     pub fn draw(&self, digits: &[u32], base: u32) -> String {
-        let width = (base - 1).to_string().len();
+        let width = columns_per_digit(base);
         let gap = if width > 1 { " " } else { "" };
         let draw_square = |square: &Square| match *square {
             Square::Block(symbol) => symbol.to_string().repeat(width),

@@ -1,181 +1,167 @@
-//! The symbols that a grid uses for its digits, worked out from its clues.
+//! What a cell holds, and the alphabets in which a grid can write its digits.
 //!
-//! Digits run from 1 to the grid's size, whatever they look like. Where clues disagree about the
-//! alphabet, the majority decides, so that the error names the stray symbol.
+//! Digits run from 1 to the grid's size, whatever they look like.
 
-use super::row::{Symbol, letter_index};
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symbol {
+    /// With the character that stands for it.
+    Blank(char),
+    /// Zero is a blank in some grids and a clue in others.
+    Number(u8),
+    Other(char),
+}
+
+pub const HYPHEN: Symbol = Symbol::Blank('-');
+
+/// An empty field, or a space in a frame.
+pub const GAP: Symbol = Symbol::Blank(' ');
+
+impl Symbol {
+    /// What `word` holds, in a line of `width` words. `None` if it is more than one cell.
+    pub fn of(word: &str, width: usize) -> Option<Self> {
+        // Only a grid that is too large has longer numbers, and its message should give its size.
+        let is_short = word.len() <= 2 || width > 99;
+        Some(match word {
+            "" | " " => GAP,
+            // Word processors turn hyphens into dashes.
+            "-" | "--" | "–" | "—" | "−" => HYPHEN,
+            "." | ".." | "_" | "__" | "·" | "•" => Self::Blank('.'),
+            "null" | "None" | "nil" | "NaN" | "nan" | "NA" | "<NA>" => Self::Blank('.'),
+            _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
+                // pandas writes 4 as `4.0`, and NumPy as `4.` or `4.0e+00`.
+                let number: f64 = word.parse().ok()?;
+                let is_cell = number.fract() == 0.0 && (is_short || word.contains('.'));
+                is_cell.then_some(Self::Number(number as u8))?
+            }
+            _ => Self::Other(word.parse().ok()?),
+        })
+    }
+
+    pub fn is_blank(self) -> bool {
+        matches!(self, Self::Blank(_))
+    }
+
+    /// Whether it is a clue in every grid.
+    pub fn is_clue(self) -> bool {
+        !self.is_blank() && self != Self::Number(0)
+    }
+
+    /// Whether some alphabet for a grid of side `size` has a use for it.
+    pub fn suits(self, size: usize) -> bool {
+        match self {
+            Self::Blank(_) => true,
+            Self::Number(number) => usize::from(number) <= size,
+            Self::Other(_) => self.letter().is_some_and(|index| usize::from(index) < size),
+        }
+    }
+
+    /// 0 for `A` or `a`, and so on.
+    pub fn letter(self) -> Option<u8> {
+        match self {
+            Self::Other(c) if c.is_ascii_alphabetic() => Some(c.to_ascii_uppercase() as u8 - b'A'),
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
-    /// `1` to `9`, then `A` and on.
-    Characters,
-    /// `1` to `9`, then `10` and on.
+    /// `0` to `9`, then `A` for 10 and so on.
+    Figures,
+    /// `0` to `9`, then `10` and so on.
     Decimals,
-    /// `A` and on.
+    /// `A` for 1, and so on.
     Letters,
 }
 
 pub struct Alphabet {
     size: usize,
     style: Style,
-    /// The symbols start with `0`.
-    from_zero: bool,
+    /// The value of the first symbol: 0 or 1.
+    first: u8,
     zero_is_blank: bool,
     /// An unusual blank, such as `x` or `*`.
     mark: Option<Symbol>,
     lower_case: bool,
 }
 
-/// How often each kind of symbol occurs in a grid.
-#[derive(Default)]
-struct Census {
-    blanks: usize,
-    zeros: usize,
-    /// `1` to `9`.
-    figures: usize,
-    decimals: usize,
-    /// Letters among the first `size`.
-    letters: usize,
-    /// Those of them that could not follow the figures.
-    late_letters: usize,
-    lower_case: usize,
-    /// The last symbol of an alphabet that starts with `1`.
-    highest: usize,
-}
-
-impl Census {
-    fn of(symbols: impl Iterator<Item = Symbol>, size: usize) -> Self {
-        let mut census = Self::default();
-        for symbol in symbols {
-            match symbol {
-                Symbol::Blank | Symbol::Gap => census.blanks += 1,
-                Symbol::Number(0) => census.zeros += 1,
-                Symbol::Number(1..=9) => census.figures += 1,
-                Symbol::Number(number) => {
-                    census.decimals += 1;
-                    census.highest += usize::from(usize::from(number) == size);
-                }
-                Symbol::Other(other) => {
-                    if let Some(index) = letter_index(other).filter(|&index| index < size) {
-                        census.letters += 1;
-                        census.late_letters += usize::from(index + 10 > size);
-                        census.highest += usize::from(index + 10 == size);
-                        census.lower_case += usize::from(other.is_lowercase());
-                    }
-                }
-            }
-        }
-        census
-    }
-}
-
-/// In a grid without the usual blanks, the symbol that occurs more often than a digit can.
-fn unusual_blank(symbols: impl Iterator<Item = Symbol> + Clone, size: usize) -> Option<Symbol> {
-    if symbols.clone().any(|symbol| symbol == Symbol::Blank) {
-        return None;
-    }
-    let count = |wanted| symbols.clone().filter(|&symbol| symbol == wanted).count();
-    // A digit that is repeated by mistake must not pass for a blank.
-    let is_frequent =
-        |&symbol: &Symbol| matches!(symbol, Symbol::Other(_)) && count(symbol) > size + 1;
-    symbols.clone().find(is_frequent)
-}
-
 impl Alphabet {
-    pub fn of(symbols: impl Iterator<Item = Symbol> + Clone, size: usize) -> Self {
-        let mark = unusual_blank(symbols.clone(), size);
-        let unmarked = symbols.map(|symbol| {
-            if Some(symbol) == mark {
-                Symbol::Blank
-            } else {
-                symbol
-            }
-        });
-        let census = Census::of(unmarked, size);
-        let style = if size > 9 && census.decimals > census.letters {
-            Style::Decimals
-        } else if size <= 26 && census.late_letters > census.figures
-            || size == 25 && census.figures == 0
-        {
-            Style::Letters
-        } else {
-            Style::Characters
+    /// The first alphabet that has all the clues. Failing that, it is the one that has the most,
+    /// so that the error names the stray symbol.
+    pub fn of(symbols: &[Symbol], size: usize) -> Self {
+        let count = |wanted| symbols.iter().filter(|&&symbol| symbol == wanted).count();
+        let has_blanks = symbols.iter().any(|symbol| symbol.is_blank());
+        // A digit that is repeated by mistake must not pass for a blank.
+        let is_mark = |&symbol: &Symbol| {
+            !has_blanks && matches!(symbol, Symbol::Other(_)) && count(symbol) > size + 1
         };
-        let zero_is_blank = size <= 9
-            || style == Style::Letters
-            || census.blanks == 0 && (census.zeros > size || census.highest > 0);
-        // Hexadecimal is usual for 16 symbols, and 36 need the zero.
-        let from_zero = style == Style::Characters && size == 36
-            || !zero_is_blank && census.zeros > census.highest
-            || !zero_is_blank && census.highest == 0 && style == Style::Characters && size == 16;
-        let lower_case = 2 * census.lower_case > census.letters;
-        Self {
-            size,
-            style,
-            from_zero,
-            zero_is_blank,
-            mark,
-            lower_case,
-        }
+        let mark = symbols.iter().copied().find(is_mark);
+        let mut clues = symbols.iter().filter(|&&symbol| Some(symbol) != mark);
+        let letter = clues.find(|symbol| symbol.letter().is_some());
+        let is_marked = has_blanks || mark.is_some();
+        let zeros = count(Symbol::Number(0));
+        let may_start_at_zero = size > 9 && (is_marked || zeros <= size);
+        let alphabets = [
+            (Style::Letters, 1, size == 25),
+            (
+                Style::Figures,
+                0,
+                size == 36 || may_start_at_zero && (zeros > 0 || size == 16),
+            ),
+            (Style::Figures, 1, size < 36),
+            (Style::Decimals, 0, may_start_at_zero && zeros > 0),
+            (Style::Decimals, 1, true),
+            (Style::Letters, 1, size <= 26),
+        ];
+        let alphabet = |(style, first, is_possible): (_, _, bool)| {
+            is_possible.then_some(Self {
+                size,
+                style,
+                first,
+                zero_is_blank: first == 1 && (size <= 9 || style == Style::Letters || !is_marked),
+                mark,
+                lower_case: matches!(letter, Some(Symbol::Other('a'..='z'))),
+            })
+        };
+        let strays = |alphabet: &Self| symbols.iter().filter(|&&s| alphabet.is_stray(s)).count();
+        let best = alphabets
+            .into_iter()
+            .filter_map(alphabet)
+            .min_by_key(strays);
+        best.expect("decimals are always possible")
     }
 
-    pub fn is_blank(&self, symbol: Symbol) -> bool {
-        matches!(symbol, Symbol::Blank | Symbol::Gap)
+    pub fn is_stray(&self, symbol: Symbol) -> bool {
+        !self.is_blank(symbol) && self.digit(symbol).is_none()
+    }
+
+    fn is_blank(&self, symbol: Symbol) -> bool {
+        symbol.is_blank()
             || self.zero_is_blank && symbol == Symbol::Number(0)
             || self.mark == Some(symbol)
     }
 
-    /// The digit that `symbol` stands for, if it is in the alphabet.
+    /// The digit that `symbol` stands for, unless it is a blank or a stray.
     pub fn digit(&self, symbol: Symbol) -> Option<u8> {
         let value = match (symbol, self.style) {
+            _ if self.is_blank(symbol) => return None,
             (Symbol::Number(number), Style::Decimals)
-            | (Symbol::Number(number @ 0..=9), Style::Characters) => usize::from(number),
-            (Symbol::Other(other), Style::Characters) => letter_index(other)? + 10,
-            (Symbol::Other(other), Style::Letters) => letter_index(other)? + 1,
+            | (Symbol::Number(number @ 0..=9), Style::Figures) => number,
+            (_, Style::Figures) => symbol.letter()? + 10,
+            (_, Style::Letters) => symbol.letter()? + 1,
             _ => return None,
         };
-        let digit = value + usize::from(self.from_zero);
-        u8::try_from(digit)
-            .ok()
-            .filter(|_| (1..=self.size).contains(&digit))
+        let index = value.checked_sub(self.first)?;
+        (usize::from(index) < self.size).then(|| index + 1)
     }
 
     /// The symbol for `digit`.
-    pub fn spell(&self, digit: u8) -> Spelling {
-        let value = digit - u8::from(self.from_zero);
-        let letter = |index| {
-            if self.lower_case {
-                b'a' + index
-            } else {
-                b'A' + index
-            }
-        };
-        match (self.style, value) {
-            (Style::Letters, _) => Spelling::One([letter(value - 1)]),
-            (_, 0..=9) => Spelling::One([b'0' + value]),
-            (Style::Characters, _) => Spelling::One([letter(value - 10)]),
-            (Style::Decimals, _) => Spelling::Two([b'0' + value / 10, b'0' + value % 10]),
+    pub fn spell(&self, digit: u8) -> String {
+        let a = if self.lower_case { b'a' } else { b'A' };
+        match (self.style, digit - 1 + self.first) {
+            (Style::Letters, value) => char::from(a + value - 1).into(),
+            (Style::Figures, value @ 10..) => char::from(a + value - 10).into(),
+            (_, value) => value.to_string(),
         }
-    }
-}
-
-/// A digit as ASCII text.
-pub enum Spelling {
-    One([u8; 1]),
-    Two([u8; 2]),
-}
-
-impl Spelling {
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Self::One(bytes) => bytes,
-            Self::Two(bytes) => bytes,
-        }
-    }
-}
-
-impl std::fmt::Display for Spelling {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.pad(&String::from_utf8_lossy(self.bytes()))
     }
 }

@@ -4,11 +4,11 @@
 //! piece's output. Output and messages come in the order of the input, however many threads work.
 
 mod alphabet;
+mod format;
 mod grid;
 mod pretty;
 mod progress;
 mod reader;
-mod row;
 mod solver;
 mod variant;
 
@@ -21,8 +21,9 @@ use std::time::Duration;
 use std::{iter, thread};
 
 use super::lines::{Lines, STANDARD_INPUT, display_name};
+use super::ordered::{self, Emit};
 use super::report::{OutputClosed, Problem, print};
-use super::{SUDOKU_PROGRAM, engine_with, ordered};
+use super::{SUDOKU_PROGRAM, engine_with};
 use crate::arguments::EngineOptions;
 use crate::status::SUCCESS;
 use crate::{json, keyboard, screen};
@@ -31,7 +32,8 @@ use reader::{Piece, Reader};
 use solver::{ADAPTER, Format, Outcome, Solver};
 use variant::{BoxShape, Map, Role, Variant};
 
-/// The most cells in a row.
+/// The fewest and the most cells in a row.
+const SMALLEST_SIZE: usize = 4;
 const LARGEST_SIZE: usize = 36;
 
 const MOST_JOBS: i64 = 256;
@@ -85,41 +87,25 @@ pub fn sudoku(arguments: &SudokuArguments, options: &EngineOptions) -> u8 {
         Err(problem) => return problem.report(),
     };
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let jobs = arguments.jobs.map_or_else(cores, usize::from);
+    let files = arguments.files.clone().into_iter();
+    let pieces = files.flat_map(move |path| pieces(path, timeout));
+    let solve =
+        move |(file, piece): (Arc<str>, _), emit: Emit<_>| solver.process(&file, piece, emit);
     let mut printer = Printer::new(&arguments.files);
-    // The printer knows the status, whether or not it stopped early.
-    let _ = ordered::for_each(
-        arguments
-            .files
-            .clone()
-            .into_iter()
-            .flat_map(move |path| pieces(path, timeout)),
-        arguments.jobs.map_or_else(cores, usize::from),
-        move |(file, piece), emit| {
-            let outcome = solver.process(piece, emit);
-            Outcome {
-                problem: outcome.problem.map(|problem| problem.in_file(&file)),
-                ..outcome
-            }
-        },
-        |outcome| printer.print(outcome),
-    );
+    // If the output closes early, `printer.status` already says so.
+    let _ = ordered::for_each(pieces, jobs, solve, |outcome| printer.print(outcome));
     printer.status
 }
 
 impl SudokuArguments {
     fn solver(&self, options: &EngineOptions) -> Result<Solver, Problem> {
+        let regions = |path: &PathBuf| Map::read(path, Role::Regions);
+        let extras = self.extra.iter().map(|path| Map::read(path, Role::Extra));
         let variant = Variant {
             boxes: self.boxes,
-            regions: self
-                .regions
-                .as_ref()
-                .map(|path| Map::read(path, Role::Regions))
-                .transpose()?,
-            extras: self
-                .extra
-                .iter()
-                .map(|path| Map::read(path, Role::Extra))
-                .collect::<Result<_, _>>()?,
+            regions: self.regions.as_ref().map(regions).transpose()?,
+            extras: extras.collect::<Result<_, _>>()?,
             diagonals: self.diagonals,
         };
         let format = if self.count {
@@ -186,18 +172,15 @@ impl Printer {
                 outcome.output.insert(0, b'\n');
             }
             self.in_mid_line = !matches!(last, b'\n' | b'\r');
-            let printed = self
-                .progress
-                .around(self.to_terminal, || print(&outcome.output));
-            if let Err(OutputClosed(status)) = printed {
+            let write = || print(&outcome.output);
+            if let Err(OutputClosed(status)) = self.progress.around(self.to_terminal, write) {
                 self.status = self.status.max(status);
                 return ControlFlow::Break(());
             }
         }
         if let Some(problem) = outcome.problem {
-            self.status = self
-                .status
-                .max(self.progress.around(true, || problem.report()));
+            let status = self.progress.around(true, || problem.report());
+            self.status = self.status.max(status);
         }
         self.progress.advance(outcome.bytes_read, outcome.is_puzzle);
         ControlFlow::Continue(())

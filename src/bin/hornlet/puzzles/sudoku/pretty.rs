@@ -2,8 +2,7 @@
 //!
 //! Clues stand in brackets, so they can be told from filled cells with or without colour.
 
-use super::alphabet::Alphabet;
-use super::grid::Clues;
+use super::grid::Grid;
 use super::variant::Division;
 
 const CLUE_STYLE: &str = "\x1b[1m";
@@ -15,93 +14,53 @@ const JUNCTIONS: [char; 16] = [
     ' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼',
 ];
 
-pub struct Drawing<'a> {
-    pub size: usize,
-    pub blocks: Division<'a>,
-    pub alphabet: &'a Alphabet,
-    pub clues: &'a Clues,
-    pub colour: bool,
-}
-
-impl Drawing<'_> {
-    pub fn draw(&self, solution: &[u8]) -> String {
-        let size = self.size;
-        let width = self.alphabet.spell(size as u8).bytes().len();
-        // A gap between rows or columns is drawn only if there is a wall somewhere along it.
-        let gutters: Vec<bool> = (0..=size)
-            .map(|column| (0..size).any(|row| self.wall_left_of(row, column)))
-            .collect();
-        let mut picture = String::new();
-        for row in 0..=size {
-            if (0..size).any(|column| self.wall_above(row, column)) {
-                for (column, &gutter) in gutters.iter().enumerate() {
-                    picture.extend(gutter.then(|| self.junction(row, column)));
-                    if column < size {
-                        let wall = if self.wall_above(row, column) {
-                            "─"
-                        } else {
-                            " "
-                        };
-                        picture += &wall.repeat(width + 2);
-                    }
-                }
-                picture.push('\n');
-            }
-            if row < size {
-                for (column, &gutter) in gutters.iter().enumerate() {
-                    picture.extend(gutter.then(|| {
-                        if self.wall_left_of(row, column) {
-                            '│'
-                        } else {
-                            ' '
-                        }
-                    }));
-                    if column < size {
-                        picture += &self.cell(row * size + column, solution, width);
-                    }
-                }
-                picture.push('\n');
-            }
-        }
-        picture
-    }
-
-    fn cell(&self, index: usize, solution: &[u8], width: usize) -> String {
-        let symbol = self.alphabet.spell(solution[index]);
-        let (text, style) = match self.clues[index] {
+pub fn draw(grid: &Grid, blocks: Division, solution: &[u8], colour: bool) -> String {
+    let Grid { size, alphabet, .. } = grid;
+    let (size, width) = (*size, alphabet.spell(*size as u8).len());
+    // Rows and columns count from 1 here, so that 0 is outside the grid, as `size + 1` is.
+    let block = |row: usize, column: usize| {
+        let is_inside = row.min(column) >= 1 && row.max(column) <= size;
+        is_inside.then(|| blocks.unit(size, row - 1, column - 1))
+    };
+    let wall_above = |row: usize, column| block(row - 1, column) != block(row, column);
+    let wall_left = |row, column: usize| block(row, column - 1) != block(row, column);
+    let corner = |row: usize, column: usize| {
+        let (up, down) = (wall_left(row - 1, column), wall_left(row, column));
+        let walls = [
+            wall_above(row, column),
+            wall_above(row, column - 1),
+            down,
+            up,
+        ];
+        JUNCTIONS[walls.iter().fold(0, |n, &wall| 2 * n + usize::from(wall))]
+    };
+    let cell = |index: usize| {
+        let symbol = alphabet.spell(solution[index]);
+        let (text, style) = match alphabet.digit(grid.cells[index].symbol) {
             Some(_) => (format!("[{symbol:>width$}]"), CLUE_STYLE),
             None => (format!(" {symbol:>width$} "), FILLED_STYLE),
         };
-        if self.colour {
-            format!("{style}{text}{PLAIN_STYLE}")
-        } else {
-            text
+        match colour {
+            true => format!("{style}{text}{PLAIN_STYLE}"),
+            false => text,
         }
+    };
+    let mut picture = String::new();
+    for row in 1..=size + 1 {
+        let (mut walls, mut cells) = (String::new(), String::new());
+        for column in 1..=size + 1 {
+            // A gap between rows or columns is drawn only if there is a wall somewhere along it.
+            if (1..=size).any(|row| wall_left(row, column)) {
+                walls.push(corner(row, column));
+                cells.push(if wall_left(row, column) { '│' } else { ' ' });
+            }
+            if column <= size {
+                walls += &if wall_above(row, column) { "─" } else { " " }.repeat(width + 2);
+                cells.extend((row <= size).then(|| cell((row - 1) * size + column - 1)));
+            }
+        }
+        picture.extend(walls.contains('─').then(|| walls + "\n"));
+        picture.extend((row <= size).then(|| cells + "\n"));
     }
-
-    /// The block at a place, or `None` outside the grid. An index that wrapped below zero is
-    /// outside too.
-    fn block(&self, row: usize, column: usize) -> Option<usize> {
-        (row.max(column) < self.size).then(|| self.blocks.unit(self.size, row, column))?
-    }
-
-    fn wall_above(&self, row: usize, column: usize) -> bool {
-        self.block(row.wrapping_sub(1), column) != self.block(row, column)
-    }
-
-    fn wall_left_of(&self, row: usize, column: usize) -> bool {
-        self.block(row, column.wrapping_sub(1)) != self.block(row, column)
-    }
-
-    /// What is drawn at the top left corner of a cell.
-    fn junction(&self, row: usize, column: usize) -> char {
-        let up = self.wall_left_of(row.wrapping_sub(1), column);
-        let down = self.wall_left_of(row, column);
-        let left = self.wall_above(row, column.wrapping_sub(1));
-        let right = self.wall_above(row, column);
-        JUNCTIONS[usize::from(up)
-            + 2 * usize::from(down)
-            + 4 * usize::from(left)
-            + 8 * usize::from(right)]
-    }
+    picture
 }

@@ -1,28 +1,24 @@
 //! Cuts a file into puzzles and the text between them.
 //!
 //! Every line ends up in exactly one piece, in order. A malformed puzzle is one piece too, so that
-//! the puzzles after it are still found. Only a bounded number of lines is held at a time.
+//! the puzzles after it are still found. The reader looks about one grid ahead at most.
 
 use std::collections::VecDeque;
 
-use super::LARGEST_SIZE;
-use super::grid::{Grid, PlacedCell};
-use super::row::{Kind, Row};
+use super::alphabet::{GAP, Symbol};
+use super::format::{Cell, Kind, Row};
+use super::grid::Grid;
+use super::{LARGEST_SIZE, SMALLEST_SIZE};
 use crate::puzzles::lines::{Line, Lines};
 use crate::puzzles::report::{Problem, counted};
 
-const SMALLEST_SIZE: usize = 4;
-
-/// The most lines that one grid may take up, with its rulers and empty lines.
-const LOOKAHEAD: usize = 256;
-
-/// How many rows have a say in the size of a grid whose rows disagree.
-const VOTERS: usize = 7;
+/// The most lines from one row of a grid to the next.
+const ROW_SPACING: usize = 16;
 
 pub enum Piece {
     /// A title or a comment.
     Prose(Line),
-    /// An empty line, or a ruler outside a grid.
+    /// An empty line, a ruler or labels outside a grid.
     Spacing(Line),
     Grid(Grid),
     /// With the lines that it spoils.
@@ -32,28 +28,43 @@ pub enum Piece {
 pub struct Reader {
     lines: Lines,
     /// Lines that have been read and are in no piece yet. Indices below count from its front.
-    ahead: VecDeque<(Line, Kind)>,
+    ahead: VecDeque<Row>,
     /// What ended the file early.
     failure: Option<Problem>,
-    /// The cells to a line of the latest puzzle, and whether it had more lines than one.
+    /// The cells to a line of the latest puzzle, and whether it had only one line.
     previous: Option<(usize, bool)>,
-    has_reported: bool,
-    /// The width of a grid that was refused as too large, while its rows are going by.
-    refused_width: Option<usize>,
 }
+
+/// What the rows of one grid share: an index in `FORMATS`, and their number of cells in it.
+type Shape = (usize, usize);
+
+/// A grid's cells, and the index of the line after its last row.
+type Found = (Vec<Cell>, usize);
 
 impl Iterator for Reader {
     type Item = Piece;
 
     fn next(&mut self) -> Option<Piece> {
-        let piece = match self.kind(0) {
-            Some(Kind::Empty | Kind::Ruler) => Piece::Spacing(self.take(1).pop()?),
-            Some(Kind::Prose) => Piece::Prose(self.take(1).pop()?),
-            Some(Kind::Row(_)) => self.starting_with_row()?,
-            None => Piece::Malformed(Vec::new(), self.last_word()?),
+        let Some(kind) = self.kind(0) else {
+            let is_empty = self.previous.replace((0, false)).is_none();
+            let empty = is_empty.then(|| Problem::bad_input("no puzzle found"));
+            return Some(Piece::Malformed(Vec::new(), self.failure.take().or(empty)?));
         };
-        self.has_reported |= matches!(piece, Piece::Malformed(..));
-        Some(piece)
+        if kind == Kind::Prose {
+            return self.take(1).pop().map(Piece::Prose);
+        }
+        if matches!(kind, Kind::Empty | Kind::Ruler) || self.is_heading() {
+            return self.take(1).pop().map(Piece::Spacing);
+        }
+        let Some((cells, end)) = self.one_line(0).or_else(|| self.grid(0)) else {
+            return self.malformed();
+        };
+        let size = cells.len().isqrt();
+        self.previous = Some((if end == 1 { cells.len() } else { size }, end == 1));
+        Some(match size {
+            ..=LARGEST_SIZE => Piece::Grid(Grid::new(self.take(end), cells)),
+            _ => self.refuse(1, 0, wrong_size(size)),
+        })
     }
 }
 
@@ -64,346 +75,254 @@ impl Reader {
             ahead: VecDeque::new(),
             failure: None,
             previous: None,
-            has_reported: false,
-            refused_width: None,
         }
     }
 
-    /// The problem to report at the end of the file, if any.
-    fn last_word(&mut self) -> Option<Problem> {
-        let is_empty = self.previous.is_none() && !self.has_reported;
-        self.failure
-            .take()
-            .or_else(|| is_empty.then(|| Problem::bad_input("no puzzle found")))
-    }
-
-    fn kind(&mut self, index: usize) -> Option<&Kind> {
-        while self.ahead.len() <= index && index < LOOKAHEAD {
+    fn kind(&mut self, index: usize) -> Option<Kind> {
+        while self.ahead.len() <= index {
             match self.lines.next()? {
-                Ok(line) => {
-                    let kind = Kind::of(line.content());
-                    self.ahead.push_back((line, kind));
-                }
+                Ok(line) => self.ahead.push_back(Row::new(line)),
                 Err(problem) => self.failure = Some(problem),
             }
         }
-        self.ahead.get(index).map(|(_, kind)| kind)
-    }
-
-    /// The row at `index`, among the lines read so far.
-    fn row(&self, index: usize) -> Option<&Row> {
-        match self.ahead.get(index) {
-            Some((_, Kind::Row(row))) => Some(row),
-            _ => None,
-        }
-    }
-
-    fn fits(&self, index: usize, width: usize) -> bool {
-        self.row(index)
-            .is_some_and(|row| row.cells(width).is_some())
+        Some(self.ahead[index].kind)
     }
 
     fn take(&mut self, count: usize) -> Vec<Line> {
-        self.ahead.drain(..count).map(|(line, _)| line).collect()
+        self.ahead.drain(..count).map(|row| row.line).collect()
     }
 
-    /// The first row with a clue from `index` on, unless a title comes first.
-    fn next_with_clues(&mut self, mut index: usize) -> Option<usize> {
-        loop {
+    /// The shape of a line in each format that fits it.
+    fn shapes(&self, index: usize) -> Vec<Shape> {
+        let widths = self.ahead[index].readings.iter().map(Vec::len);
+        widths.enumerate().filter(|shape| shape.1 > 0).collect()
+    }
+
+    fn cells(&self, index: usize, (format, width): Shape) -> Option<&[Cell]> {
+        Some(&self.ahead[index].readings[format][..]).filter(|cells| cells.len() == width)
+    }
+
+    fn table(&self, rows: &[usize], shape: Shape) -> Option<Vec<&[Cell]>> {
+        rows.iter().map(|&row| self.cells(row, shape)).collect()
+    }
+
+    /// Whether a line has this shape, and is certainly no ruler.
+    fn is_row(&mut self, index: usize, shape: Shape) -> bool {
+        matches!(self.kind(index), Some(Kind::Clues | Kind::Blanks))
+            && self.cells(index, shape).is_some()
+    }
+
+    /// The first line from `start` on that has a clue or the right shape, unless prose comes first.
+    fn next_row(&mut self, start: usize, shape: Shape) -> Option<usize> {
+        for index in start..start + ROW_SPACING {
             match self.kind(index)? {
-                Kind::Prose => return None,
-                Kind::Row(row) if row.has_clues => return Some(index),
-                _ => index += 1,
+                Kind::Prose => break,
+                Kind::Empty | Kind::Ruler => {}
+                Kind::Blanks | Kind::RulerOrRow(_) if self.cells(index, shape).is_none() => {}
+                _ => return Some(index),
             }
         }
+        None
     }
 
-    fn starting_with_row(&mut self) -> Option<Piece> {
-        let (width, has_clues) = self.row(0).map(|row| (row.width(), row.has_clues))?;
-        self.refused_width.take_if(|refused| *refused != width);
-        if self.refused_width.is_some() {
-            return self.take(1).pop().map(Piece::Spacing);
+    /// The line at `start` as a whole puzzle. Sixteen cells could also be a row of a larger grid,
+    /// so the first line of that shape that leans either way decides.
+    fn one_line(&mut self, start: usize) -> Option<Found> {
+        let is_square = |&(_, width): &Shape| width.isqrt().pow(2) == width && width >= 16;
+        let shape @ (_, width) = self.shapes(start).into_iter().find(is_square)?;
+        let most = width.min(LARGEST_SIZE + 1);
+        let (mut next, mut lines, mut leans, mut has_clues) = (start, 0, 0, false);
+        while leans == 0
+            && lines < most
+            && let Some(index) = self.next_row(next, shape)
+            && let Some(cells) = self.cells(index, shape)
+        {
+            leans = leaning(cells);
+            has_clues |= cells.iter().any(|cell| cell.symbol.is_clue());
+            (next, lines) = (index + 1, lines + 1);
         }
-        if self.is_too_large(width, has_clues) {
-            self.refused_width = Some(width);
-            return Some(self.malformed(1, 0, too_large(width)));
-        }
-        if !has_clues && self.is_ruler(width) {
-            return self.take(1).pop().map(Piece::Spacing);
-        }
-        if self.is_whole_puzzle(0) {
-            return Some(self.grid(&[0], width.isqrt(), width));
-        }
-        if let Some(rows) = self.complete_grid(0, width) {
-            return Some(self.grid(&rows, width, width));
-        }
-        self.irregular(width)
+        // Hyphens are an empty puzzle only if alone, or among other puzzles of one line.
+        let is_ruler = !has_clues
+            && !self.is_row(start, shape)
+            && self.previous != Some((width, true))
+            && (self.previous.is_some()
+                || (next..next + 3)
+                    .any(|line| self.kind(line).is_some_and(|kind| kind != Kind::Empty)));
+        let is_puzzle = leans > 0 || leans == 0 && (has_clues || lines < most);
+        (is_puzzle && !is_ruler).then_some((self.cells(start, shape)?.to_vec(), start + 1))
     }
 
-    /// Whether the first line starts a square of lines that is too wide to be a grid.
-    fn is_too_large(&mut self, width: usize, has_clues: bool) -> bool {
-        if width <= LARGEST_SIZE || has_clues && self.is_whole_puzzle(0) {
-            return false;
-        }
-        let is_like = |kind: &Kind| match kind {
-            // An empty grid may be the first of many that stand one to a line.
-            Kind::Row(row) if !has_clues && row.has_clues && row.suits(width.isqrt()) => false,
-            Kind::Row(row) => row.width() == width,
-            _ => false,
+    /// The grid that starts at `start`, in the first format that gives a whole one.
+    fn grid(&mut self, start: usize) -> Option<Found> {
+        self.shapes(start).into_iter().find_map(|shape| {
+            let rows = self.rows(start, shape, None);
+            let rows = self.ruled_rows(&rows, shape).unwrap_or(rows);
+            Some((square(&self.table(&rows, shape)?)?, rows.last()? + 1))
+        })
+    }
+
+    /// The rows of a grid from `start` on, leaving out lines of the kind `ruler`. A row with clues
+    /// is taken even if it is too short or too long, so that a message can name it.
+    fn rows(&mut self, start: usize, shape: Shape, ruler: Option<Kind>) -> Vec<usize> {
+        let most = match shape.1 {
+            // Indented JSON has one cell to a line.
+            1 => LARGEST_SIZE.pow(2),
+            width => width.min(LARGEST_SIZE + 1),
         };
-        (1..=LARGEST_SIZE).all(|index| self.kind(index).is_some_and(is_like))
-    }
-
-    /// Whether the first line, which has only blanks, is there for show.
-    fn is_ruler(&mut self, width: usize) -> bool {
-        if let Some(model) = self.next_with_clues(0) {
-            let alike = self
-                .row(0)
-                .zip(self.row(model))
-                .is_some_and(|(row, model)| row.is_written_like(model));
-            if alike && self.fits(model, width) {
-                return self.is_above_a_grid(width);
+        let (mut rows, mut next, mut before_gap) = (Vec::new(), start, 0);
+        while rows.len() < most
+            && next <= start + most * ROW_SPACING
+            && let Some(index) = self.next_row(next, shape)
+            && self.ahead[index].width() <= LARGEST_SIZE.max(2 * shape.1)
+        {
+            if (next..index).any(|line| self.ahead[line].kind == Kind::Empty) {
+                before_gap = rows.len();
             }
-            let is_empty_grid = self
-                .complete_grid(0, width)
-                .is_some_and(|rows| !rows.contains(&model));
-            if self.could_be_a_ruler(0) && !is_empty_grid {
-                return true;
-            }
+            rows.extend((Some(self.ahead[index].kind) != ruler).then_some(index));
+            next = index + 1;
         }
-        let closes_a_grid = self.previous.is_some_and(|(_, many_lines)| many_lines);
-        self.complete_grid(0, width).is_none() && (closes_a_grid || !self.is_whole_puzzle(0))
-    }
-
-    fn could_be_a_ruler(&mut self, index: usize) -> bool {
-        matches!(self.kind(index), Some(Kind::Row(row)) if row.could_be_a_ruler())
-    }
-
-    fn has_clues(&mut self, index: usize) -> bool {
-        matches!(self.kind(index), Some(Kind::Row(row)) if row.has_clues)
-    }
-
-    /// Whether the first line, which looks like a row of blanks, would be one row too many.
-    fn is_above_a_grid(&mut self, size: usize) -> bool {
-        self.could_be_a_ruler(0)
-            && self.complete_grid(1, size).is_some_and(|rows| {
-                let end = extent(&rows);
-                self.has_clues(end - 1) && !self.has_clues(end)
-            })
-    }
-
-    /// Whether the line at `start` is a puzzle by itself. Sixteen cells may be a 4x4 grid or a row
-    /// of a 16x16 one, and then the symbols of the lines that follow decide.
-    fn is_whole_puzzle(&mut self, start: usize) -> bool {
-        let Some(first) = self.row(start) else {
-            return false;
-        };
-        let (width, size) = (first.width(), first.width().isqrt());
-        if size * size != width || size < SMALLEST_SIZE {
-            return false;
-        }
-        if width > LARGEST_SIZE && first.suits(size) {
-            return true;
-        }
-        let (mut lines, mut suited, mut unsuited) = (0, 0, 0);
-        for index in start.. {
-            match self.kind(index) {
-                Some(Kind::Row(row)) if row.width().abs_diff(width) <= 2 => {
-                    lines += 1;
-                    suited += usize::from(row.has_clues && row.suits(size));
-                    unsuited += usize::from(!row.suits(size));
-                }
-                Some(Kind::Empty | Kind::Ruler) => {}
-                Some(Kind::Row(row)) if !row.has_clues => {}
-                _ => break,
-            }
-            if lines == width.min(LARGEST_SIZE) {
-                return suited > unsuited;
-            }
-        }
-        lines == 1 || suited >= unsuited
-    }
-
-    /// The rows from `start` on of a grid of side `size`: up to `size` of them, of any width.
-    fn rows(&mut self, start: usize, size: usize) -> Vec<usize> {
-        let mut rows = Vec::with_capacity(size);
-        let mut model = None;
-        // How many rows there were at the latest empty line.
-        let mut before_gap = 0;
-        for index in start.. {
-            // An empty line may part two bands of a grid, or a grid that lacks a row from the next
-            // grid. In the second case, the rows after it run on past the end.
-            if rows.len() == size && before_gap == 0 {
-                break;
-            }
-            let is_row = match self.kind(index) {
-                None | Some(Kind::Prose) => break,
-                Some(Kind::Empty | Kind::Ruler) if rows.len() == size => break,
-                Some(Kind::Empty) => {
-                    before_gap = rows.len();
-                    false
-                }
-                Some(Kind::Ruler) => false,
-                Some(Kind::Row(row)) if row.has_clues => {
-                    if row.width() > LARGEST_SIZE.max(2 * size) {
-                        break;
-                    }
-                    model = model.or(Some(index));
-                    true
-                }
-                Some(Kind::Row(_)) => self.is_blank_row(index, size, model.unwrap_or(start)),
-            };
-            if is_row && rows.len() == size {
-                if self.fits(index, size) {
-                    rows.truncate(before_gap);
-                }
-                break;
-            }
-            rows.extend(is_row.then_some(index));
+        // If rows go on past the end, the latest empty line ended a grid that is short of rows.
+        if before_gap > 0 && self.is_row(next, shape) {
+            rows.truncate(before_gap);
         }
         rows
     }
 
-    /// The rows of a grid whose rulers look like rows of blanks, and show only by parting it into
-    /// equal bands.
-    fn ruled_rows(&mut self, start: usize, size: usize) -> Option<Vec<usize>> {
-        let height = (0..=size / 2).find(|&rows| !self.has_clues(start + rows))?;
-        if height < 2 || !size.is_multiple_of(height) {
-            return None;
-        }
-        let end = start + size + size / height - 1;
-        let is_between_bands = |index: &usize| (index - start) % (height + 1) == height;
-        let is_regular = (start..end).all(|index| {
-            if is_between_bands(&index) {
-                self.could_be_a_ruler(index)
-            } else {
-                self.has_clues(index) && self.fits(index, size)
-            }
-        });
-        (is_regular && !self.has_clues(end)).then(|| {
-            (start..end)
-                .filter(|index| !is_between_bands(index))
-                .collect()
-        })
+    /// The grid of `rows` without its lines of hyphens, if those are rulers. They are if the other
+    /// rows write their blanks differently, or if they divide a whole grid into equal bands.
+    fn ruled_rows(&mut self, rows: &[usize], shape @ (_, size): Shape) -> Option<Vec<usize>> {
+        let mark = rows.iter().find_map(|&row| match self.ahead[row].kind {
+            Kind::RulerOrRow(mark) => Some(mark),
+            _ => None,
+        })?;
+        let rows = self.rows(rows[0], shape, Some(Kind::RulerOrRow(mark)));
+        let (&first, &last) = (rows.first()?, rows.get(size - 1)?);
+        let height = (1..size).find(|&n| rows[n] != first + n).unwrap_or(size);
+        let is_banded = size % height == 0 && (0..size).all(|n| rows[n] == first + n + n / height);
+        let table = self.table(&rows, shape)?;
+        let symbols = Vec::from_iter(table.into_iter().flatten().map(|cell| cell.symbol));
+        let has_blanks = symbols.iter().any(|s| !s.is_clue() || !s.suits(size));
+        let is_unlike = has_blanks && !symbols.contains(&mark);
+        (is_unlike || is_banded && !self.is_row(last + 1, shape)).then_some(rows)
     }
 
-    fn is_blank_row(&self, index: usize, size: usize, model: usize) -> bool {
-        let rows = self.row(index).zip(self.row(model));
-        self.fits(index, size) && rows.is_some_and(|(row, model)| row.is_written_like(model))
+    /// Whether the first line is column labels or hyphens, above a grid that is whole without it.
+    fn is_heading(&mut self) -> bool {
+        let is_faint = |row: &Row| matches!(row.kind, Kind::RulerOrRow(_));
+        let is_labels = |cells: &Vec<Cell>| {
+            let labels = cells.iter().filter(|cell| cell.symbol != GAP);
+            counts_up(labels.clone()) && labels.count() >= SMALLEST_SIZE
+        };
+        let (first, format) = (&self.ahead[0], self.ahead[0].format);
+        if (is_faint(first) || first.readings.iter().any(is_labels))
+            && let Some(start) = self.next_row(1, (format, first.width()))
+            && let Some((_, end)) = self.grid(start)
+        {
+            let is_unlike = is_faint(&self.ahead[0]) && self.ahead[start].format < format;
+            return is_unlike
+                || !is_faint(&self.ahead[end - 1]) && self.kind(end) != Some(Kind::Clues);
+        }
+        false
     }
 
-    fn complete_grid(&mut self, start: usize, size: usize) -> Option<Vec<usize>> {
-        if !(SMALLEST_SIZE..=LARGEST_SIZE).contains(&size) {
-            return None;
+    /// The piece that starts with a line of cells, where no format gives a whole grid.
+    fn malformed(&mut self) -> Option<Piece> {
+        let (format, width) = (self.ahead[0].format, self.ahead[0].width());
+        // The first row may be the faulty one, so the grid's size is the median of three widths.
+        let rows = self.rows(0, (format, width.max(3)), None);
+        let mut widths = Vec::from_iter(rows.iter().take(3).map(|&row| self.ahead[row].width()));
+        widths.sort_unstable();
+        let size = widths.get(1).copied().unwrap_or(width);
+        let follows_grid = self.previous == Some((width, false));
+        if width > LARGEST_SIZE && size == width && rows.len() > LARGEST_SIZE && !follows_grid {
+            self.previous = Some((width, false));
+            return Some(self.refuse(1, 0, wrong_size(width)));
         }
-        let rows = self
-            .ruled_rows(start, size)
-            .unwrap_or_else(|| self.rows(start, size));
-        (rows.len() == size && rows.iter().all(|&index| self.fits(index, size))).then_some(rows)
+        if self.ahead[0].kind != Kind::Clues || width > LARGEST_SIZE && follows_grid {
+            return self.take(1).pop().map(Piece::Spacing);
+        }
+        let is_puzzle = |next| self.one_line(next).or_else(|| self.grid(next)).is_some();
+        if size > LARGEST_SIZE
+            || rows
+                .get(1)
+                .is_none_or(|&second| (1..=second).any(is_puzzle))
+        {
+            // A date or a serial number is short, and has few blanks.
+            let cells = self.ahead[0].readings[format].iter();
+            let blanks = cells.filter(|cell| matches!(cell.symbol, Symbol::Blank('-' | '.')));
+            let cells = counted(width, "cell");
+            let cause = match (follows_grid, width, blanks.count()) {
+                (true, ..) => format!("this row is left over after a grid of {width} rows"),
+                (_, ..15, ..3) => return self.take(1).pop().map(Piece::Prose),
+                _ => format!(
+                    "this line has {cells}: it is neither a whole puzzle nor a row of a grid"
+                ),
+            };
+            return Some(self.refuse(1, 0, cause));
+        }
+        let rows = self.rows(0, (format, size), None);
+        let is_odd = |&&row: &&usize| self.shapes(row).iter().all(|shape| shape.1 != size);
+        let odd = rows.iter().find(is_odd).copied();
+        let found = counted(rows.len(), "row");
+        let cause = match odd.map(|row| counted(self.ahead[row].width(), "cell")) {
+            Some(cells) => format!("this row has {cells}, but the grid's other rows have {size}"),
+            None if size < SMALLEST_SIZE => wrong_size(size),
+            None if rows.len() == size => "the rows of this grid are in different formats".into(),
+            None => format!("the grid that starts here has {found}, but needs {size}"),
+        };
+        Some(self.refuse(rows.last().unwrap_or(&0) + 1, odd.unwrap_or(0), cause))
     }
 
-    /// Takes the lines up to the last of `rows`, each of which has `width` cells.
-    fn grid(&mut self, rows: &[usize], size: usize, width: usize) -> Piece {
-        self.previous = Some((width, rows.len() > 1));
-        if size > LARGEST_SIZE {
-            return self.malformed(1, 0, too_large(size));
-        }
-        let mut cells = Vec::with_capacity(size * size);
-        for &line in rows {
-            let row = self
-                .row(line)
-                .and_then(|row| row.cells(width))
-                .unwrap_or_default();
-            cells.extend(row.iter().map(|cell| PlacedCell {
-                line,
-                cell: cell.clone(),
-            }));
-        }
-        let lines = self.take(extent(rows));
-        Piece::Grid(Grid { lines, size, cells })
-    }
-
-    fn malformed(&mut self, lines: usize, culprit: usize, cause: String) -> Piece {
-        let problem = Problem::bad_input(cause).on_line(self.ahead[culprit].0.number);
+    fn refuse(&mut self, lines: usize, culprit: usize, cause: String) -> Piece {
+        self.previous.get_or_insert((0, false));
+        let problem = Problem::bad_input(cause).on_line(self.ahead[culprit].line.number);
         Piece::Malformed(self.take(lines), problem)
     }
+}
 
-    /// The width of most of the next few rows, or of the first if there is a tie.
-    fn usual_width(&mut self) -> Option<usize> {
-        let mut widths = Vec::new();
-        let mut next = 0;
-        while widths.len() < VOTERS.min(widths.first().map_or(1, |&first: &usize| first.max(4)))
-            && let Some(index) = self.next_with_clues(next)
-        {
-            widths.push(self.row(index)?.width());
-            next = index + 1;
-        }
-        let votes = |width: &usize| widths.iter().filter(|&other| other == width).count();
-        widths.iter().rev().copied().max_by_key(votes)
+fn wrong_size(size: usize) -> String {
+    let fault = if size > LARGEST_SIZE {
+        "large"
+    } else {
+        "small"
+    };
+    format!("a grid of {size}x{size} is too {fault}: use {SMALLEST_SIZE} to {LARGEST_SIZE} rows")
+}
+
+/// The cells of `table`, if they make a square. A table that is too wide first loses a column of
+/// labels, then empty columns on the right, and then empty columns on the left.
+fn square(table: &[&[Cell]]) -> Option<Vec<Cell>> {
+    let (width, height) = (table.first()?.len(), table.len());
+    let column = |index: usize| table.iter().map(move |row| &row[index]);
+    let is_empty = |&index: &usize| column(index).all(|cell| cell.symbol == GAP);
+    let mut columns = usize::from(width > height && counts_up(column(0)))..width;
+    while columns.len() > height && is_empty(&(columns.end - 1)) {
+        columns.end -= 1;
     }
-
-    /// The piece that starts with a row of `width` cells, and is not a grid of that size.
-    fn irregular(&mut self, width: usize) -> Option<Piece> {
-        let size = self.usual_width().unwrap_or(width);
-        for size in [size, self.row(0)?.least_width()] {
-            if let Some(rows) = self.complete_grid(0, size) {
-                return Some(self.grid(&rows, size, size));
-            }
-        }
-        let next = self.next_with_clues(1);
-        let next_width = next.and_then(|index| self.row(index)).map(Row::width);
-        let stands_alone = match next.zip(next_width) {
-            None => true,
-            Some((_, next_width)) if next_width == width => false,
-            Some((index, next_width)) => {
-                self.is_whole_puzzle(index) || self.complete_grid(1, next_width).is_some()
-            }
-        };
-        let is_extra_row = self.previous == Some((width, true));
-        if stands_alone && !is_extra_row && self.row(0)?.could_be_a_title() {
-            return self.take(1).pop().map(Piece::Prose);
-        }
-        if stands_alone || width > LARGEST_SIZE && size > LARGEST_SIZE {
-            let cause = if is_extra_row {
-                format!("this row is left over after a grid of {width} rows")
-            } else {
-                let cells = counted(width, "cell");
-                format!("this line has {cells}: it is neither a whole puzzle nor a row of a grid")
-            };
-            return Some(self.malformed(1, 0, cause));
-        }
-        let rows = self.rows(0, size.min(LARGEST_SIZE));
-        let odd_one = rows.iter().copied().find(|&index| !self.fits(index, size));
-        let (culprit, cause) = match odd_one {
-            Some(index) => {
-                let cells = counted(self.row(index)?.width(), "cell");
-                (
-                    index,
-                    format!("this row has {cells}, but the grid's other rows have {size}"),
-                )
-            }
-            None if size < SMALLEST_SIZE => (0, too_small(size)),
-            None => {
-                let found = counted(rows.len(), "row");
-                (
-                    0,
-                    format!("the grid that starts here has {found}, but needs {size}"),
-                )
-            }
-        };
-        Some(self.malformed(extent(&rows), culprit, cause))
+    while columns.len() > height {
+        columns.next().filter(is_empty)?;
     }
+    let cells = Vec::from_iter(table.iter().flat_map(|row| &row[columns.clone()]).cloned());
+    let size = if width == 1 { height.isqrt() } else { height };
+    // A grid that lacks a row must not pass for a smaller grid with a margin.
+    let is_sound = width <= size || cells.iter().all(|cell| cell.symbol.suits(size));
+    (is_sound && size >= SMALLEST_SIZE && cells.len() == size * size).then_some(cells)
 }
 
-/// How many lines reach to the last of `rows`. At least one, so that the reader always moves on.
-fn extent(rows: &[usize]) -> usize {
-    rows.last().map_or(1, |last| last + 1)
+/// Whether the cells are labels, which count from 0, from 1 or from `A`.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
+    let is_label = |(cell, n): (&Cell, u8)| {
+        cell.symbol == Symbol::Number(n) || cell.symbol.letter() == Some(n)
+    };
+    (0..2).any(|first| cells.clone().zip(first..=u8::MAX).all(is_label))
 }
 
-fn too_large(size: usize) -> String {
-    format!("a grid of {size}x{size} is too large: the limit is {LARGEST_SIZE}x{LARGEST_SIZE}")
-}
-
-fn too_small(size: usize) -> String {
-    format!("a grid of {size}x{size} is too small: the least is {SMALLEST_SIZE}x{SMALLEST_SIZE}")
+/// Positive if a square number of cells looks like a whole puzzle, which repeats its symbols.
+/// Negative if it looks like a row, which has symbols that so small a puzzle would not.
+fn leaning(cells: &[Cell]) -> isize {
+    let mut clues = Vec::from_iter(cells.iter().map(|cell| cell.symbol).filter(|s| s.is_clue()));
+    clues.sort_unstable();
+    let size = cells.len().isqrt();
+    let lean = |same: &[Symbol]| isize::from(same.len() > 1) - isize::from(!same[0].suits(size));
+    clues.chunk_by(Symbol::eq).map(lean).sum()
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use hornlet::{Engine, Error, Term, View};
 
 use super::grid::{Clues, Grid};
-use super::pretty::Drawing;
+use super::pretty;
 use super::reader::Piece;
 use super::variant::Variant;
 use crate::puzzles::count_solutions;
@@ -59,19 +59,20 @@ pub struct Outcome {
 
 impl Solver {
     /// Of several solutions to a puzzle, all but the last go to `emit`.
-    pub fn process(&mut self, piece: Piece, emit: Emit<Outcome>) -> Outcome {
+    pub fn process(&mut self, file: &str, piece: Piece, emit: Emit<Outcome>) -> Outcome {
         let mut outcome = Outcome::default();
         let is_prose = matches!(piece, Piece::Prose(_));
         let lines = match piece {
             Piece::Prose(line) | Piece::Spacing(line) => vec![line],
             Piece::Malformed(lines, problem) => {
                 outcome.is_puzzle = !lines.is_empty();
-                outcome.problem = Some(problem);
+                outcome.problem = Some(problem.in_file(file));
                 lines
             }
             Piece::Grid(grid) => {
                 outcome.is_puzzle = true;
-                outcome.problem = self.solve(&grid, &mut outcome.output, emit).err();
+                let solved = self.solve(&grid, &mut outcome.output, emit);
+                outcome.problem = solved.err().map(|problem| problem.in_file(file));
                 grid.lines
             }
         };
@@ -94,10 +95,9 @@ impl Solver {
         output: &mut Vec<u8>,
         emit: Emit<Outcome>,
     ) -> Result<(), Problem> {
-        let at_start = |problem: Problem| problem.on_line(grid.lines[0].number);
+        let at_start = |problem: Problem| problem.on_line(grid.cells[0].line);
         let rules = self.variant.rules(grid.size).map_err(at_start)?;
-        let alphabet = grid.alphabet();
-        let clues = grid.clues(&alphabet)?;
+        let clues = grid.clues()?;
         rules.check(grid, &clues)?;
 
         let (puzzle, options) = (grid_term(&clues, grid.size), rules.options());
@@ -108,11 +108,8 @@ impl Solver {
             output.extend_from_slice(format!("{found}\n").as_bytes());
         } else {
             let query = self.engine.query("grid_solution(Grid, Options)");
-            let answers = query
-                .bind("Grid", puzzle)
-                .bind("Options", options)
-                .into_iter();
-            for answer in answers.take(self.wanted) {
+            let query = query.bind("Grid", puzzle).bind("Options", options);
+            for answer in query.into_iter().take(self.wanted) {
                 let solution = answer.and_then(|answer| digits(&answer.get("Grid")?));
                 let solution = solution.map_err(|error| at_start(error.into()))?;
                 if found > 0 {
@@ -129,16 +126,9 @@ impl Solver {
                 }
                 found += 1;
                 if let Format::Pretty { colour } = self.format {
-                    let drawing = Drawing {
-                        size: grid.size,
-                        blocks: rules.blocks,
-                        alphabet: &alphabet,
-                        clues: &clues,
-                        colour,
-                    };
-                    output.extend_from_slice(drawing.draw(&solution).as_bytes());
+                    output.extend(pretty::draw(grid, rules.blocks, &solution, colour).bytes());
                 } else {
-                    grid.write_filled(&alphabet, &solution, output);
+                    grid.write_filled(&solution, output);
                 }
             }
         }
@@ -178,16 +168,13 @@ fn unchanged(lines: &[Line]) -> Vec<u8> {
     lines.iter().flat_map(|line| &line.bytes).copied().collect()
 }
 
-/// Parts two solutions of one puzzle: by an empty line, unless each is a single line.
+/// Separates two solutions of one puzzle by an empty line, unless each is a single line.
 fn write_gap(grid: &Grid, output: &mut Vec<u8>) {
     let ending = match grid.lines[0].ending() {
         "" => "\n",
         ending => ending,
     };
-    let is_unfinished = grid
-        .lines
-        .last()
-        .is_some_and(|line| line.ending().is_empty());
+    let is_unfinished = grid.lines[grid.lines.len() - 1].ending().is_empty();
     let count = usize::from(is_unfinished) + usize::from(grid.lines.len() > 1);
     output.extend_from_slice(ending.repeat(count).as_bytes());
 }

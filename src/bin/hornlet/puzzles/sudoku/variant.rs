@@ -9,8 +9,8 @@ use std::str::FromStr;
 use hornlet::Term;
 
 use super::LARGEST_SIZE;
+use super::format::{is_ruler, is_separator};
 use super::grid::{Clues, Grid};
-use super::row::{is_line_art, is_separator};
 use crate::puzzles::lines::{Lines, display_name};
 use crate::puzzles::report::{Problem, counted};
 
@@ -156,14 +156,9 @@ fn label_rows(path: &Path) -> Result<Vec<(usize, Vec<char>)>, Problem> {
     let mut rows = Vec::new();
     for line in Lines::open(path)? {
         let line = line?;
-        let labels: Vec<char> = line
-            .text()
-            .chars()
-            .filter(|&label| !is_separator(label))
-            .collect();
-        let is_ruler = labels.iter().copied().any(is_line_art)
-            && !labels.iter().any(|label| label.is_alphanumeric());
-        if labels.is_empty() || is_ruler {
+        let text = line.text();
+        let labels = Vec::from_iter(text.chars().filter(|&label| !is_separator(label)));
+        if labels.is_empty() || is_ruler(&text) {
             continue;
         }
         if rows.len() == LARGEST_SIZE {
