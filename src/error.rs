@@ -3,6 +3,8 @@
 //! A builtin says only what is wrong. The machine adds the context and builds the `error/2` term
 //! before anything moves, so a culprit can be a plain cell.
 
+use std::{fmt, io};
+
 use crate::atom::{Atom, Atoms, Functor};
 use crate::term::{Cell, Heap, Number};
 
@@ -34,9 +36,25 @@ pub enum Stop {
     Interrupted,
     TimeLimit,
     InferenceLimit,
+    OutputLimit,
     /// Standard output is a pipe that nobody reads any more.
     OutputClosed,
 }
+
+impl Stop {
+    /// The stop that ended a wait for a pipe, if that is what the error holds.
+    pub fn inside(error: &io::Error) -> Option<Self> {
+        error.get_ref()?.downcast_ref().copied()
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the query was stopped")
+    }
+}
+
+impl std::error::Error for Stop {}
 
 /// What an error is about.
 #[derive(Debug)]

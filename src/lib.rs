@@ -92,7 +92,7 @@ mod readme {}
 
 pub use diagnostic::{Diagnostic, Report, Severity};
 pub use engine::{
-    Answer, Answers, Binding, Builder, Dialect, Engine, Error, FromTerm, InterruptHandle, Query,
-    Term, View,
+    Answer, Answers, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
+    InterruptHandle, Query, Term, View,
 };
 pub use machine::{Native, Pause, Resume};

@@ -1,6 +1,7 @@
 //! A program as the checker holds it: every clause on the heap at once, as it was written.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use foldhash::HashSet;
 
@@ -9,6 +10,7 @@ use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Source};
+use crate::error::{Result, Throw};
 use crate::machine::{Machine, Unknown};
 use crate::syntax::grammar::translate_rule;
 use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader};
@@ -82,18 +84,23 @@ pub struct Program {
     pub damaged: HashSet<String>,
     /// Whether it may define predicates that cannot be seen here, or does not mind undefined ones.
     pub is_open: bool,
+    deadline: Option<Instant>,
 }
 
 impl Program {
+    /// The items, as far as the time limit allows. Every pass over the program goes through this.
+    pub fn in_time<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+        items.take_while(|_| self.deadline.is_none_or(|due| Instant::now() < due))
+    }
+
     /// Every clause and directive that has a body, with that body.
     pub fn bodies(&self) -> impl Iterator<Item = (&Clause, Part)> {
         let clauses = self
             .predicates
             .values()
             .flat_map(|predicate| &predicate.clauses);
-        clauses
-            .chain(&self.directives)
-            .filter_map(|clause| Some((clause, clause.goals?)))
+        let all = clauses.chain(&self.directives);
+        self.in_time(all.filter_map(|clause| Some((clause, clause.goals?))))
     }
 
     pub fn defines(&self, predicate: Functor) -> bool {
@@ -102,18 +109,22 @@ impl Program {
 
     /// The predicates whose clauses are all known, with those clauses.
     pub fn closed(&self) -> impl Iterator<Item = (Functor, &[Clause])> {
-        self.predicates
-            .iter()
+        self.in_time(self.predicates.iter())
             .filter_map(|(&name, predicate)| Some((name, predicate.all_clauses()?)))
     }
 
     /// Reads the transcript of a dry run again.
-    pub fn read(m: &mut Machine, transcript: Vec<Passage>) -> Self {
+    pub fn read(m: &mut Machine, transcript: Vec<Passage>) -> Result<Self> {
         let mut program = Self {
             is_open: m.unknown != Unknown::Error,
+            deadline: m.meter.deadline(),
             ..Self::default()
         };
-        for passage in transcript {
+        for (count, passage) in transcript.into_iter().enumerate() {
+            m.poll()?;
+            if count * size_of::<Clause>() >= m.memory_left() {
+                return Err(Throw::out_of_memory());
+            }
             let mut reader = Reader::resume(&passage.source.text, passage.start);
             match reader.read(&mut m.heap, &mut m.atoms, &passage.dialect) {
                 Ok(Some(read)) => program.add(m, read, passage),
@@ -130,7 +141,7 @@ impl Program {
         for (name, predicate) in &mut program.predicates {
             predicate.is_open |= program.damaged.contains(m.text(name.name));
         }
-        program
+        Ok(program)
     }
 
     fn add(&mut self, m: &mut Machine, mut read: ReadTerm, passage: Passage) {

@@ -127,6 +127,7 @@ pub(super) fn sort(m: &mut Machine, entries: &mut [Entry]) -> Result<()> {
         let depth = common_depth(m, entries);
         for entry in entries.iter_mut() {
             entry.rank = rank(m, first_argument(m, entry.key, depth));
+            m.poll_after_effort()?;
         }
         sort_by_rank(entries);
     }

@@ -6,7 +6,7 @@ use std::io;
 
 use super::options::{self, Setting};
 use crate::atom::{Atom, Functor};
-use crate::error::{Result, Throw};
+use crate::error::{Result, Stop, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::stream::{EndOfStream, EofAction, Mode, Settings, StreamId};
 use crate::syntax::{Bookmark, Position};
@@ -223,7 +223,7 @@ fn open(m: &mut Machine, [file, mode, stream, options]: [Cell; 4]) -> Result<boo
     let mode = options::meaning(MODES, m.text(mode_name))
         .ok_or_else(|| Throw::domain_error("io_mode", mode))?;
     let settings = open_settings(m, mode, &options)?;
-    match m.streams.open(&path, settings) {
+    match m.streams.open(&path, settings, &m.meter.alarm) {
         Ok(id) => {
             let term = m.stream_term(id);
             m.unify(stream, term)
@@ -261,6 +261,7 @@ fn open_settings(m: &Machine, mode: Mode, options: &[Setting]) -> Result<Setting
 fn open_error(m: &mut Machine, file: Cell, error: &io::Error) -> Throw {
     const TOO_MANY_FILES: [i32; 2] = [23, 24];
     match error.kind() {
+        _ if let Some(stop) = Stop::inside(error) => stop.into(),
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
             Throw::existence_error("source_sink", file)
         }

@@ -75,8 +75,11 @@ fn check(m: &mut Machine, kind: Cell, term: Cell) -> Result<Result<()>> {
                 pending.extend(elements.iter().rev().map(|&element| (inner, element)));
             }),
             ("oneof", &[choices]) => {
-                let choices = m.expect_list(choices)?;
-                let found = choices.iter().any(|&choice| m.heap.identical(choice, term));
+                let mut found = false;
+                for choice in m.expect_list(choices)? {
+                    found = found || m.heap.identical(choice, term);
+                    m.poll_after_effort()?;
+                }
                 check_domain(m, found, kind, term)
             }
             ("between", &[low, high]) => check_range(m, kind, [low, high], term),

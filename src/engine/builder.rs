@@ -41,6 +41,7 @@ pub struct Builder {
     memory_limit: Option<usize>,
     inference_limit: Option<u64>,
     time_limit: Option<Duration>,
+    output_limit: Option<usize>,
     sandbox: bool,
     allowed: Option<Vec<String>>,
     /// A name and a text.
@@ -89,6 +90,22 @@ impl Builder {
     /// The longest that each query or consult may run. Time between answers does not count.
     pub fn time_limit(mut self, time: Duration) -> Self {
         self.time_limit = Some(time);
+        self
+    }
+
+    /// The most bytes that each query or consult may write, to the standard streams and to files
+    /// together. What fits is written, and then it ends with [`Error::OutputLimit`].
+    ///
+    /// ```
+    /// use hornlet::{Engine, Error};
+    ///
+    /// let mut engine = Engine::builder().output_limit(5).capture_output().build()?;
+    /// assert!(matches!(engine.query("repeat, write(ha), fail").holds(), Err(Error::OutputLimit)));
+    /// assert_eq!(engine.take_output(), "hahah");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn output_limit(mut self, bytes: usize) -> Self {
+        self.output_limit = Some(bytes);
         self
     }
 
@@ -306,6 +323,7 @@ impl Builder {
         Engine {
             machine: m,
             time_limit: self.time_limit,
+            output_limit: self.output_limit,
             diagnosis: None,
             notation: Default::default(),
         }

@@ -1,9 +1,11 @@
 //! Looking for mistakes in a program without running it.
 
 use std::path::Path;
+use std::time::Instant;
 
-use super::{Engine, Error};
+use super::{Engine, Error, Origin};
 use crate::diagnostic::Diagnostic;
+use crate::error::Thrown;
 use crate::lint::check;
 use crate::load;
 
@@ -14,7 +16,8 @@ impl Engine {
     /// is not changed, but its predicates, operators and [rules](super::Builder::rules) count.
     ///
     /// # Errors
-    /// [`Error::Io`] if one of the files cannot be read, or a limit if loading them reaches it.
+    /// [`Error::Io`] if one of the files cannot be read, or a limit. The time limit is for the
+    /// whole check.
     ///
     /// ```
     /// assert!(hornlet::Engine::new().check_files(["prolog/sudoku.pl"])?.is_empty());
@@ -24,13 +27,14 @@ impl Engine {
         &self,
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<Vec<Diagnostic>, Error> {
-        self.check(paths, |engine, path| engine.consult_file(path))
+        let paths = Vec::from_iter(paths);
+        self.check(paths.iter().map(|path| Origin::File(path.as_ref())))
     }
 
     /// As [`Self::check_files`], for a text that messages call `name`.
     ///
     /// # Errors
-    /// A limit, if loading the text reaches it.
+    /// A limit, if the check reaches it.
     ///
     /// ```
     /// let found = hornlet::Engine::new().check_str("sizes", "size(List, N) :- lenght(List, N).")?;
@@ -38,27 +42,33 @@ impl Engine {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn check_str(&self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Error> {
-        self.check([text], |engine, text| engine.consult_str(name, text))
+        self.check([Origin::Text { name, text }])
     }
 
-    fn check<T>(
+    fn check<'a>(
         &self,
-        sources: impl IntoIterator<Item = T>,
-        consult: impl Fn(&mut Self, T) -> Result<Vec<Diagnostic>, Error>,
+        sources: impl IntoIterator<Item = Origin<'a>>,
     ) -> Result<Vec<Diagnostic>, Error> {
+        let deadline = self
+            .time_limit
+            .and_then(|time| Instant::now().checked_add(time));
         let (mut copy, mut found) = (self.clone(), Vec::new());
         load::begin_dry_run(&mut copy.machine);
         // The checker applies the rules itself, once it has seen every file.
         let rules = copy.machine.policy.rules.take();
         for source in sources {
-            match consult(&mut copy, source) {
+            match copy.consult(source, deadline) {
                 Ok(said) | Err(Error::Load(said)) => found.extend(said),
                 Err(error) => return Err(error),
             }
         }
         copy.machine.policy.rules = rules;
         let transcript = load::take_transcript(&mut copy.machine);
-        check(&mut copy.machine, transcript, &mut found);
-        Ok(found)
+        copy.machine.meter.set_deadline(deadline);
+        match check(&mut copy.machine, transcript, &mut found).map_err(|throw| *throw.0) {
+            Ok(()) => Ok(found),
+            Err(Thrown::Stop(stop)) => Err(stop.into()),
+            Err(_) => Err(Error::MemoryLimit),
+        }
     }
 }

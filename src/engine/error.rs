@@ -50,6 +50,8 @@ pub enum Error {
     Interrupted,
     /// The program called `halt/0` or `halt/1`, with this status. The process goes on.
     Halt(i32),
+    /// The program tried to write more than the [output limit](crate::Builder::output_limit).
+    OutputLimit,
 }
 
 impl Error {
@@ -64,6 +66,7 @@ impl Error {
 
     pub(super) fn reading(file: &str, error: &io::Error) -> Self {
         let cause = match error.kind() {
+            _ if let Some(stop) = Stop::inside(error) => return stop.into(),
             io::ErrorKind::OutOfMemory => return Self::MemoryLimit,
             io::ErrorKind::NotFound => "there is no such file".into(),
             _ => error.to_string(),
@@ -86,6 +89,7 @@ impl From<Stop> for Error {
             Stop::Interrupted => Self::Interrupted,
             Stop::TimeLimit => Self::TimeLimit,
             Stop::InferenceLimit => Self::InferenceLimit,
+            Stop::OutputLimit => Self::OutputLimit,
             Stop::OutputClosed => Self::Io(io::ErrorKind::BrokenPipe.into()),
         }
     }
@@ -104,7 +108,7 @@ impl From<Unfit> for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::Io(error)
+        Stop::inside(&error).map_or(Self::Io(error), Self::from)
     }
 }
 
@@ -123,6 +127,7 @@ impl fmt::Display for Error {
             Self::Usage(message) => formatter.write_str(message),
             Self::MemoryLimit => formatter.write_str("the memory limit was reached"),
             Self::InferenceLimit => formatter.write_str("the inference limit was reached"),
+            Self::OutputLimit => formatter.write_str("the output limit was reached"),
             Self::TimeLimit => formatter.write_str("the time limit was reached"),
             Self::Interrupted => formatter.write_str("the program was interrupted"),
             Self::Halt(status) => write!(formatter, "the program halted with status {status}"),

@@ -282,6 +282,7 @@ fn thrown(m: &mut Machine, error: Error, goal: Cell) -> Throw {
         }
         Error::MemoryLimit => Throw::out_of_memory(),
         Error::InferenceLimit => Stop::InferenceLimit.into(),
+        Error::OutputLimit => Stop::OutputLimit.into(),
         Error::TimeLimit => Stop::TimeLimit.into(),
         Error::Interrupted => Stop::Interrupted.into(),
         Error::Halt(status) => Stop::Halt(status).into(),

@@ -5,6 +5,7 @@ mod builder;
 mod checking;
 mod dialect;
 mod error;
+mod handles;
 mod host;
 mod query;
 mod run;
@@ -12,17 +13,15 @@ mod term;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-use std::{fmt, io};
+use std::time::{Duration, Instant};
 
 pub use answer::{Answer, Binding};
 pub use builder::Builder;
 pub use dialect::Dialect;
 pub use error::Error;
+pub use handles::{FlushHandle, InterruptHandle};
 pub use query::{Answers, Query};
 pub use term::{FromTerm, Term, View};
 
@@ -61,33 +60,17 @@ pub(crate) static LIBRARY: Library = Library::new(
 pub struct Engine {
     machine: Box<Machine>,
     time_limit: Option<Duration>,
+    output_limit: Option<usize>,
     diagnosis: Option<Diagnostic>,
     /// For answers to display with, and the operators that it was made from.
     notation: (Notation, Operators),
 }
 
-/// Stops an [`Engine`] from another thread.
-///
-/// ```
-/// let mut engine = hornlet::Engine::new();
-/// let stop = engine.interrupt_handle();
-/// let worker = std::thread::spawn(move || engine.query("repeat, fail").holds());
-/// stop.interrupt();
-/// assert!(matches!(worker.join().unwrap(), Err(hornlet::Error::Interrupted)));
-/// ```
-#[derive(Clone, Debug)]
-pub struct InterruptHandle(Arc<AtomicBool>);
-
-impl InterruptHandle {
-    /// Ends the call in progress with [`Error::Interrupted`]. If the engine is idle, it ends the next.
-    pub fn interrupt(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// Withdraws an interrupt that the engine has not noticed yet.
-    pub fn reset(&self) {
-        self.0.store(false, Relaxed);
-    }
+/// Where a program comes from.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Text { name: &'a str, text: &'a str },
+    File(&'a Path),
 }
 
 impl Engine {
@@ -115,10 +98,7 @@ impl Engine {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn consult_str(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Error> {
-        self.consult(name, |m| {
-            load::open_text(m, name, text);
-            Ok(())
-        })
+        self.consult(Origin::Text { name, text }, None)
     }
 
     /// As [`Self::consult_str`], for a file. `.pl` may be left off its name. The sandbox does not
@@ -133,8 +113,7 @@ impl Engine {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, Error> {
-        let path = path.as_ref();
-        self.consult(&path.to_string_lossy(), |m| load::open_path(m, path))
+        self.consult(Origin::File(path.as_ref()), None)
     }
 
     /// A query, with or without its full stop. Nothing runs until an answer is asked for.
@@ -160,7 +139,12 @@ impl Engine {
 
     /// A handle that stops this engine, but not its clones.
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.machine.meter.interrupt.clone())
+        InterruptHandle(self.machine.meter.alarm.clone())
+    }
+
+    /// A handle that flushes this engine's output, but not that of its clones.
+    pub fn flush_handle(&mut self) -> FlushHandle {
+        FlushHandle(self.machine.streams.flusher())
     }
 
     /// If the latest query or consult ended in an exception, a limit or an interrupt: the cause in
@@ -224,17 +208,26 @@ impl Engine {
 
     fn consult(
         &mut self,
-        name: &str,
-        open: impl FnOnce(&mut Machine) -> io::Result<()>,
+        source: Origin,
+        deadline: Option<Instant>,
     ) -> Result<Vec<Diagnostic>, Error> {
+        let name = match source {
+            Origin::Text { name, .. } => name.into(),
+            Origin::File(path) => path.to_string_lossy(),
+        };
         let origin = Location {
-            source: Source::new(name, ""),
+            source: Source::new(&*name, ""),
             ..Location::default()
         };
-        let mut run = Run::new(self, origin, None);
-        let m = run.machine();
-        open(m).map_err(|error| Error::reading(name, &error))?;
-        m.state::<Reporter>().collected = Some(Vec::new());
+        let mut run = Run::new(self, origin, deadline);
+        match source {
+            Origin::Text { name, text } => load::open_text(run.machine(), name, text),
+            Origin::File(path) => {
+                let opened = run.timed(|m| load::open_path(m, path));
+                opened.map_err(|error| run.heeded(Error::reading(&name, &error)))?
+            }
+        }
+        run.machine().state::<Reporter>().collected = Some(Vec::new());
         run.start_in_library("load_opened");
         run.step()?;
         let diagnostics = run.machine().state::<Reporter>().collected.take();

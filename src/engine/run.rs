@@ -1,6 +1,7 @@
 //! One query or consult on an engine's machine: its clock, its errors, and tidying up after it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -45,6 +46,7 @@ impl<'engine> Run<'engine> {
         if run.machine().is_busy() {
             run.tidy();
         }
+        run.machine().streams.allowance = run.engine.output_limit.unwrap_or(usize::MAX);
         run
     }
 
@@ -68,6 +70,20 @@ impl<'engine> Run<'engine> {
 
     /// Looks for the next answer, and says whether there is one.
     pub fn step(&mut self) -> Result<bool, Error> {
+        self.solve().map_err(|error| self.heeded(error))
+    }
+
+    /// Passes an error on. A pipe leaves standing the interrupt that ends its wait, and it must not
+    /// end the next query too.
+    pub fn heeded(&self, error: Error) -> Error {
+        if matches!(error, Error::Interrupted) {
+            let alarm = &self.engine.machine.meter.alarm;
+            alarm.interrupt.store(false, Relaxed);
+        }
+        error
+    }
+
+    fn solve(&mut self) -> Result<bool, Error> {
         let outcome = self.timed(Machine::solve);
         let flushed = self.machine().streams.flush();
         let m = &mut *self.engine.machine;
@@ -98,7 +114,8 @@ impl<'engine> Run<'engine> {
     /// As dropping it, but reports output that its cleanup goals could not write.
     pub fn close(mut self) -> Result<(), Error> {
         self.tidy();
-        Ok(self.machine().streams.flush()?)
+        let flushed = self.machine().streams.flush();
+        flushed.map_err(|error| self.heeded(error.into()))
     }
 
     fn uncaught(&mut self, ball: Cell) -> Error {
@@ -115,18 +132,15 @@ impl<'engine> Run<'engine> {
     }
 
     /// The time limit counts only what the engine spends, not what the host does between answers.
-    fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+    pub fn timed<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
         let m = &mut *self.engine.machine;
         let Some(left) = &mut self.time_left else {
-            m.meter.deadline = self.deadline;
+            m.meter.set_deadline(self.deadline);
             return work(m);
         };
         let start = Instant::now();
-        m.meter.deadline = start
-            .checked_add(*left)
-            .into_iter()
-            .chain(self.deadline)
-            .min();
+        let deadlines = start.checked_add(*left).into_iter().chain(self.deadline);
+        m.meter.set_deadline(deadlines.min());
         let result = work(m);
         *left = left.saturating_sub(start.elapsed());
         result

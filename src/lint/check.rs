@@ -6,10 +6,12 @@
 use super::{arithmetic, calls, recursion, slips};
 use crate::analysis::{Meta, Passage, Program};
 use crate::diagnostic::Diagnostic;
+use crate::error::Result;
 use crate::machine::Machine;
 
-/// Adds to what the dry run has `found`, and puts it all in the order of the text.
-pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnostic>) {
+/// Adds to what the dry run has `found`, and puts it all in the order of the text. Only the limits
+/// on time and memory can make it fail.
+pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnostic>) -> Result<()> {
     let mut sources: Vec<String> = Vec::new();
     for passage in &transcript {
         if !sources
@@ -20,12 +22,14 @@ pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnost
             sources.push(passage.source.name.clone());
         }
     }
-    let program = Program::read(m, transcript);
+    let program = Program::read(m, transcript)?;
     let meta = Meta::infer(m, &program);
     calls::check(m, &program, &meta, found);
     arithmetic::check(m, &program, &meta, found);
     recursion::check(m, &program, found);
     slips::check(m, &program, &meta, found);
+    // At the deadline the checks only stop looking, so this is what tells that they are incomplete.
+    m.poll()?;
 
     let rank = |name: &str| sources.iter().position(|source| source == name);
     found.sort_by_cached_key(|it| {
@@ -37,4 +41,5 @@ pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnost
         )
     });
     found.dedup_by(|one, other| one.to_string() == other.to_string());
+    Ok(())
 }

@@ -50,8 +50,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     );
     found.extend(
         program
-            .directives
-            .iter()
+            .in_time(program.directives.iter())
             .filter_map(|directive| too_soon(m, program, directive)),
     );
     let predicates: Vec<_> = program.closed().collect();

@@ -6,12 +6,12 @@
 //! instead, and leads to the same look.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::{Machine, PauseHook};
 use crate::error::{Result, Stop, Throw};
+use crate::stream::Alarm;
 use crate::term::Cell;
 
 const SLICE: u64 = 4096;
@@ -30,9 +30,9 @@ pub struct Meter {
     at_start: u64,
     /// For each query.
     pub inference_limit: Option<u64>,
-    pub deadline: Option<Instant>,
-    /// Any thread may set it. The machine clears it when it takes notice.
-    pub interrupt: Arc<AtomicBool>,
+    /// The alarm's deadline, which can be read here without a lock.
+    deadline: Option<Instant>,
+    pub alarm: Arc<Alarm>,
     pub on_pause: Option<PauseHook>,
 }
 
@@ -40,6 +40,16 @@ impl Meter {
     /// Since the engine was made.
     pub fn inferences(&self) -> u64 {
         self.granted - self.fuel as u64
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        if std::mem::replace(&mut self.deadline, deadline) != deadline {
+            self.alarm.set_deadline(deadline);
+        }
     }
 
     pub(super) fn restart(&mut self) {
@@ -114,8 +124,8 @@ impl Machine {
     /// Stops the query if it has been interrupted, or is out of time.
     fn notice_stop(&self) -> Result<()> {
         self.heap.effort.set(0);
-        if self.meter.interrupt.load(Relaxed) {
-            self.meter.interrupt.store(false, Relaxed);
+        if self.meter.alarm.interrupt.load(Relaxed) {
+            self.meter.alarm.interrupt.store(false, Relaxed);
             self.pause_for_interrupt()?;
         }
         match self.meter.deadline {
@@ -138,7 +148,7 @@ impl Machine {
     /// Any builtin may have taken long, so with a deadline each is followed by a look at the clock.
     #[inline]
     pub(super) fn after_builtin(&mut self) -> Result<()> {
-        if self.meter.deadline.is_some() || self.meter.interrupt.load(Relaxed) {
+        if self.meter.deadline.is_some() || self.meter.alarm.interrupt.load(Relaxed) {
             self.poll()
         } else {
             self.poll_after_effort()

@@ -19,7 +19,7 @@ pub enum Source {
     Stdin,
     /// Reading is a permission error.
     Refused,
-    /// Clones of the engine share it.
+    /// The host's reader, which clones of the engine share, or a [`Pipe`](super::Pipe).
     Host(Arc<Mutex<dyn BufRead + Send>>),
     File(BufReader<File>),
 }
@@ -323,6 +323,9 @@ impl<'streams> Reading<'streams> {
             io::Result::Ok(result)
         });
         pulled.map_err(|error| {
+            if let Some(stop) = Stop::inside(&error) {
+                return stop.into();
+            }
             match (&input.source, error.kind()) {
                 (Source::Host(_), io::ErrorKind::TimedOut) => return Stop::TimeLimit.into(),
                 (Source::Host(_), io::ErrorKind::ConnectionAborted) => {

@@ -4,20 +4,25 @@
 //! before waiting for standard input and before writing standard error, and at once on a terminal.
 //! A stream's number is never used again, and nothing here holds an atom or a cell.
 
+mod alarm;
 mod input;
 mod output;
+mod pipe;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io;
+use std::sync::Arc;
 
+pub use alarm::Alarm;
 pub use input::{EndOfStream, EofAction, Input, Reading, Source};
-pub use output::{Output, Sink};
+pub use output::{Flusher, Output, Sink};
+pub use pipe::Pipe;
 
-use crate::error::{Result, Throw};
+use crate::error::{Result, Stop, Throw};
 use crate::syntax::Bookmark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +72,9 @@ pub struct Streams {
     pub current_output: StreamId,
     /// Whether standard output is flushed after every write, wherever it goes.
     pub is_unbuffered: bool,
+    /// How many more bytes may be written to the standard streams and to files.
+    pub allowance: usize,
+    flusher: Option<Flusher>,
 }
 
 impl Default for Streams {
@@ -93,6 +101,8 @@ impl Streams {
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
             is_unbuffered: false,
+            allowance: usize::MAX,
+            flusher: None,
         };
         streams.set_standard_input(input);
         streams.set_standard_sink(StreamId::OUTPUT, output);
@@ -128,7 +138,24 @@ impl Streams {
             eof_action: EofAction::Reset,
             ..Settings::default()
         };
-        self.outputs.insert(id, Output::new(sink, settings));
+        self.add_output(id, Output::new(sink, settings));
+    }
+
+    /// It covers the streams that are opened later too.
+    pub fn flusher(&mut self) -> Flusher {
+        let flusher = self.flusher.get_or_insert_with(|| {
+            let flusher = Flusher::default();
+            self.outputs.values().for_each(|output| flusher.add(output));
+            flusher
+        });
+        flusher.clone()
+    }
+
+    fn add_output(&mut self, id: StreamId, output: Output) {
+        if let Some(flusher) = &self.flusher {
+            flusher.add(&output);
+        }
+        self.outputs.insert(id, output);
     }
 
     /// What a [`Sink::Capture`] has taken since the last call.
@@ -212,32 +239,44 @@ impl Streams {
     }
 
     /// If `settings` asks to reposition a file that cannot be, the error is of kind `NotSeekable`.
-    pub fn open(&mut self, path: &str, mut settings: Settings) -> io::Result<StreamId> {
-        if settings.reposition && settings.mode == Mode::Append {
+    /// The `alarm` ends any wait for a pipe, now or later.
+    pub fn open(
+        &mut self,
+        path: &str,
+        mut settings: Settings,
+        alarm: &Arc<Alarm>,
+    ) -> io::Result<StreamId> {
+        let is_pipe = Pipe::is_at(path.as_ref());
+        if settings.reposition && (is_pipe || settings.mode == Mode::Append) {
             return Err(io::ErrorKind::NotSeekable.into());
         }
-        let file = match settings.mode {
-            Mode::Read => File::open(path),
-            Mode::Write => File::create(path),
-            Mode::Append => OpenOptions::new().append(true).create(true).open(path),
-        }?;
-        let kind = file.metadata()?.file_type();
-        if kind.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        } else if settings.reposition && !kind.is_file() {
-            return Err(io::ErrorKind::NotSeekable.into());
-        }
+        let mut options = OpenOptions::new();
+        match settings.mode {
+            Mode::Read => options.read(true),
+            Mode::Write => options.write(true).create(true).truncate(true),
+            Mode::Append => options.append(true).create(true),
+        };
+        let pipe = || Pipe::open(path.as_ref(), &options, alarm);
+        let file = || match options.open(path)? {
+            file if file.metadata()?.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            file => io::Result::Ok(file),
+        };
         settings.file_name = Some(path.into());
-        let id = self.new_id();
         if settings.mode == Mode::Read {
-            self.inputs.insert(
-                id,
-                Input::new(Source::File(io::BufReader::new(file)), settings),
-            );
-        } else {
-            self.outputs
-                .insert(id, Output::new(Sink::File(file), settings));
+            let source = match is_pipe {
+                true => Source::host(pipe()?),
+                false => Source::File(io::BufReader::new(file()?)),
+            };
+            let id = self.new_id();
+            self.inputs.insert(id, Input::new(source, settings));
+            return Ok(id);
         }
+        let sink = match is_pipe {
+            true => Sink::host(pipe()?),
+            false => Sink::File(file()?),
+        };
+        let id = self.new_id();
+        self.add_output(id, Output::new(sink, settings));
         Ok(id)
     }
 
@@ -292,6 +331,13 @@ impl Streams {
 
     #[inline]
     pub fn write(&mut self, id: StreamId, bytes: &[u8]) -> Result<()> {
+        // Text that is being made into a term is not output.
+        if id.is_standard() || !self.outputs[&id].is_captured() {
+            match self.allowance.checked_sub(bytes.len()) {
+                Some(left) => self.allowance = left,
+                None => return self.write_last(id, bytes),
+            }
+        }
         if id == StreamId::ERROR {
             self.flush_output(StreamId::OUTPUT)?;
         }
@@ -304,6 +350,16 @@ impl Streams {
         } else {
             Ok(())
         }
+    }
+
+    /// Writes the whole characters that the allowance still covers, and stops the query.
+    #[cold]
+    fn write_last(&mut self, id: StreamId, bytes: &[u8]) -> Result<()> {
+        let length = str::from_utf8(bytes).map_or(self.allowance, |text| {
+            text.floor_char_boundary(self.allowance)
+        });
+        self.write(id, &bytes[..length])?;
+        Err(Stop::OutputLimit.into())
     }
 
     pub fn flush_output(&mut self, id: StreamId) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::{Settings, StreamId};
 use crate::error::{Stop, Throw};
@@ -19,7 +19,7 @@ pub enum Sink {
     Capture,
     /// Writing is a permission error.
     Refused,
-    /// Clones of the engine share it.
+    /// The host's writer, which clones of the engine share, or a [`Pipe`](super::Pipe).
     Host(Arc<Mutex<dyn Write + Send>>),
     File(File),
 }
@@ -43,11 +43,74 @@ impl Clone for Sink {
     }
 }
 
+/// The bytes that wait for a sink.
+struct Buffer {
+    sink: Sink,
+    bytes: Vec<u8>,
+    /// Why a [`Flusher`] could not write, until the program is told.
+    failure: Option<io::Error>,
+}
+
+impl Buffer {
+    /// What cannot be written is dropped, so that a failure is reported once.
+    fn flush(&mut self) -> io::Result<()> {
+        let earlier = self.failure.take().map_or(Ok(()), Err);
+        if self.bytes.is_empty() || matches!(self.sink, Sink::Capture) {
+            return earlier;
+        }
+        // Taken out first: if the host's writer panics, unwinding must find nothing left to write.
+        let mut bytes = std::mem::take(&mut self.bytes);
+        let send = |writer: &mut dyn Write| writer.write_all(&bytes).and_then(|()| writer.flush());
+        let sent = match &mut self.sink {
+            Sink::Capture | Sink::Refused => Err(io::ErrorKind::PermissionDenied.into()),
+            Sink::Stdout => send(&mut io::stdout().lock()),
+            Sink::Stderr => send(&mut io::stderr().lock()),
+            Sink::Host(writer) => send(&mut *lock(writer)),
+            Sink::File(file) => send(file),
+        };
+        bytes.clear();
+        bytes.shrink_to(2 * BUFFER_BYTES);
+        self.bytes = bytes;
+        earlier.and(sent)
+    }
+}
+
+/// Flushes an engine's output streams from any thread.
+#[derive(Clone, Default)]
+pub struct Flusher(Arc<Mutex<Vec<Weak<Mutex<Buffer>>>>>);
+
+impl Flusher {
+    pub(super) fn add(&self, output: &Output) {
+        let mut buffers = lock(&self.0);
+        buffers.retain(|buffer| buffer.strong_count() > 0);
+        buffers.push(Arc::downgrade(&output.buffer));
+    }
+
+    /// The newest stream goes first, so that files do not wait for a standard stream that is blocked.
+    pub fn flush(&self) {
+        let buffers = lock(&self.0).clone();
+        for buffer in buffers.iter().rev().filter_map(Weak::upgrade) {
+            let mut buffer = lock(&buffer);
+            buffer.failure = buffer.flush().err();
+        }
+    }
+}
+
+/// A panic in the host's writer leaves nothing half changed, so a poisoned lock is as good as any.
+fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub struct Output {
     pub settings: Settings,
     pub(super) at: Bookmark,
-    sink: Sink,
-    buffer: Vec<u8>,
+    /// A [`Flusher`] may empty it at any moment.
+    buffer: Arc<Mutex<Buffer>>,
+    // The rest saves taking the lock just to look.
+    is_refused: bool,
+    is_captured: bool,
+    is_flushed: bool,
+    capacity: usize,
 }
 
 impl Output {
@@ -55,25 +118,32 @@ impl Output {
         Self {
             settings,
             at: Bookmark::default(),
-            sink,
-            buffer: Vec::new(),
+            is_refused: matches!(sink, Sink::Refused),
+            is_captured: matches!(sink, Sink::Capture),
+            is_flushed: true,
+            capacity: 0,
+            buffer: Arc::new(Mutex::new(Buffer {
+                sink,
+                bytes: Vec::new(),
+                failure: None,
+            })),
         }
     }
 
     pub fn is_refused(&self) -> bool {
-        matches!(self.sink, Sink::Refused)
+        self.is_refused
     }
 
     pub fn is_captured(&self) -> bool {
-        matches!(self.sink, Sink::Capture)
+        self.is_captured
     }
 
     pub(super) fn fork_sink(&self) -> Sink {
-        self.sink.clone()
+        lock(&self.buffer).sink.clone()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.buffer.capacity()
+        self.capacity
     }
 
     pub(super) fn column(&self) -> usize {
@@ -81,16 +151,17 @@ impl Output {
     }
 
     pub(super) fn take_captured(&mut self) -> String {
-        if !self.is_captured() {
+        if !self.is_captured {
             return String::new();
         }
-        String::from_utf8(std::mem::take(&mut self.buffer)).expect("only text streams are captured")
+        self.capacity = 0;
+        let bytes = std::mem::take(&mut lock(&self.buffer).bytes);
+        String::from_utf8(bytes).expect("only text streams are captured")
     }
 
     #[inline]
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
-        self.buffer.extend_from_slice(bytes);
         self.at.offset += bytes.len();
         for piece in bytes.split_inclusive(|&byte| byte == b'\t') {
             self.at.position = self.at.position.after(piece);
@@ -99,36 +170,27 @@ impl Output {
                 self.at.position.column = column.unwrap_or(0) + 1;
             }
         }
-        if self.buffer.len() >= BUFFER_BYTES || matches!(self.sink, Sink::Stdout) && *IS_TERMINAL {
-            return self.flush();
-        }
-        Ok(())
+        let mut buffer = lock(&self.buffer);
+        buffer.bytes.extend_from_slice(bytes);
+        (self.is_flushed, self.capacity) = (false, buffer.bytes.capacity());
+        let is_due = buffer.bytes.len() >= BUFFER_BYTES
+            || buffer.failure.is_some()
+            || matches!(buffer.sink, Sink::Stdout) && *IS_TERMINAL;
+        drop(buffer);
+        if is_due { self.flush() } else { Ok(()) }
     }
 
-    /// What cannot be written is dropped, so that a failure is reported once.
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() || self.is_captured() {
+        if self.is_captured || std::mem::replace(&mut self.is_flushed, true) {
             return Ok(());
         }
-        // Taken out first: if the host's writer panics, unwinding must find nothing left to write.
-        let mut buffer = std::mem::take(&mut self.buffer);
-        let send = |writer: &mut dyn Write| writer.write_all(&buffer).and_then(|()| writer.flush());
-        let sent = match &mut self.sink {
-            Sink::Capture | Sink::Refused => Err(io::ErrorKind::PermissionDenied.into()),
-            Sink::Stdout => send(&mut io::stdout().lock()),
-            Sink::Stderr => send(&mut io::stderr().lock()),
-            Sink::Host(writer) => send(&mut *writer.lock().unwrap_or_else(PoisonError::into_inner)),
-            Sink::File(file) => send(file),
-        };
-        buffer.clear();
-        buffer.shrink_to(2 * BUFFER_BYTES);
-        self.buffer = buffer;
-        sent
+        self.capacity = self.capacity.min(2 * BUFFER_BYTES);
+        lock(&self.buffer).flush()
     }
 
     pub(super) fn seek(&mut self, at: Bookmark) -> io::Result<()> {
         self.flush()?;
-        let Sink::File(file) = &mut self.sink else {
+        let Sink::File(file) = &mut lock(&self.buffer).sink else {
             return Err(io::ErrorKind::NotSeekable.into());
         };
         file.seek(SeekFrom::Start(at.offset as u64))?;
@@ -139,7 +201,9 @@ impl Output {
     /// What a failed write means to the program.
     #[cold]
     pub(super) fn failure(&self, id: StreamId, error: &io::Error) -> Throw {
-        if id == StreamId::OUTPUT && error.kind() == io::ErrorKind::BrokenPipe {
+        if let Some(stop) = Stop::inside(error) {
+            return stop.into();
+        } else if id == StreamId::OUTPUT && error.kind() == io::ErrorKind::BrokenPipe {
             return Stop::OutputClosed.into();
         }
         let standard = if id == StreamId::ERROR {

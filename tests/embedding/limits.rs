@@ -125,6 +125,11 @@ fn no_single_builtin_keeps_a_query_from_being_stopped() {
         ("equal_integers(A, B)", "A = B"),
         ("equal_integers(A, B)", "A =@= B"),
         ("equal_integers(A, B)", "msort([A, B, A], _)"),
+        ("equal_integers(A, B)", "msort(A, _)"),
+        (
+            "equal_integers([A|_], B), C is A + 1",
+            "is_of_type(oneof(B), C)",
+        ),
         (
             "length(A, 100000), nest(A, a, B)",
             "unify_with_occurs_check(A, B)",

@@ -1,13 +1,12 @@
 //! `hornlet check`: reports a program's mistakes, and runs nothing.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use hornlet::{Builder, Error};
 
 use crate::arguments::EngineOptions;
-use crate::{report, status};
+use crate::{pipe, report, status};
 
 /// Report mistakes in a program, without running it
 #[derive(clap::Args)]
@@ -31,9 +30,11 @@ pub fn check(arguments: &CheckArguments, options: &EngineOptions) -> Result<u8, 
 pub fn with_rules(builder: Builder, path: &Path) -> Result<Builder, Error> {
     const MAX_BYTES: u64 = 1 << 20;
     let (name, mut text) = (path.to_string_lossy(), Vec::new());
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut text));
-    let length =
-        read.map_err(|error| io::Error::new(error.kind(), format!("cannot read {name}: {error}")))?;
+    let read = pipe::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut text));
+    let length = read.map_err(|error| match error.kind() {
+        io::ErrorKind::TimedOut => Error::TimeLimit,
+        kind => io::Error::new(kind, format!("cannot read {name}: {error}")).into(),
+    })?;
     if length as u64 > MAX_BYTES {
         return Err(Error::Usage(format!(
             "{name} is too long for a rules file: the limit is 1 MiB"

@@ -40,6 +40,11 @@ pub fn set_timeout(timeout: Option<Duration>) {
     keyboard().deadline = timeout.map(|time| Instant::now() + time);
 }
 
+/// Whether the time for waiting is over.
+pub fn is_overdue() -> bool {
+    keyboard().is_overdue()
+}
+
 /// Whether the top level reads too. The engine is then given only a byte at a time.
 pub fn set_shared(is_shared: bool) {
     keyboard().is_shared = is_shared;
@@ -51,15 +56,17 @@ pub fn set_interrupted(is_interrupted: bool) {
 }
 
 impl Keyboard {
+    fn is_overdue(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// Waits until there is something to read, or says that the input has ended.
     fn fill(&mut self) -> io::Result<bool> {
         while self.unread.is_empty() {
             if CONTROL_C.swap(false, Relaxed) {
                 return Err(INTERRUPTED.into());
-            } else if self
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline)
-            {
+            } else if self.is_overdue() {
                 return Err(ErrorKind::TimedOut.into());
             } else if !terminal::has_input_soon() {
                 continue;

@@ -5,8 +5,10 @@ mod check;
 mod draw;
 mod json;
 mod keyboard;
+mod pipe;
 mod puzzles;
 mod report;
+mod rescue;
 mod screen;
 mod session;
 mod status;
@@ -48,6 +50,7 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
         screen::print(&String::from_utf8_lossy(&script))?;
         return Ok(status::SUCCESS);
     }
+    keyboard::set_timeout(options.timeout);
     match &arguments.command {
         None => session::run(&arguments.run, options),
         Some(Command::Check(files)) => check::check(files, options),

@@ -45,6 +45,7 @@ fn kind(error: &Error) -> &'static str {
         Error::Exception(_) => "exception",
         Error::MemoryLimit => "resource_error",
         Error::InferenceLimit => "inference_limit",
+        Error::OutputLimit => "output_limit",
         Error::TimeLimit => "time_limit",
         _ => "usage",
     }

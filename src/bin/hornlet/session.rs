@@ -1,18 +1,18 @@
 //! `hornlet FILE...`: loads the files, and then runs the goals, the program's main goal or the top
 //! level.
 
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fs, process, thread};
 
 use hornlet::{Builder, Engine, Error, Query, Report, Severity};
 
 use crate::arguments::{EngineOptions, RunArguments};
 use crate::status::{self, FAILURE, SUCCESS};
-use crate::{json, keyboard, report, screen, top_level};
+use crate::{json, keyboard, report, rescue, screen, top_level};
 
 /// An engine on the process's standard streams, which reports as it loads.
 pub fn connected(builder: Builder) -> Builder {
@@ -46,6 +46,7 @@ pub fn run(arguments: &RunArguments, options: &EngineOptions) -> Result<u8, Erro
         .arguments(words.map(|word| word.to_string_lossy()));
     // The process is about to end, so freeing a large program piece by piece would be wasted time.
     let mut engine = ManuallyDrop::new(builder.build()?);
+    rescue::protect(&mut engine);
     let mut session = Session {
         engine: &mut engine,
         arguments,
@@ -169,17 +170,9 @@ impl Session<'_> {
         }
     }
 
-    /// The engine cannot stop a call that the system has blocked, such as a write to a full pipe.
     fn enforce_deadline(&self) {
-        const GRACE: Duration = Duration::from_secs(3);
         if let Some(deadline) = self.deadline {
-            thread::spawn(move || {
-                thread::sleep((deadline + GRACE).saturating_duration_since(Instant::now()));
-                // The report may block too.
-                thread::spawn(|| report::error(&Error::TimeLimit, None));
-                thread::sleep(GRACE / 10);
-                process::exit(status::LIMIT.into());
-            });
+            rescue::enforce(deadline);
         }
     }
 }
@@ -195,7 +188,9 @@ pub fn load(engine: &mut Engine, file: &Path) -> Result<(), Error> {
 /// Reports an error, unless it is one that ends the process.
 fn carry_on(engine: &Engine, error: Error) -> Result<(), Error> {
     match error {
-        Error::Halt(_) | Error::TimeLimit | Error::InferenceLimit => return Err(error),
+        Error::Halt(_) | Error::TimeLimit | Error::InferenceLimit | Error::OutputLimit => {
+            return Err(error);
+        }
         Error::Io(ref cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Err(error),
         _ => status::raise(report::error(&error, engine.diagnosis())),
     };

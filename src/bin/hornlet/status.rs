@@ -34,7 +34,7 @@ pub fn of_error(error: &Error) -> u8 {
         // The system keeps only the low byte.
         Error::Halt(status) => *status as u8,
         Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => so_far(),
-        Error::MemoryLimit | Error::InferenceLimit | Error::TimeLimit => LIMIT,
+        Error::MemoryLimit | Error::InferenceLimit | Error::TimeLimit | Error::OutputLimit => LIMIT,
         Error::Exception(ball) => match ball.view() {
             View::Compound("error", [formal, _])
                 if matches!(formal.view(), View::Compound("resource_error", _)) =>

@@ -10,10 +10,12 @@ use serde_json::json;
 
 use crate::arguments::EngineOptions;
 use crate::status::{self, FAILURE, SUCCESS};
-use crate::{json, keyboard, report, screen, session};
+use crate::{json, keyboard, report, rescue, screen, session};
 
 /// For each test, unless `--timeout` says otherwise.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Likewise, unless `--max-output` does.
+const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
 
 /// Run the unit tests, between `:- begin_tests(Unit).` and `:- end_tests(Unit).`
 #[derive(clap::Args)]
@@ -41,7 +43,12 @@ enum Outcome {
 /// Runs the subcommand, and gives its exit status.
 pub fn test(arguments: &TestArguments, options: &EngineOptions) -> Result<u8, Error> {
     let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let mut engine = session::connected(options.builder()?.time_limit(timeout)).build()?;
+    let builder = options
+        .builder()?
+        .time_limit(timeout)
+        .output_limit(DEFAULT_MAX_OUTPUT);
+    let mut engine = session::connected(builder).build()?;
+    rescue::protect(&mut engine);
     keyboard::set_timeout(Some(timeout));
     let tests = load(&mut engine, &arguments.files)?;
     if status::so_far() != SUCCESS {
@@ -109,6 +116,13 @@ fn check_runner(engine: &mut Engine) -> Result<(), Error> {
     Ok(())
 }
 
+/// Whether clauses or global variables take most of the memory. A test that runs away can leave it
+/// so, and would then make the later tests fail. Undoing it is a last resort, as that closes files.
+fn is_nearly_full(engine: &mut Engine) -> bool {
+    let query = engine.query("statistics(memory, [Used, Free]), Used < Free");
+    !query.holds().unwrap_or(false)
+}
+
 fn find_tests(engine: &mut Engine) -> Result<Vec<Test>, Error> {
     check_runner(engine)?;
     let answers = engine.query("current_test(Unit, Name, Place), Place = File:Line:_");
@@ -129,6 +143,7 @@ impl Test {
     /// The outcome, and where the test was if it ended early.
     fn run(&self, engine: &mut Engine) -> Result<(Outcome, Option<Diagnostic>), Error> {
         check_runner(engine)?;
+        let before = engine.clone();
         let query = engine.query("test_outcome(Place, Outcome)");
         let error = match query.bind("Place", self.place.clone()).first() {
             Ok(Some(answer)) => return Ok((answer.get("Outcome")?, None)),
@@ -154,7 +169,12 @@ impl Test {
         let diagnosis = engine
             .diagnosis()
             .filter(|found| found.source_name() != "query");
-        Ok((outcome, diagnosis.cloned()))
+        let diagnosis = diagnosis.cloned();
+        if status::of_error(&error) == status::LIMIT && is_nearly_full(engine) {
+            *engine = before;
+            rescue::protect(engine);
+        }
+        Ok((outcome, diagnosis))
     }
 
     fn print(&self, outcome: &Outcome) -> io::Result<()> {

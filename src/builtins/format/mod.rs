@@ -69,6 +69,7 @@ fn render(m: &Machine, template: Cell, arguments: Cell, column: usize) -> Result
         let mut characters = directive.chars();
         formatter.directive(&mut characters)?;
         rest = characters.as_str();
+        m.poll_after_effort()?;
     }
     formatter.page.push(rest)?;
     match formatter.arguments.len() {
@@ -108,6 +109,7 @@ impl Formatter<'_> {
             }
             _ => {
                 let text = self.convert(letter, count)?;
+                self.m.heap.spend(text.len());
                 self.page.push(&text)
             }
         }

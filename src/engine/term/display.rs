@@ -1,11 +1,13 @@
 //! Writing a host's terms. They go onto a heap of their own, so that there is only one writer.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
 use super::{Import, Term};
 use crate::atom::Atoms;
 use crate::diagnostic::variable_names;
+use crate::error::Stop;
 use crate::syntax::{Dialect, MAX_PRIORITY, Operator, Operators, WriteOptions, Writer};
 use crate::term::Heap;
 
@@ -67,8 +69,12 @@ impl Notation {
             max_bytes: usize::MAX,
             ..WriteOptions::default()
         };
-        let text = Writer::new(&heap, &atoms, &dialect).text(term, &options);
-        formatter.pad(&text.map_err(|_| fmt::Error)?)
+        // A long text takes long to make. An empty write now and then lets its reader give up.
+        let formatter = RefCell::new(formatter);
+        let poll = || (formatter.borrow_mut().write_str("")).map_err(|_| Stop::OutputClosed.into());
+        let writer = Writer::new(&heap, &atoms, &dialect).polling(&poll);
+        let text = writer.text(term, &options);
+        formatter.into_inner().pad(&text.map_err(|_| fmt::Error)?)
     }
 }
 

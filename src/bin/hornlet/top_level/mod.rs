@@ -5,10 +5,11 @@ mod keys;
 mod queries;
 
 use std::cell::RefCell;
+use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hornlet::{Answer, Diagnostic, Engine, Error, Report, Severity};
 
@@ -97,7 +98,7 @@ pub fn run(
             Typed::Query(query) => {
                 interrupt.reset();
                 keyboard::set_timeout(timeout);
-                answer(engine, &query)
+                answer(engine, &query, timeout)
             }
             Typed::Unfinished => {
                 screen::end_line()?;
@@ -122,7 +123,7 @@ pub fn run(
     Ok(status::SUCCESS)
 }
 
-fn answer(engine: &mut Engine, query: &str) -> Result<(), Error> {
+fn answer(engine: &mut Engine, query: &str, timeout: Option<Duration>) -> Result<(), Error> {
     let mut answers = engine.query(query).into_iter();
     let mut more = More::Next;
     let verdict = loop {
@@ -130,7 +131,7 @@ fn answer(engine: &mut Engine, query: &str) -> Result<(), Error> {
             break "no";
         };
         let may_have_more = answers.may_have_more();
-        show(&answer, may_have_more)?;
+        show(&answer, may_have_more, timeout)?;
         if !may_have_more {
             break "yes";
         } else if more == More::Next {
@@ -149,13 +150,35 @@ fn answer(engine: &mut Engine, query: &str) -> Result<(), Error> {
 }
 
 /// Leaves the last line unfinished, for a question to follow.
-fn show(answer: &Answer, may_have_more: bool) -> io::Result<()> {
-    let mut lines = String::from_iter(answer.bindings().map(|binding| format!("\n{binding}")));
+fn show(answer: &Answer, may_have_more: bool, timeout: Option<Duration>) -> Result<(), Error> {
+    let mut lines = TimedText {
+        text: String::new(),
+        deadline: timeout.map(|time| Instant::now() + time),
+    };
+    for binding in answer.bindings() {
+        write!(lines, "\n{binding}").map_err(|_| Error::TimeLimit)?;
+    }
+    let mut lines = lines.text;
     if lines.is_empty() && may_have_more {
         lines += "\ntrue";
     }
     screen::end_line()?;
-    screen::print(&lines)
+    Ok(screen::print(&lines)?)
+}
+
+/// Text that can be added to until a deadline. A list of huge integers can take hours to spell out.
+struct TimedText {
+    text: String,
+    deadline: Option<Instant>,
+}
+
+impl Write for TimedText {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(fmt::Error),
+            _ => self.text.write_str(more),
+        }
+    }
 }
 
 /// GNU Prolog's line, and below it the cause in words.
