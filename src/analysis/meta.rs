@@ -5,6 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::goals::roles;
 use super::program::{Clause, Program};
 use super::{Found, Part, Walk, is_output, subterms};
 use crate::atom::Functor;
@@ -58,10 +59,15 @@ impl<'a> Meta<'a> {
     }
 
     /// The arguments that a predicate calls, if it is the program's own.
-    pub fn roles_of(&self, name: Functor) -> Option<Vec<(usize, Role)>> {
+    fn roles_of(&self, name: Functor) -> Option<Vec<(usize, Role)>> {
         self.program
             .defines(name)
             .then(|| self.roles.get(&name).cloned().unwrap_or_default())
+    }
+
+    /// The arguments that any predicate calls.
+    pub fn all_roles(&self, name: Functor) -> Vec<(usize, Role)> {
+        self.roles_of(name).unwrap_or_else(|| roles(self.m, name))
     }
 
     /// Whether this variable goal is a meta-argument of the clause, so that it is checked at the
@@ -98,19 +104,14 @@ impl<'a> Meta<'a> {
     fn parameter(&self, clause: &Clause, part: Part) -> Option<(usize, Role)> {
         let heap = &self.m.heap;
         let is_it = |term| heap.deref(term) == heap.deref(part.place);
-        heap.arguments(clause.head)
-            .iter()
-            .enumerate()
-            .find_map(
-                |(index, &argument)| match (heap.split_list(argument), part.role) {
-                    (None, role) if is_it(argument) => Some((index, role)),
-                    (Some((first, _)), Role::Goal(extra)) if is_it(first) => {
-                        Some((index, Role::Goals(extra)))
-                    }
-                    (Some((_, rest)), Role::Goals(_)) if is_it(rest) => Some((index, part.role)),
-                    _ => None,
-                },
-            )
+        let role_of = |argument| match (heap.split_list(argument), part.role) {
+            (None, role) if is_it(argument) => Some(role),
+            (Some((first, _)), Role::Goal(extra)) if is_it(first) => Some(Role::Goals(extra)),
+            (Some((_, rest)), Role::Goals(_)) if is_it(rest) => Some(part.role),
+            _ => None,
+        };
+        let mut arguments = heap.places(clause.head).enumerate();
+        arguments.find_map(|(index, argument)| Some((index, role_of(argument)?)))
     }
 
     /// Whether an earlier goal of the clause inspects the variable that is called at `place`.
@@ -126,9 +127,7 @@ impl<'a> Meta<'a> {
                 let name = self.m.text(goal.name);
                 let is_harmless =
                     is_output(self.m, goal) || matches!(name, "nonvar" | "callable" | "must_be");
-                let called = self
-                    .roles_of(goal)
-                    .unwrap_or_else(|| super::roles(self.m, goal));
+                let called = self.all_roles(goal);
                 let is_data =
                     |&(index, _): &(usize, Cell)| called.iter().all(|role| role.0 != index);
                 let mut data = heap

@@ -10,8 +10,8 @@ mod program;
 mod written;
 
 pub use flow::{Unbound, expressions, find_unbound, is_output};
-pub use goals::{Found, Part, Walk, branches, conjuncts, roles};
+pub use goals::{Found, Part, Walk, branches, conjuncts};
 pub use keyword::Keyword;
 pub use meta::Meta;
 pub use program::{Clause, Passage, Predicate, Program, clash, without_module};
-pub use written::{Written, subterms};
+pub use written::{Written, signature, subterms};

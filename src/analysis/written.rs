@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Location, Severity, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::machine::Machine;
 use crate::syntax::{NamedVariable, ReadTerm, WriteOptions, Writer};
 use crate::term::{Cell, Heap};
@@ -18,10 +18,7 @@ impl<'a> Written<'a> {
     pub fn locate(self, place: Cell) -> Location {
         let positions = &self.read.positions;
         let span = positions.get(place).or(positions.get(self.read.term));
-        Location {
-            source: self.source.clone(),
-            span: span.unwrap_or_default(),
-        }
+        Location::new(self.source, span.unwrap_or_default())
     }
 
     pub fn warn(
@@ -31,15 +28,14 @@ impl<'a> Written<'a> {
         message: String,
         help: impl Into<String>,
     ) -> Diagnostic {
-        Diagnostic::new(Severity::Warning, kind, self.locate(place), message).with_help(help.into())
+        self.locate(place)
+            .warning(kind, message)
+            .with_help(help.into())
     }
 
     pub fn variable(self, heap: &Heap, term: Cell) -> Option<&'a NamedVariable> {
-        let term = heap.deref(term);
-        self.read
-            .variables
-            .iter()
-            .find(|named| heap.deref(named.cell) == term)
+        let mut all = self.read.variables.iter();
+        all.find(|named| heap.deref(named.cell) == heap.deref(term))
     }
 
     /// A part of the term, with the names that its variables were given.
@@ -69,4 +65,10 @@ pub fn subterms(heap: &Heap, place: Cell) -> impl Iterator<Item = Cell> {
         pending.extend(heap.places(place).rev());
         Some(place)
     })
+}
+
+/// The name and arity of an atom or a compound term, to match on.
+pub fn signature(m: &Machine, term: Cell) -> Option<(&str, usize)> {
+    let functor = m.heap.functor(term)?;
+    Some((m.text(functor.name), functor.arity()))
 }

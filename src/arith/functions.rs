@@ -77,7 +77,7 @@ static OTHERS: &[(&str, Function)] = &[
     ("sign", Unary(mixed::sign)),
     ("copysign", Binary(float::copysign)),
     ("gcd", Binary(integer::gcd)),
-    ("lcm", Binary(integer::lcm)),
+    ("lcm", Binary(mixed::lcm)),
     ("succ", Unary(integer::successor)),
     ("plus", Binary(mixed::add)),
 

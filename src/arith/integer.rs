@@ -3,7 +3,6 @@
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem, EstimatedLog2, Gcd, UnsignedAbs};
 
-use super::mixed::{absolute, multiply};
 use crate::error::{Result, Throw};
 use crate::term::Number::{self, Big, Float, Integer};
 
@@ -125,13 +124,6 @@ pub(super) fn gcd(left: Number, right: Number) -> Result<Number> {
         }
         Ok(left.gcd(right).into())
     })
-}
-
-pub(super) fn lcm(left: Number, right: Number) -> Result<Number> {
-    match gcd(left.clone(), right.clone())? {
-        Integer(0) => Ok(Integer(0)),
-        divisor => absolute(multiply(quotient(left, divisor)?, right)?),
-    }
 }
 
 pub(super) fn successor(number: Number) -> Result<Number> {

@@ -84,6 +84,13 @@ pub(super) fn absolute(number: Number) -> Result<Number> {
     }
 }
 
+pub(super) fn lcm(left: Number, right: Number) -> Result<Number> {
+    match integer::gcd(left.clone(), right.clone())? {
+        Integer(0) => Ok(Integer(0)),
+        divisor => absolute(multiply(integer::quotient(left, divisor)?, right)?),
+    }
+}
+
 pub(super) fn sign(number: Number) -> Result<Number> {
     Ok(match number {
         Integer(value) => Integer(value.signum()),

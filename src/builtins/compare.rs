@@ -10,23 +10,24 @@ use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Heap};
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("=", Pure, &Det(unify)),
-    Builtin::public("\\=", Pure, &Det(not_unifiable)),
+    Builtin::public("=", Pure, &Det(unify)).is("iso"),
+    Builtin::public("\\=", Pure, &Det(not_unifiable)).is("iso"),
     Builtin::public(
         "unify_with_occurs_check",
         Pure,
         &Det(unify_with_occurs_check),
-    ),
-    Builtin::public("subsumes_term", Pure, &Det(subsumes_term)),
-    Builtin::public("==", Pure, &Det(identical::<true>)),
-    Builtin::public("\\==", Pure, &Det(identical::<false>)),
+    )
+    .is("iso"),
+    Builtin::public("subsumes_term", Pure, &Det(subsumes_term)).is("iso"),
+    Builtin::public("==", Pure, &Det(identical::<true>)).is("iso, enquiry"),
+    Builtin::public("\\==", Pure, &Det(identical::<false>)).is("iso"),
     Builtin::public("=@=", Pure, &Det(variant::<true>)),
     Builtin::public("\\=@=", Pure, &Det(variant::<false>)),
-    Builtin::public("@<", Pure, &Det(|m, terms| Ok(order(m, terms).is_lt()))),
-    Builtin::public("@>", Pure, &Det(|m, terms| Ok(order(m, terms).is_gt()))),
-    Builtin::public("@=<", Pure, &Det(|m, terms| Ok(order(m, terms).is_le()))),
-    Builtin::public("@>=", Pure, &Det(|m, terms| Ok(order(m, terms).is_ge()))),
-    Builtin::public("compare", Pure, &Det(compare)),
+    Builtin::public("@<", Pure, &Det(|m, terms| Ok(order(m, terms).is_lt()))).is("iso"),
+    Builtin::public("@>", Pure, &Det(|m, terms| Ok(order(m, terms).is_gt()))).is("iso"),
+    Builtin::public("@=<", Pure, &Det(|m, terms| Ok(order(m, terms).is_le()))).is("iso"),
+    Builtin::public("@>=", Pure, &Det(|m, terms| Ok(order(m, terms).is_ge()))).is("iso"),
+    Builtin::public("compare", Pure, &Det(compare)).is("iso"),
 ];
 
 /// `?Left = ?Right`. ISO 8.2.1.

@@ -165,6 +165,20 @@ impl Diagnostic {
     }
 }
 
+impl Location {
+    pub fn error(self, kind: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, kind, self, message)
+    }
+
+    pub fn warning(self, kind: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, kind, self, message)
+    }
+
+    pub fn note(self, kind: &str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Note, kind, self, message)
+    }
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {

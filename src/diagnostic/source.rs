@@ -56,11 +56,13 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn new(source: &Arc<Source>, span: Span) -> Self {
+        let source = source.clone();
+        Self { source, span }
+    }
+
     /// Another stretch of the same source.
     pub fn at(&self, span: Span) -> Self {
-        Self {
-            source: self.source.clone(),
-            span,
-        }
+        Self::new(&self.source, span)
     }
 }

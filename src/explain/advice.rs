@@ -4,7 +4,7 @@
 use crate::arith;
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
-use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
+use crate::diagnostic::{Diagnostic, Location, indicator};
 use crate::machine::{Library, Machine};
 use crate::syntax::quoted_atom;
 
@@ -79,10 +79,8 @@ pub fn undefined(m: &Machine, goal: Functor) -> String {
 }
 
 pub fn defined_here(m: &Machine, predicate: Functor, place: Location) -> Diagnostic {
-    Diagnostic::new(
-        Severity::Note,
+    place.note(
         "definition",
-        place,
         format!("`{}` is defined here", indicator(m, predicate)),
     )
 }
@@ -109,21 +107,16 @@ fn arguments(count: usize) -> String {
 }
 
 fn wrong_count(other: &str, takes: usize, given: usize) -> String {
-    format!(
-        "there is `{other}`, which takes {}, but this call has {}",
-        arguments(takes),
-        arguments(given)
-    )
+    let (takes, given) = (arguments(takes), arguments(given));
+    format!("there is `{other}`, which takes {takes}, but this call has {given}")
 }
 
 fn other_arity(m: &Machine, goal: Functor, own: &[Functor]) -> Option<Suggestion> {
     let namesakes = own.iter().filter(|other| other.name == goal.name);
     let &other = namesakes.min_by_key(|other| other.arity().abs_diff(goal.arity()))?;
     let help = wrong_count(&indicator(m, other), other.arity(), goal.arity());
-    Some(Suggestion {
-        help,
-        own: Some(other),
-    })
+    let own = Some(other);
+    Some(Suggestion { help, own })
 }
 
 fn misspelling(
@@ -141,10 +134,8 @@ fn misspelling(
     };
     let (_, other) = own.iter().filter_map(rank).min_by_key(|ranked| ranked.0)?;
     let help = format!("did you mean `{}`?", indicator(m, other));
-    Some(Suggestion {
-        help,
-        own: Some(other),
-    })
+    let own = Some(other);
+    Some(Suggestion { help, own })
 }
 
 /// The builtin or library predicate of this name with another arity, or else of a near name.
@@ -157,19 +148,10 @@ pub fn near_in_library(
         let slips = slips(written, name)
             .filter(|_| name.starts_with(char::is_alphabetic) || name == written)?;
         let distance = given.map_or(0, |given| arity.abs_diff(given));
-        (distance == 0 || name == written).then_some((
-            name != written,
-            slips,
-            distance,
-            name,
-            arity,
-        ))
+        let is_other = name != written;
+        (distance == 0 || !is_other).then_some(((is_other, slips, distance), (name, arity)))
     };
-    library
-        .public_names()
-        .filter_map(rank)
-        .min()
-        .map(|(.., name, arity)| (name, arity))
+    Some(library.public_names().filter_map(rank).min()?.1)
 }
 
 fn in_library(m: &Machine, goal: Functor) -> Option<String> {
@@ -263,10 +245,8 @@ pub fn for_unevaluable(
     let (name, arity) = (m.text(term.name), term.arity());
     let with_result = Functor::new(term.name, (arity + 1).min(Functor::MAX_ARITY));
     let near = |(other, takes): (&str, usize)| {
-        Some((
-            slips(name, other).filter(|_| takes == arity)?,
-            other.to_owned(),
-        ))
+        let slips = slips(name, other).filter(|_| takes == arity)?;
+        Some((slips, other.to_owned()))
     };
     if matches!((name, arity), ("[]", 0) | (".", 2)) {
         "a list is not a number; `sum_list/2` adds one up, and `=` gives it a name".into()
@@ -293,38 +273,27 @@ pub fn for_unevaluable(
 }
 
 pub fn capitalise(name: &str) -> String {
-    format!(
-        "a variable starts with a capital letter: write `{}`",
-        capitalised(name)
-    )
+    let variable = capitalised(name);
+    format!("a variable starts with a capital letter: write `{variable}`")
 }
 
 pub fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    let (first, rest) = name.split_at(name.ceil_char_boundary(1));
+    first.to_uppercase() + rest
 }
 
 /// The message for a forbidden call, and its help.
 pub fn refusal(m: &Machine, goal: Functor) -> (String, String) {
     let rules = m.policy.rules.as_ref().map_or("", |rules| &rules.name);
-    let message = format!(
-        "`{}` is not allowed by the rules in {rules}",
-        indicator(m, goal)
-    );
+    let name = indicator(m, goal);
+    let message = format!("`{name}` is not allowed by the rules in {rules}");
     let under = if m.is_iso(goal) {
         "another name"
     } else {
         "this name or another"
     };
-    (
-        message,
-        format!("do without it, or define a predicate of your own, under {under}"),
-    )
+    let help = format!("do without it, or define a predicate of your own, under {under}");
+    (message, help)
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! A ball's meaning in plain words, and the usual fix. The ISO errors (7.12.2) each have a sentence.
 
 use super::advice::{self, DEFINE_IT, WRITE_SEVERAL};
+use crate::analysis::signature;
 use crate::atom::{Atom, Functor};
 use crate::builtins::usage;
-use crate::diagnostic::{Diagnostic, Location, Severity, indicator, shown, title};
+use crate::diagnostic::{Diagnostic, Location, indicator, shown, title};
 use crate::machine::Machine;
 use crate::term::{Cell, ListEnd};
 
@@ -28,10 +29,8 @@ pub struct Fault {
 fn indicated(m: &Machine, term: Cell) -> Option<Functor> {
     let [name, arity] = m.heap.unpack(term, Atom::SLASH)?;
     let arity = usize::try_from(m.heap.deref(arity).as_small()?).ok()?;
-    Some(Functor::new(
-        m.heap.atom(name)?,
-        Some(arity).filter(|&arity| arity <= Functor::MAX_ARITY)?,
-    ))
+    let name = m.heap.atom(name).filter(|_| arity <= Functor::MAX_ARITY)?;
+    Some(Functor::new(name, arity))
 }
 
 impl Fault {
@@ -46,10 +45,12 @@ impl Fault {
 
     /// The first argument, if that is an atom.
     pub fn word<'m>(&self, m: &'m Machine) -> &'m str {
-        self.arguments
-            .first()
-            .and_then(|&word| m.heap.atom(word))
-            .map_or("", |word| m.text(word))
+        self.word_at(m, 0)
+    }
+
+    fn word_at<'m>(&self, m: &'m Machine, index: usize) -> &'m str {
+        let word = self.arguments.get(index).and_then(|&it| m.heap.atom(it));
+        word.map_or("", |word| m.text(word))
     }
 
     /// The culprit, if that is a `Name/Arity`.
@@ -69,12 +70,7 @@ impl Fault {
     fn about_a_name(&self, m: &Machine) -> Option<(String, String)> {
         let functor = self.indicated(m)?;
         let name = indicator(m, functor);
-        let kind = self
-            .arguments
-            .get(1)
-            .and_then(|&kind| m.heap.atom(kind))
-            .map_or("", |kind| m.text(kind));
-        Some(match (&*self.class, self.word(m), kind) {
+        Some(match (&*self.class, self.word(m), self.word_at(m, 1)) {
             ("type_error", "evaluable", _) => {
                 (advice::not_a_number(m, functor), "arithmetic works on numbers; to match or compare other terms, use `=`, `==` or `@<`".into())
             }
@@ -98,66 +94,64 @@ impl Fault {
     }
 
     fn message(&self, m: &Machine) -> Option<String> {
-        let goal = self
-            .context
-            .map_or("this goal".into(), |goal| title(m, goal));
-        let show = |term| shown(m, term);
-        let words = |term| {
-            m.heap
-                .atom(term)
-                .map_or_else(|| show(term), |word| m.text(word).replace('_', " "))
+        let goal = self.context.map_or("this goal".into(), |it| title(m, it));
+        // The culprit is the last argument. Those before it are words such as `source_sink`.
+        let culprit = self
+            .arguments
+            .last()
+            .map_or(String::new(), |&it| shown(m, it));
+        let words = |&term: &Cell| match m.heap.atom(term) {
+            Some(word) => m.text(word).replace('_', " "),
+            None => shown(m, term),
         };
-        Some(match (&*self.class, &self.arguments[..]) {
-            ("instantiation_error", []) => {
-                format!("{goal} needs a value where there is an unbound variable")
-            }
-            ("uninstantiation_error", &[found]) => format!(
-                "{goal} needs an unbound variable, but found `{}`",
-                show(found)
-            ),
-            ("type_error" | "domain_error", &[expected, found]) => {
-                format!(
-                    "{goal} expected {}, but found `{}`",
-                    noun(&words(expected)),
-                    show(found)
-                )
-            }
-            ("existence_error", &[kind, culprit]) => match &*words(kind) {
-                "source sink" => format!("there is no file `{}`", show(culprit)),
-                "library" => format!("hornlet has no library `{}`", show(culprit)),
-                kind => format!("there is no {kind} `{}`", show(culprit)),
+        let words = Vec::from_iter(self.arguments.iter().take(4).map(words));
+        Some(
+            match (
+                &*self.class,
+                &Vec::from_iter(words.iter().map(String::as_str))[..],
+            ) {
+                ("instantiation_error", []) => {
+                    format!("{goal} needs a value where there is an unbound variable")
+                }
+                ("uninstantiation_error", [_]) => {
+                    format!("{goal} needs an unbound variable, but found `{culprit}`")
+                }
+                ("type_error" | "domain_error", [expected, _]) => {
+                    format!("{goal} expected {}, but found `{culprit}`", noun(expected))
+                }
+                ("existence_error", ["source sink", _]) => format!("there is no file `{culprit}`"),
+                ("existence_error", ["library", _]) => {
+                    format!("hornlet has no library `{culprit}`")
+                }
+                ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
+                ("permission_error", [action, kind, _]) => {
+                    let kind = kind.replace("source sink", "the file");
+                    format!("no permission to {action} {kind} `{culprit}`")
+                }
+                ("representation_error", [limit]) => {
+                    format!("{goal} met a value that it cannot represent ({limit})")
+                }
+                ("evaluation_error", ["zero divisor"]) => DIVISION_BY_ZERO.into(),
+                ("evaluation_error", ["undefined"]) => {
+                    "the result of this arithmetic is undefined".into()
+                }
+                ("evaluation_error", [fault]) => format!("this arithmetic ended in {fault}"),
+                ("resource_error", [resource]) => format!("the program ran out of {resource}"),
+                ("syntax_error", [fault]) => format!("{goal} met a syntax error: {fault}"),
+                ("format", [fault]) => format!("{goal} cannot follow its template: {fault}"),
+                ("assertion_failed", [_]) => format!("the assertion `{culprit}` failed"),
+                ("system_error", [_]) => m.text(m.heap.atom(self.arguments[0])?).into(),
+                _ => return None,
             },
-            ("permission_error", &[action, kind, culprit]) => {
-                let kind = words(kind).replace("source sink", "the file");
-                format!(
-                    "no permission to {} {kind} `{}`",
-                    words(action),
-                    show(culprit)
-                )
-            }
-            ("representation_error", &[limit]) => format!(
-                "{goal} met a value that it cannot represent ({})",
-                words(limit)
-            ),
-            ("evaluation_error", &[fault]) => match &*words(fault) {
-                "zero divisor" => DIVISION_BY_ZERO.into(),
-                "undefined" => "the result of this arithmetic is undefined".into(),
-                fault => format!("this arithmetic ended in {fault}"),
-            },
-            ("resource_error", &[resource]) => {
-                format!("the program ran out of {}", words(resource))
-            }
-            ("syntax_error", &[fault]) => format!("{goal} met a syntax error: {}", words(fault)),
-            ("format", &[fault]) => format!("{goal} cannot follow its template: {}", words(fault)),
-            ("assertion_failed", &[goal]) => format!("the assertion `{}` failed", show(goal)),
-            ("system_error", &[fault]) => m.text(m.heap.atom(fault)?).into(),
-            _ => return None,
-        })
+        )
     }
 
     fn help(&self, m: &Machine) -> Option<String> {
         let goal = self.context.map(|goal| (m.text(goal.name), goal.arity()));
         let culprit = self.arguments.last().copied().unwrap_or(Cell::NIL);
+        let evaluates = self
+            .context
+            .is_some_and(|goal| !m.properties(goal).evaluated().is_empty());
         let help = match (&*self.class, self.word(m), goal) {
             (_, "stream" | "stream_or_alias", Some(("write" | "writeln" | "print", 2))) => {
                 WRITE_SEVERAL
@@ -169,18 +163,11 @@ impl Fault {
                 "`/` and `sqrt` can give a float; divide with `//`, or convert with `round`"
             }
             ("type_error", "integer" | "number", _)
-                if m.heap
-                    .unpack::<2>(culprit, Atom::PLUS)
-                    .or(m.heap.unpack(culprit, Atom::MINUS))
-                    .is_some() =>
+                if matches!(signature(m, culprit), Some(("+" | "-", 2))) =>
             {
                 "arguments are not evaluated; calculate this one first, with `is`"
             }
-            (
-                "instantiation_error",
-                _,
-                Some(("is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=", 2)),
-            ) => {
+            ("instantiation_error", _, _) if evaluates => {
                 "arithmetic does not solve for a variable: each must have a value before this goal is reached"
             }
             ("existence_error", "source_sink", _) => {
@@ -191,10 +178,11 @@ impl Fault {
             }
             (
                 "instantiation_error" | "uninstantiation_error" | "type_error" | "domain_error",
-                _,
-                Some((name, arity)),
+                ..,
             ) => {
-                return usage(name, arity).filter(|_| name != "is");
+                return goal
+                    .filter(|goal| goal.0 != "is")
+                    .and_then(|(name, arity)| usage(name, arity));
             }
             _ => return None,
         };
@@ -218,10 +206,7 @@ fn noun(words: &str) -> String {
 }
 
 fn is_text_in_codes(m: &Machine, term: Cell) -> bool {
-    let is_printable = |code: &Cell| {
-        code.as_small()
-            .is_some_and(|code| (32..127).contains(&code))
-    };
+    let is_printable = |code: &Cell| matches!(code.as_small(), Some(32..127));
     matches!(m.heap.measure_list(term), (1..1000, ListEnd::Nil))
         && m.heap.list_elements(term).0.iter().all(is_printable)
 }
@@ -241,16 +226,13 @@ impl Cause {
             Some((message, help)) => Some(Self::new(&fault.class, message, help)),
             None => Some(Self::new(&fault.class, fault.message(m)?, fault.help(m))),
         });
-        known.unwrap_or_else(|| {
-            Self::new(
-                "exception",
-                format!("`{}` was thrown, and nothing caught it", shown(m, ball)),
-                None,
-            )
-        })
+        let uncaught = || format!("`{}` was thrown, and nothing caught it", shown(m, ball));
+        known.unwrap_or_else(|| Self::new("exception", uncaught(), None))
     }
 
     pub fn at(self, location: Location) -> Diagnostic {
-        Diagnostic::new(Severity::Error, self.kind, location, self.message).with_help(self.help)
+        location
+            .error(&self.kind, self.message)
+            .with_help(self.help)
     }
 }

@@ -43,15 +43,10 @@ impl CulpritGoal {
                 _ => {}
             }
         };
-        let (goal, head) = (
-            Part::body_of(&m.heap, read.term)?,
-            m.heap.places(read.term).next()?,
-        );
-        let starts_there = |&place: &Cell| {
-            read.positions
-                .get(place)
-                .is_some_and(|span| span.start == site.position)
-        };
+        let goal = Part::body_of(&m.heap, read.term)?;
+        let head = m.heap.places(read.term).next()?;
+        let starts_there =
+            |&it: &Cell| read.positions.get(it).map(|it| it.start) == Some(site.position);
         let is_goal = |&place: &Cell| m.heap.functor(place).and_then(Control::of).is_none();
         let place = subterms(&m.heap, goal.place)
             .filter(starts_there)
@@ -130,17 +125,10 @@ pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
 
 /// The head of a predicate's first clause, or else its line.
 pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
-    let first = m.program[m.user_predicate(predicate)?]
-        .clauses()?
-        .iter()
-        .next()?;
-    let (id, start) = (
-        first.source,
-        Position {
-            line: first.line,
-            column: 1,
-        },
-    );
+    let slot = m.user_predicate(predicate)?;
+    let first = m.program[slot].clauses()?.iter().next()?;
+    let (id, line) = (first.source, first.line);
+    let start = Position { line, column: 1 };
     let source = loaded_source(m, id)?;
     let line = source.line(start.line).unwrap_or_default();
     let head = line.split(":-").next().unwrap_or(line).trim_end();

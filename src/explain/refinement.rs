@@ -3,7 +3,7 @@
 use super::advice::{self, for_unevaluable};
 use super::cause::{Cause, DIVISION_BY_ZERO, Fault};
 use super::culprit::CulpritGoal;
-use crate::analysis::{Part, Unbound, conjuncts, expressions, find_unbound, subterms};
+use crate::analysis::{Part, Unbound, conjuncts, expressions, find_unbound, signature, subterms};
 use crate::atom::Functor;
 use crate::diagnostic::{Location, title};
 use crate::machine::Machine;
@@ -19,34 +19,27 @@ impl Refinement<'_> {
     /// Improves the cause, and gives the innermost goal that is sure to be to blame.
     /// `callee` is the predicate that was being called or run.
     pub fn refine(&self, callee: Option<Functor>, cause: &mut Cause) -> Location {
-        let blamed = [self.fault.and_then(|fault| fault.predicate(self.m)), callee]
+        let (m, written) = (self.m, self.culprit.written());
+        let blamed = [self.fault.and_then(|fault| fault.predicate(m)), callee];
+        let mut calls = blamed
+            .map(|it| it.map(|it| self.culprit.calls_to(m, it)))
             .into_iter()
             .flatten();
-        let calls = blamed
-            .map(|predicate| self.culprit.calls_to(self.m, predicate))
-            .find(|calls| !calls.is_empty());
-        let calls = calls.unwrap_or_default();
-        let precise = self
-            .fault
-            .and_then(|fault| match (&*fault.class, fault.word(self.m)) {
-                ("instantiation_error", _) => self.unbound(&calls, cause),
-                ("type_error", "evaluable") => self.unevaluable(fault, &calls, cause),
-                ("evaluation_error", "zero_divisor" | "undefined") => self.division(&calls, cause),
-                ("existence_error", "procedure") | ("permission_error", "call") => {
-                    calls.first().map(|call| {
-                        cause.help = cause
-                            .help
-                            .take()
-                            .map(|help| advice::with_added_arguments(help, call.role));
-                        call.place
-                    })
-                }
-                _ => self.with_culprit(fault, &calls),
-            });
-        let place = precise.or(only(calls.iter().map(|call| call.place)));
-        self.culprit
-            .written()
-            .locate(place.unwrap_or(self.culprit.goal.place))
+        let calls = calls.find(|calls| !calls.is_empty()).unwrap_or_default();
+        let mut precise = |fault: &Fault| match (&*fault.class, fault.word(m)) {
+            ("instantiation_error", _) => self.unbound(&calls, cause),
+            ("type_error", "evaluable") => self.unevaluable(fault, &calls, cause),
+            ("evaluation_error", "zero_divisor" | "undefined") => self.division(&calls, cause),
+            ("existence_error", "procedure") | ("permission_error", "call") => {
+                let (call, help) = (calls.first()?, cause.help.take());
+                cause.help = help.map(|help| advice::with_added_arguments(help, call.role));
+                Some(call.place)
+            }
+            _ => self.with_culprit(fault, &calls),
+        };
+        let place = self.fault.and_then(&mut precise);
+        let place = place.or(only(calls.iter().map(|call| call.place)));
+        written.locate(place.unwrap_or(self.culprit.goal.place))
     }
 
     /// The parts of the expressions that a goal evaluates.
@@ -60,14 +53,10 @@ impl Refinement<'_> {
         let certain = find_unbound(m, *head, *body, &|goal| {
             m.user_predicate(goal).map(|_| Vec::new())
         });
-        if let Some(unbound) = certain
-            .into_iter()
-            .find(|unbound| calls.iter().any(|call| call.place == unbound.goal))
-        {
-            (cause.message, cause.help) = (
-                unbound.message(m, written),
-                Some(unbound.help(m, written, *body)),
-            );
+        let is_blamed = |unbound: &Unbound| calls.iter().any(|call| call.place == unbound.goal);
+        if let Some(unbound) = certain.into_iter().find(is_blamed) {
+            cause.message = unbound.message(m, written);
+            cause.help = Some(unbound.help(m, written, *body));
             return Some(unbound.goal);
         }
         let goal = only(calls.iter())?.place;
@@ -117,10 +106,8 @@ impl Refinement<'_> {
         }
         let place = only(calls.iter())?.place;
         let variable = self.only_doubtful_variable(place)?;
-        let (name, goal) = (
-            self.culprit.written().show(m, variable),
-            title(m, fault.context?),
-        );
+        let name = self.culprit.written().show(m, variable);
+        let goal = title(m, fault.context?);
         cause.help = Some(format!(
             "it is the value of `{name}`, but {goal} needs a number; to match or compare other terms, use `=`, `==` or `@<`"
         ));
@@ -130,12 +117,10 @@ impl Refinement<'_> {
     fn division(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
         let m = self.m;
         let is_division = |&(_, place): &(Cell, Cell)| {
-            m.heap.functor(place).is_some_and(|term| {
-                matches!(
-                    (m.text(term.name), term.arity()),
-                    ("/" | "//" | "mod" | "rem" | "div", 2)
-                )
-            })
+            matches!(
+                signature(m, place),
+                Some(("/" | "//" | "mod" | "rem" | "div", 2))
+            )
         };
         let operands = calls
             .iter()
@@ -144,11 +129,8 @@ impl Refinement<'_> {
         let divisor = m.heap.arguments(division)[1];
         // `undefined` may come from another function, so the division is blamed only if it is the only
         // candidate.
-        let is_function = |place: &Cell| {
-            m.heap
-                .functor(*place)
-                .is_some_and(|term| !matches!(m.text(term.name), "+" | "-" | "*"))
-        };
+        let is_function =
+            |&it: &Cell| !matches!(signature(m, it), None | Some(("+" | "-" | "*", _)));
         if self.operands(goal).filter(is_function).count() == 1 {
             cause.message = DIVISION_BY_ZERO.into();
         }
@@ -163,10 +145,7 @@ impl Refinement<'_> {
 
     fn with_culprit(&self, fault: &Fault, calls: &[Part]) -> Option<Cell> {
         let (heap, culprit) = (&self.m.heap, *fault.arguments.last()?);
-        let has_it = |&goal: &Cell| {
-            heap.places(goal)
-                .any(|argument| heap.identical(argument, culprit))
-        };
+        let has_it = |&goal: &Cell| heap.places(goal).any(|it| heap.identical(it, culprit));
         only(calls.iter().map(|call| call.place).filter(has_it))
     }
 }

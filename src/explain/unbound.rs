@@ -1,6 +1,6 @@
 //! The message and the help for a variable that arithmetic finds unbound.
 
-use crate::analysis::{Unbound, Written, conjuncts, expressions, is_output, subterms};
+use crate::analysis::{Unbound, Written, conjuncts, expressions, is_output, signature, subterms};
 use crate::atom::Functor;
 use crate::diagnostic::title;
 use crate::machine::Machine;
@@ -8,14 +8,10 @@ use crate::term::Cell;
 
 impl Unbound {
     pub fn message(self, m: &Machine, written: Written) -> String {
-        let goal = m
-            .heap
-            .functor(self.goal)
-            .map_or("this goal".into(), |goal| title(m, goal));
-        format!(
-            "`{}` is still unbound here, and {goal} needs its value",
-            written.show(m, self.variable)
-        )
+        let goal = m.heap.functor(self.goal).map(|goal| title(m, goal));
+        let goal = goal.unwrap_or("this goal".into());
+        let name = written.show(m, self.variable);
+        format!("`{name}` is still unbound here, and {goal} needs its value")
     }
 
     /// How to give the variable its value in time, if a later goal may give it one.
@@ -53,23 +49,20 @@ impl Unbound {
         if !self.binders(m, body).0.is_empty() {
             return "`\\+`, `findall/3` and `forall/2` undo what their goals bind, so bind it outside them".into();
         }
-        let functor = m.heap.functor(self.goal);
-        match (
-            functor.map(|functor| m.text(functor.name)),
-            m.heap.arguments(self.goal),
-        ) {
-            (Some("is"), &[left, right])
+        let show = |term| written.show(m, term);
+        match (signature(m, self.goal), m.heap.arguments(self.goal)) {
+            (Some(("is", _)), &[left, right])
                 if m.heap.is_variable(right) && !m.heap.is_variable(left) =>
             {
                 format!(
                     "`is` puts its result on the left: write `{name} is {}`",
-                    written.show(m, left)
+                    show(left)
                 )
             }
-            (Some("=:="), &[left, right]) if m.heap.deref(left) == variable => {
+            (Some(("=:=", _)), &[left, right]) if m.heap.deref(left) == variable => {
                 format!(
                     "`=:=` only compares; to calculate, write `{name} is {}`",
-                    written.show(m, right)
+                    show(right)
                 )
             }
             _ => format!(

@@ -35,15 +35,14 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         // clause calculates the count after the call.
         let too_late =
             find(&past_base).filter(|unbound| is_calculated(m, clause, unbound.variable));
-        found.extend(find(&always).chain(too_late).map(|unbound| {
-            let written = clause.written();
-            written.warn(
-                "unbound_arithmetic",
-                unbound.variable,
+        let written = clause.written();
+        for unbound in find(&always).chain(too_late) {
+            let (message, help) = (
                 unbound.message(m, written),
                 unbound.help(m, written, clause.body),
-            )
-        }));
+            );
+            found.push(written.warn("unbound_arithmetic", unbound.variable, message, help));
+        }
         let is_plain_call = |(part, what): &(Part, Found)| matches!(*what, Found::Call(goal) if !part.is_caught && m.heap.functor(part.place) == Some(goal));
         let mistakes = meta
             .walk(goals)
@@ -56,13 +55,8 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         found.extend(mistakes.take(Clause::MAX_WARNINGS));
     }
     for (name, clauses) in program.closed() {
-        let is_count = |&index: &usize| is_count(m, clauses, index);
-        for index in (0..name.arity()).filter(is_count) {
-            found.extend(
-                clauses
-                    .iter()
-                    .filter_map(|clause| unevaluated(m, clause, index)),
-            );
+        for index in (0..name.arity()).filter(|&index| is_count(m, clauses, index)) {
+            found.extend(clauses.iter().filter_map(|it| unevaluated(m, it, index)));
         }
     }
 }
@@ -73,11 +67,8 @@ fn inputs(
     is_input: impl Fn(&[Clause], usize) -> bool,
 ) -> HashMap<Functor, Vec<usize>> {
     let of = |(&name, predicate): (&Functor, &Predicate)| {
-        let is_input = |&index: &usize| {
-            predicate
-                .all_clauses()
-                .is_some_and(|clauses| is_input(clauses, index))
-        };
+        let clauses = predicate.all_clauses();
+        let is_input = |&index: &usize| clauses.is_some_and(|clauses| is_input(clauses, index));
         (name, (0..name.arity()).filter(is_input).collect())
     };
     program.predicates.iter().map(of).collect()
@@ -115,11 +106,8 @@ fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> O
         .filter_map(|place| Some((place, m.heap.functor(place)?)))
         .find(is_unevaluable)?;
     let help = advice::for_unevaluable(m, term, m.heap.functor(goal), |name| program.defines(name));
-    Some(
-        clause
-            .written()
-            .warn("not_a_number", place, advice::not_a_number(m, term), help),
-    )
+    let message = advice::not_a_number(m, term);
+    Some(clause.written().warn("not_a_number", place, message, help))
 }
 
 /// `total is A + B`, which can never succeed.
@@ -127,12 +115,8 @@ fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnosti
     let [result, _] = m.heap.unpack_places(goal, IS)?;
     let name = m.text(m.heap.atom(result)?);
     let message = format!("`{name}` is an atom, so `is` cannot give it a value");
-    Some(clause.written().warn(
-        "lower_case_variable",
-        result,
-        message,
-        advice::capitalise(name),
-    ))
+    let (written, help) = (clause.written(), advice::capitalise(name));
+    Some(written.warn("lower_case_variable", result, message, help))
 }
 
 /// Warns of `X is X + 1`, which is an assignment only in other languages.
@@ -164,13 +148,10 @@ fn reassignment(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> 
 
 /// Whether the heads have only variables and integers in this argument, and some of each.
 fn is_count(m: &Machine, clauses: &[Clause], index: usize) -> bool {
-    let mut arguments = clauses
-        .iter()
-        .map(|clause| m.heap.view(m.heap.arguments(clause.head)[index]));
-    arguments
-        .clone()
-        .any(|view| matches!(view, View::Number(_)))
-        && arguments.all(|view| matches!(view, View::Number(_) | View::Variable(_)))
+    let view = |clause: &Clause| m.heap.view(m.heap.arguments(clause.head)[index]);
+    let is_number = |clause| matches!(view(clause), View::Number(_));
+    let is_variable = |clause| matches!(view(clause), View::Variable(_));
+    clauses.iter().any(is_number) && clauses.iter().all(|it| is_number(it) || is_variable(it))
 }
 
 /// A count that is passed to, or taken from, a recursive call as the term `N - 1`, say.
@@ -180,10 +161,8 @@ fn unevaluated(m: &Machine, clause: &Clause, index: usize) -> Option<Diagnostic>
     let call = goals
         .iter()
         .find(|&&goal| heap.functor(goal) == clause.predicate)?;
-    let (own, passed) = (
-        heap.arguments(clause.head)[index],
-        heap.places(*call).nth(index)?,
-    );
+    let own = heap.arguments(clause.head)[index];
+    let passed = heap.places(*call).nth(index)?;
     let is_step_from = |term, start| {
         let operands = heap
             .unpack(term, Atom::PLUS)
@@ -199,12 +178,8 @@ fn unevaluated(m: &Machine, clause: &Clause, index: usize) -> Option<Diagnostic>
         let message = format!(
             "`{step}` is passed as it is written, not as a number: arguments are not evaluated"
         );
-        return Some(written.warn(
-            "unevaluated_arithmetic",
-            passed,
-            message,
-            format!("calculate it first, as in `Next is {step}`, and pass `Next`"),
-        ));
+        let help = format!("calculate it first, as in `Next is {step}`, and pass `Next`");
+        return Some(written.warn("unevaluated_arithmetic", passed, message, help));
     }
     goals.iter().find_map(|&goal| {
         let [left, right] = heap.unpack(goal, Atom::EQUAL)?;
@@ -214,12 +189,8 @@ fn unevaluated(m: &Machine, clause: &Clause, index: usize) -> Option<Diagnostic>
             let message = format!(
                 "`=` does not calculate: `{left}` becomes the term `{right}`, not a number"
             );
-            written.warn(
-                "unevaluated_arithmetic",
-                goal,
-                message,
-                format!("write `{left} is {right}`"),
-            )
+            let help = format!("write `{left} is {right}`");
+            written.warn("unevaluated_arithmetic", goal, message, help)
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, conjuncts, roles};
+use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, conjuncts};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::diagnostic::Diagnostic;
@@ -109,21 +109,18 @@ impl Calls<'_> {
     }
 
     fn is_undefined(&self, goal: Functor) -> bool {
-        !self.is_defined(goal)
-            && !self.expected.contains(&goal)
-            && !self
-                .m
-                .library()
-                .provides(self.m.text(goal.name), goal.arity())
+        let is_provided = self
+            .m
+            .library()
+            .provides(self.m.text(goal.name), goal.arity());
+        !is_provided && !self.is_defined(goal) && !self.expected.contains(&goal)
     }
 
     fn undefined(&mut self, clause: &Clause, part: Part, goal: Functor) -> Option<Diagnostic> {
         let key = (goal, clause.predicate);
         if self.suggestions.len() < Self::MAX_SUGGESTIONS && !self.suggestions.contains_key(&key) {
-            self.suggestions.insert(
-                key,
-                advice::for_undefined(self.m, goal, clause.predicate, &self.own),
-            );
+            let suggestion = advice::for_undefined(self.m, goal, clause.predicate, &self.own);
+            self.suggestions.insert(key, suggestion);
         }
         let suggestion = self.suggestions.get(&key).and_then(Option::as_ref);
         let meant = suggestion.and_then(|suggestion| suggestion.own);
@@ -132,17 +129,10 @@ impl Calls<'_> {
         if clause.is_conditional || (self.is_open || part.is_caught) && meant.is_none() {
             return None;
         }
-        let help = suggestion.map_or_else(
-            || advice::DEFINE_IT.into(),
-            |suggestion| suggestion.help.clone(),
-        );
-        let (message, help) = (
-            advice::undefined(self.m, goal),
-            advice::with_added_arguments(help, part.role),
-        );
-        let warning = clause
-            .written()
-            .warn("undefined_predicate", part.place, message, help);
+        let help = suggestion.map_or(advice::DEFINE_IT, |it| &it.help);
+        let help = advice::with_added_arguments(help.into(), part.role);
+        let (written, message) = (clause.written(), advice::undefined(self.m, goal));
+        let warning = written.warn("undefined_predicate", part.place, message, help);
         let origin =
             meant.and_then(|meant| Some((meant, self.program.predicates[&meant].origin.clone()?)));
         Some(origin.into_iter().fold(warning, |warning, (meant, place)| {
@@ -155,14 +145,9 @@ impl Calls<'_> {
         let is_hidden = match found {
             Found::Variable => !self.meta.traces(clause, part),
             Found::Call(goal) => {
-                let (name, written) = (
-                    self.m.text(goal.name),
-                    self.m.heap.arguments(part.place).len(),
-                );
-                let roles = self
-                    .meta
-                    .roles_of(goal)
-                    .unwrap_or_else(|| roles(self.m, goal));
+                let (name, written) =
+                    (self.m.text(goal.name), self.m.heap.places(part.place).len());
+                let roles = self.meta.all_roles(goal);
                 let is_implied = self.m.heap.is_variable(part.place) || goal.name == Atom::BAR;
                 !is_implied
                     && (roles.iter().any(|role| role.0 >= written)
@@ -170,17 +155,11 @@ impl Calls<'_> {
             }
             Found::Asserted(_) => false,
         };
-        let message = || {
-            format!(
-                "cannot tell what `{}` will call, so the rules cannot be checked here",
-                clause.written().show(self.m, part.place)
-            )
-        };
+        let written = is_hidden.then(|| clause.written())?;
+        let goal = written.show(self.m, part.place);
+        let message =
+            format!("cannot tell what `{goal}` will call, so the rules cannot be checked here");
         let help = "the goal is put together as the program runs; run it with `--rules` to have that checked too";
-        is_hidden.then(|| {
-            clause
-                .written()
-                .warn("untraced_call", part.place, message(), help)
-        })
+        Some(written.warn("untraced_call", part.place, message, help))
     }
 }

@@ -5,7 +5,7 @@ use crate::analysis::Written;
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Control;
 use crate::code::Comparison;
-use crate::diagnostic::{Diagnostic, Location, Severity, indicator};
+use crate::diagnostic::{Diagnostic, Location, indicator};
 use crate::explain::advice::is_near;
 use crate::machine::Machine;
 use crate::syntax::{ReadTerm, Span};
@@ -50,41 +50,27 @@ pub fn stray_goal(
             && indentation + 1 == fact.span.start.column as usize
     };
     let mentions = |word: &str| {
-        let before_fact = |(number, line): (u32, &'_ str)| {
-            let length = if number == end.line {
-                end.column as usize - 1
-            } else {
-                usize::MAX
-            };
-            line.chars().take(length).collect::<String>()
-        };
-        let lines =
-            (start.line..=end.line).filter_map(|number| Some((number, source.line(number)?)));
-        lines.map(before_fact).any(|line| {
-            line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .any(|it| it == word)
-        })
+        let text = source.bookmark(start).zip(source.bookmark(end));
+        let text = text.map_or("", |(start, end)| &source.text[start.offset..end.offset]);
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|it| it == word)
     };
     let shares_a_variable = || {
-        read.variables
-            .iter()
-            .filter(|it| is_singleton(it))
-            .take(4)
-            .any(|it| mentions(&it.name))
+        let singletons = read.variables.iter().filter(|it| is_singleton(it));
+        singletons.take(4).any(|it| mentions(&it.name))
     };
     (rule.is_rule && (shares_a_variable() || is_in_line() && !mentions(name))).then(|| {
         let message =
             "this looks like a goal, but the full stop before it makes it a fact of its own";
-        Diagnostic::new(Severity::Warning, "stray_goal", fact.clone(), message)
+        fact.clone()
+            .warning("stray_goal", message)
             .with_help(rejoin(rule))
     })
 }
 
 fn rejoin(previous: Layout) -> String {
-    let (line, mark) = (
-        previous.span.end.line,
-        if previous.is_rule { "a comma" } else { "`:-`" },
-    );
+    let line = previous.span.end.line;
+    let mark = if previous.is_rule { "a comma" } else { "`:-`" };
     format!("if it belongs to the clause before, change the full stop on line {line} to {mark}")
 }
 
@@ -124,7 +110,8 @@ pub fn redefined(
             },
         ),
     };
-    Diagnostic::new(Severity::Error, "permission_error", clause, message)
+    clause
+        .error("permission_error", message)
         .with_help(continued.map_or(help.into(), rejoin))
 }
 
@@ -148,12 +135,7 @@ pub fn split_neck(m: &Machine, written: Written) -> Option<Diagnostic> {
         start: head.span.end,
         end: rest.after(b"-"),
     });
-    let error = Diagnostic::new(
-        Severity::Error,
-        "syntax_error",
-        gap,
-        "there is a space inside `:-`",
-    );
+    let error = gap.error("syntax_error", "there is a space inside `:-`");
     Some(error.with_help("write the two characters together".to_owned()))
 }
 
@@ -183,13 +165,9 @@ pub fn separated(
             indicator(m, other)
         );
     }
-    let note = Diagnostic::new(
-        Severity::Note,
-        "separated_clauses",
-        earlier,
-        "the first is here",
-    );
-    Diagnostic::new(Severity::Warning, "separated_clauses", clause, message)
+    let note = earlier.note("separated_clauses", "the first is here");
+    clause
+        .warning("separated_clauses", message)
         .with_help(help)
         .with_note(note)
 }

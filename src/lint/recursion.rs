@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{
-    Clause, Predicate, Program, branches, clash, conjuncts, is_output, subterms,
+    Clause, Predicate, Program, branches, clash, conjuncts, is_output, signature, subterms,
 };
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
@@ -15,6 +15,7 @@ use crate::explain::advice;
 use crate::machine::Machine;
 use crate::term::{Cell, Heap};
 
+const KIND: &str = "endless_recursion";
 /// Each clause is compared with those before it, so larger predicates are left alone.
 const MAX_CLAUSES: usize = 1000;
 const MAX_BRANCHES: usize = 32;
@@ -68,9 +69,7 @@ impl Recursion<'_> {
     ) -> Option<Diagnostic> {
         let (heap, clause) = (&self.m.heap, &clauses[index]);
         let goals = conjuncts(heap, branch);
-        let position = goals
-            .iter()
-            .position(|&goal| heap.functor(goal) == Some(name))?;
+        let position = self.first_call(name, &goals)?;
         let (before, call) = (&goals[..position], goals[position]);
         let mut seen: HashSet<Cell> = heap.variables(clause.head).into_iter().collect();
         // The variables that must already be numbers, and those that a test depends on.
@@ -122,19 +121,12 @@ impl Recursion<'_> {
         let is_certain = is_first && exits.clone().all(only_at_the_start);
         // Endless answers are a mistake in a finite relation or a grammar, but may be intended
         // elsewhere.
-        let is_finite = self.relations.contains(&name)
-            || clause
-                .goals
-                .is_some_and(|goals| goals.role == Role::Grammar);
+        let is_grammar = clause.goals.is_some_and(|it| it.role == Role::Grammar);
+        let is_finite = is_grammar || self.relations.contains(&name);
         let is_repeat = goals.len() == 1 && heap.identical(clause.head, call);
-        if !is_certain
-            && (!is_finite
-                || is_repeat
-                || position > 0
-                || exits
-                    .chain((!is_first).then_some(clause))
-                    .any(|exit| self.may_commit(exit)))
-        {
+        let mut exits = exits.chain((!is_first).then_some(clause));
+        let may_be_meant = !is_finite || is_repeat || position > 0;
+        if !is_certain && (may_be_meant || exits.any(|exit| self.may_commit(exit))) {
             return None;
         }
         let is_unreached = |later: &Clause| later.goals.is_none() && !clash(heap, later.head, call);
@@ -150,20 +142,12 @@ impl Recursion<'_> {
                 "nothing stops this clause from calling itself",
                 "add a base case before it, and guard this clause with a test such as `N > 0`",
             )
-        } else if is_stuck
-            || !heap
-                .arguments(call)
-                .iter()
-                .all(|&argument| heap.is_variable(argument))
-        {
+        } else if is_stuck || !heap.places(call).all(|it| heap.is_variable(it)) {
             (
                 "it calls itself with the same input that it was given",
                 "pass on something smaller, such as the tail of the list or the next number",
             )
-        } else if clause
-            .goals
-            .is_some_and(|goals| goals.role == Role::Grammar)
-        {
+        } else if is_grammar {
             (
                 "it calls itself before it has read anything (left recursion)",
                 "read something first, as in `sum --> number, \"+\", sum`",
@@ -184,12 +168,8 @@ impl Recursion<'_> {
         } else {
             " once its answers run out"
         };
-        Some(clause.written().warn(
-            "endless_recursion",
-            call,
-            format!("the recursion in `{name}` cannot end{when}: {what}"),
-            help,
-        ))
+        let message = format!("the recursion in `{name}` cannot end{when}: {what}");
+        Some(clause.written().warn(KIND, call, message, help))
     }
 
     /// Every clause calls the predicate again, and it is not a loop that is run for its effects.
@@ -199,9 +179,7 @@ impl Recursion<'_> {
         let (mut has_effects, mut goes_on) = (false, false);
         for clause in clauses {
             let goals = conjuncts(heap, clause.body);
-            let position = goals
-                .iter()
-                .position(|&goal| heap.functor(goal) == Some(name))?;
+            let position = self.first_call(name, &goals)?;
             let is_plain = |builtin| {
                 is_output(self.m, builtin)
                     || !self.m.properties(builtin).evaluated().is_empty()
@@ -256,11 +234,7 @@ impl Recursion<'_> {
             "`{}` can never succeed: every clause is recursive, so there is no base case",
             indicator(self.m, name)
         );
-        Some(
-            clauses[0]
-                .written()
-                .warn("endless_recursion", first_call?, message, help),
-        )
+        Some(clauses[0].written().warn(KIND, first_call?, message, help))
     }
 
     /// `N > 0, M is N + 1` and then a call with `M`, where the other clauses are for fixed numbers.
@@ -283,9 +257,7 @@ impl Recursion<'_> {
             .arguments(clause.head)
             .iter()
             .position(|&argument| heap.identical(argument, count))?;
-        let position = rest
-            .iter()
-            .position(|&goal| heap.functor(goal) == Some(name))?;
+        let position = self.first_call(name, rest)?;
         let passed = heap.arguments(rest[position])[index];
         let is_behind = |base: &Clause| {
             heap.deref(heap.arguments(base.head)[index])
@@ -320,7 +292,7 @@ impl Recursion<'_> {
                 "`{}` stays true for ever; count the other way",
                 written.show(self.m, *guard)
             );
-            written.warn("endless_recursion", step, message, help)
+            written.warn(KIND, step, message, help)
         })
     }
 
@@ -340,7 +312,7 @@ impl Recursion<'_> {
                 let (start, second) = (indicator(self.m, start), indicator(self.m, second));
                 let message = format!("the recursion in `{start}` cannot end: it begins by calling `{second}`, which leads straight back to it");
                 let help = "define only one of them in terms of the other, or give the facts a name of their own";
-                clause.written().warn("endless_recursion", call, message, help)
+                clause.written().warn(KIND, call, message, help)
             })
         })
     }
@@ -375,16 +347,20 @@ impl Recursion<'_> {
             })
     }
 
+    fn first_call(&self, name: Functor, goals: &[Cell]) -> Option<usize> {
+        let is_call = |&goal: &Cell| self.m.heap.functor(goal) == Some(name);
+        goals.iter().position(is_call)
+    }
+
     /// Whether the clause might keep those after it from being tried.
     fn may_commit(&self, clause: &Clause) -> bool {
-        let mut names =
-            subterms(&self.m.heap, clause.body).filter_map(|place| self.m.heap.functor(place));
-        names.any(|name| {
+        let commits = |place| {
             matches!(
-                self.m.text(name.name),
-                "!" | "->" | "*->" | "throw" | "halt"
+                signature(self.m, place),
+                Some(("!" | "->" | "*->" | "throw" | "halt", _))
             )
-        })
+        };
+        subterms(&self.m.heap, clause.body).any(commits)
     }
 
     /// The goal's name and arity, unless it is one of the program's own.
@@ -403,38 +379,14 @@ fn relations(m: &Machine, program: &Program) -> HashSet<Functor> {
             .iter()
             .all(|&argument| heap.is_variable(argument) || heap.is_ground(argument))
     };
-    let is_test = |name: Functor| {
-        matches!(
-            m.text(name.name),
-            "true"
-                | "\\="
-                | "\\=="
-                | "=="
-                | "<"
-                | ">"
-                | "=<"
-                | ">="
-                | "=\\="
-                | "@<"
-                | "\\+"
-                | "not"
-        )
-    };
+    let tests = Vec::from_iter(r"true \= \== == < > =< >= =\= @< \+ not".split(' '));
+    let is_test = |name: Functor| tests.contains(&m.text(name.name));
     let mut relations: HashSet<Functor> = program.closed().map(|(name, _)| name).collect();
     // Facts that are asserted later are assumed to be ground, like the written ones.
-    let is_table = |predicate: &Predicate| {
-        predicate
-            .clauses
-            .iter()
-            .all(|clause| clause.goals.is_none())
-    };
-    relations.extend(
-        program
-            .predicates
-            .iter()
-            .filter(|entry| is_table(entry.1))
-            .map(|entry| *entry.0),
-    );
+    for (&name, predicate) in &program.predicates {
+        let has_only_facts = predicate.clauses.iter().all(|it| it.goals.is_none());
+        relations.extend(has_only_facts.then_some(name));
+    }
     let mut callers = HashMap::<Functor, Vec<Functor>>::default();
     let mut others = Vec::new();
     for (name, clauses) in program.closed() {

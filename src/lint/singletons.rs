@@ -1,7 +1,7 @@
 //! Variables that appear only once in a clause, and what each was probably meant to be.
 
 use crate::analysis::{Part, Written, subterms};
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::explain::advice::{capitalised, slips};
 use crate::machine::Machine;
 use crate::syntax::NamedVariable;
@@ -33,12 +33,8 @@ pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic>
             is_misspelling(name, &other.name) || is_pair && slips(name, &other.name).is_some()
         };
         // Two spellings of one name are one mistake, which is shown at the second.
-        if others
-            .iter()
-            .skip(index + 1)
-            .filter(is_near)
-            .any(is_singleton)
-        {
+        let later = others.iter().skip(index + 1);
+        if later.filter(is_near).any(is_singleton) {
             return None;
         }
         let guess = match others.iter().find(is_near) {
@@ -49,13 +45,11 @@ pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic>
         let help = guess.unwrap_or_else(|| {
             format!("look for a typo; if its value does not matter, write `_` or `_{name}`")
         });
-        let location = Location {
-            source: written.source.clone(),
-            span: variable.span,
-        };
+        let location = Location::new(written.source, variable.span);
         let message = format!("singleton variable `{name}`: it appears only once in this clause");
         Some(
-            Diagnostic::new(Severity::Warning, "singleton_variable", location, message)
+            location
+                .warning("singleton_variable", message)
                 .with_help(help),
         )
     };

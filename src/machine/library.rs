@@ -92,15 +92,6 @@ impl Library {
     /// Those of a builtin or of a public library predicate. Any other name has none.
     pub fn properties(&self, name: &str, arity: usize) -> Properties {
         match self.find_builtin(name, arity) {
-            // The rows of `builtins/compare.rs` state no properties.
-            Some(_) if name == "==" => Properties::new("iso, enquiry"),
-            Some(_)
-                if r"= \= unify_with_occurs_check subsumes_term \== @< @> @=< @>= compare"
-                    .split(' ')
-                    .any(|it| it == name) =>
-            {
-                Properties::new("iso")
-            }
             Some(id) => self.builtins()[id.0 as usize].properties,
             None => self
                 .exports()

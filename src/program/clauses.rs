@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+pub use super::index::End;
 use super::index::{Index, Link, NONE, Scope};
 use crate::atom::Atom;
 use crate::code::{Code, Procedure, SourceId};
@@ -90,12 +91,6 @@ impl Clause {
             .zip(arguments)
             .any(|(&mine, &theirs)| own.clashes(mine, terms, theirs))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
-    Front,
-    Back,
 }
 
 #[derive(Clone)]

@@ -6,10 +6,15 @@
 
 use std::iter::once_with;
 
-use super::End;
-
 use crate::collections::{Chunked, Table};
 use crate::term::{Cell, Terms};
+
+/// Where a clause is added: by `asserta/1` or by `assertz/1`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Front,
+    Back,
+}
 
 /// A position in a list of clauses.
 pub(super) type Link = u32;

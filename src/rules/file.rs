@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::diagnostic::{Diagnostic, Location, Severity, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::explain::advice::near_in_library;
 use crate::machine::{Library, Rules};
 use crate::syntax::{Position, Span, decode};
@@ -10,61 +10,39 @@ use crate::syntax::{Position, Span, decode};
 /// Reads `name/arity` words, separated by white space, with `%` comments.
 pub fn read_rules(library: &Library, name: &str, bytes: &[u8]) -> Result<Rules, Vec<Diagnostic>> {
     const MAX_MISTAKES: usize = 20;
-    let text = decode(bytes).map_err(|error| {
-        let location = Location {
-            source: Source::new(name, ""),
-            ..Location::default()
-        };
-        vec![Diagnostic::new(
-            Severity::Error,
-            "rules_file",
-            location,
-            error.to_string(),
-        )]
-    })?;
+    let unreadable =
+        |error| Location::new(&Source::new(name, ""), Span::default()).error("rules_file", error);
+    let text = decode(bytes).map_err(|error| vec![unreadable(error.to_string())])?;
     let source = Source::new(name, text);
     let (mut allowed, mut mistakes) = (HashSet::default(), Vec::new());
-    for (number, line) in (1..).zip(source.text.lines()) {
-        let mut end = Position {
-            line: number,
-            column: 1,
-        };
-        for piece in line
-            .split('%')
-            .next()
-            .unwrap_or_default()
-            .split_inclusive(char::is_whitespace)
-        {
-            let (word, start) = (piece.trim_end(), end);
-            end = start.after(piece.as_bytes());
-            match entry(library, word) {
-                Some(entry) => allowed.extend([entry]),
-                None if word.is_empty() || mistakes.len() == MAX_MISTAKES => {}
-                None => {
-                    let span = Span {
-                        start,
-                        end: start.after(word.as_bytes()),
-                    };
-                    mistakes.push(unknown_entry(
-                        library,
-                        word,
-                        Location {
-                            source: source.clone(),
-                            span,
-                        },
-                    ));
-                }
-            }
+    for (word, span) in words(&source.text) {
+        match entry(library, word) {
+            Some(entry) => allowed.extend([entry]),
+            None if mistakes.len() == MAX_MISTAKES => break,
+            None => mistakes.push(unknown_entry(library, word, Location::new(&source, span))),
         }
     }
-    if mistakes.is_empty() {
-        Ok(Rules {
-            name: name.into(),
-            allowed,
-        })
-    } else {
-        Err(mistakes)
+    let name = name.into();
+    mistakes
+        .is_empty()
+        .then_some(Rules { name, allowed })
+        .ok_or(mistakes)
+}
+
+/// The words of a text, outside its comments.
+fn words(text: &str) -> Vec<(&str, Span)> {
+    let mut words = Vec::new();
+    for (line, text) in (1..).zip(text.lines()) {
+        let code = text.split('%').next().unwrap_or_default();
+        let mut start = Position { line, column: 1 };
+        for piece in code.split_inclusive(char::is_whitespace) {
+            let word = piece.trim_end();
+            let end = start.after(word.as_bytes());
+            words.extend((!word.is_empty()).then_some((word, Span { start, end })));
+            start = start.after(piece.as_bytes());
+        }
     }
+    words
 }
 
 /// The builtin or library predicate that a word names. A comma or a full stop may follow it.
@@ -76,19 +54,15 @@ fn entry(library: &Library, word: &str) -> Option<(String, usize)> {
         name.strip_suffix('/').map(|nonterminal| (nonterminal, 2)),
     ];
     readings.into_iter().flatten().find_map(|(name, added)| {
-        let name = name
-            .strip_prefix('(')
-            .and_then(|name| name.strip_suffix(')'))
-            .unwrap_or(name);
-        let quoted = name
-            .strip_prefix('\'')
-            .and_then(|name| name.strip_suffix('\''));
-        let (name, arity) = (
-            quoted.map_or(name.into(), |name| name.replace("\\\\", "\\")),
-            usize::from(arity) + added,
-        );
+        let name = between('(', name, ')').unwrap_or(name);
+        let name = between('\'', name, '\'').map_or(name.into(), |name| name.replace("\\\\", "\\"));
+        let arity = usize::from(arity) + added;
         library.provides(&name, arity).then_some((name, arity))
     })
+}
+
+fn between(opening: char, text: &str, closing: char) -> Option<&str> {
+    text.strip_prefix(opening)?.strip_suffix(closing)
 }
 
 fn unknown_entry(library: &Library, word: &str, location: Location) -> Diagnostic {
@@ -102,5 +76,5 @@ fn unknown_entry(library: &Library, word: &str, location: Location) -> Diagnosti
         Some((name, arity)) => format!("did you mean `{name}/{arity}`?"),
         None => "list only builtin and library predicates: arithmetic functions and a program's own need no entry".into(),
     };
-    Diagnostic::new(Severity::Error, "rules_file", location, message).with_help(help)
+    location.error("rules_file", message).with_help(help)
 }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::analysis::{Found, Part, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Property;
-use crate::diagnostic::{Diagnostic, Location, Severity, diagnose};
+use crate::diagnostic::{Diagnostic, Location, diagnose};
 use crate::explain::advice::refusal;
 use crate::explain::explain_violation;
 use crate::machine::{Machine, Rules};
@@ -23,7 +23,7 @@ pub fn is_refused(m: &Machine, goal: Functor, is_directive: bool) -> bool {
 
 pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {
     let (message, help) = refusal(m, goal);
-    Diagnostic::new(Severity::Error, "permission_error", location, message).with_help(help)
+    location.error("permission_error", message).with_help(help)
 }
 
 #[derive(Clone, Default)]
@@ -67,7 +67,7 @@ pub fn check(m: &mut Machine, written: Written) {
     m.state::<Refusals>().pending.extend(found);
     if let Some(location) = hidden {
         let message = "the rules cannot follow a goal that is built inside a script's main goal";
-        let error = Diagnostic::new(Severity::Error, "permission_error", location, message);
+        let error = location.error("permission_error", message);
         diagnose(
             m,
             error.with_help("move it into a predicate, and name that here".to_owned()),

@@ -16,9 +16,9 @@ use rustyline::{
 };
 
 use super::SharedEngine;
-use super::queries::{PROMPT, is_blank};
 use crate::keyboard;
 
+pub const PROMPT: &str = "| ?- ";
 const HISTORY_ENTRIES: usize = 1000;
 
 pub struct Editor<'a, 'engine> {
@@ -142,5 +142,19 @@ impl Hinter for QueryHelper<'_, '_> {
         let before = line.strip_suffix('\n').filter(|_| at == line.len())?;
         let (query, last_line) = before.rsplit_once('\n')?;
         (last_line.trim().is_empty() && !is_blank(query)).then_some(FullStopHint)
+    }
+}
+
+/// Whether the text is only layout and finished comments.
+pub fn is_blank(mut text: &str) -> bool {
+    loop {
+        text = text.trim_start();
+        text = if text.starts_with('%') {
+            text.split_once('\n').map_or("", |(_, rest)| rest)
+        } else if let Some((_, rest)) = text.strip_prefix("/*").and_then(|it| it.split_once("*/")) {
+            rest
+        } else {
+            return text.is_empty();
+        };
     }
 }

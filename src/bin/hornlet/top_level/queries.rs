@@ -3,10 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use super::SharedEngine;
-use super::editor::Editor;
+pub use super::editor::PROMPT;
+use super::editor::{Editor, is_blank};
 use crate::{keyboard, screen};
-
-pub const PROMPT: &str = "| ?- ";
 
 pub enum Typed {
     Query(String),
@@ -90,18 +89,4 @@ impl<'a, 'engine> Queries<'a, 'engine> {
 fn may_end_query(line: &str) -> bool {
     let mut after_dots = line.split('.').skip(1);
     after_dots.any(|after| !after.starts_with(char::is_alphanumeric))
-}
-
-/// Whether the text is only layout and finished comments.
-pub fn is_blank(mut text: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        text = if text.starts_with('%') {
-            text.split_once('\n').map_or("", |(_, rest)| rest)
-        } else if let Some((_, rest)) = text.strip_prefix("/*").and_then(|it| it.split_once("*/")) {
-            rest
-        } else {
-            return text.is_empty();
-        };
-    }
 }
