@@ -7,6 +7,9 @@ use super::integer::{check_size, is_negative, narrow, on_integers, widen};
 use crate::error::{Result, Throw};
 use crate::term::Number::{self, Integer};
 
+/// Called between slow steps. It can end the work.
+pub(super) type Poll<'a> = &'a dyn Fn() -> Result<()>;
+
 pub(super) fn and(left: Number, right: Number) -> Result<Number> {
     on_integers(left, right, |a, b| Some(a & b), |a, b| Ok(a & b))
 }
@@ -62,12 +65,37 @@ pub(super) fn lsb(number: Number) -> Result<Number> {
 }
 
 pub(super) fn popcount(number: Number) -> Result<Number> {
+    Ok(Integer(natural(number)?.count_ones() as i64))
+}
+
+pub(super) fn getbit(number: Number, position: Number) -> Result<Number> {
+    let (number, position) = (natural(number)?, natural(position)?);
+    let is_set = usize::try_from(position).is_ok_and(|position| number.bit(position));
+    Ok(Integer(is_set.into()))
+}
+
+/// `powm`. Each step is slow for a large modulus, so `poll` comes between them.
+pub(super) fn modular_power([base, exponent, modulus]: [Number; 3], poll: Poll) -> Result<Number> {
+    let (base, exponent, modulus) = (natural(base)?, natural(exponent)?, positive(modulus)?);
+    let base = base % &modulus;
+    let mut power = UBig::ONE % &modulus;
+    for position in (0..exponent.bit_len()).rev() {
+        power = power.sqr() % &modulus;
+        if exponent.bit(position) {
+            power = power * &base % &modulus;
+        }
+        poll()?;
+    }
+    Ok(IBig::from(power).into())
+}
+
+fn natural(number: Number) -> Result<UBig> {
     let value = widen(number)?;
     if is_negative(&value) {
         let culprit = Number::from(value);
         return Err(Throw::domain_error("not_less_than_zero", culprit));
     }
-    Ok(Integer(value.unsigned_abs().count_ones() as i64))
+    Ok(value.unsigned_abs())
 }
 
 pub(super) fn positive(number: Number) -> Result<UBig> {

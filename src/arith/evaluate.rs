@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::{Function, function};
-use crate::atom::Atoms;
+use crate::atom::{Atom, Atoms, Functor};
 use crate::error::{Result, Throw};
 use crate::term::{Cell, Heap, Number, View};
 
@@ -15,6 +15,9 @@ const SMALL: usize = 48;
 
 /// The most words of big integers that one evaluation may hold on to, outside the heap.
 const MAX_HELD_WORDS: usize = 1 << 23;
+
+/// Functions of three arguments are evaluated by recursion, so they can be nested only so deep.
+const MAX_NESTING: usize = 8;
 
 type Unary = fn(Number) -> Result<Number>;
 type Binary = fn(Number, Number) -> Result<Number>;
@@ -38,6 +41,8 @@ struct Evaluator<'a> {
     heap: &'a Heap,
     atoms: &'a Atoms,
     poll: &'a dyn Fn() -> Result<()>,
+    /// How many functions of three arguments the expression is inside.
+    nesting: usize,
 }
 
 /// Evaluates an expression. `poll` is called between operations on big integers, which may be slow, and
@@ -52,27 +57,67 @@ pub fn evaluate(
     if let Some(value) = heap.deref(term).as_small() {
         return Ok(Number::Integer(value));
     }
-    let evaluator = Evaluator { heap, atoms, poll };
-    let mut allowance = SMALL;
-    match evaluator.small(term, &mut allowance)? {
-        Some(value) => Ok(value),
-        None => evaluator.large(term),
+    Evaluator {
+        heap,
+        atoms,
+        poll,
+        nesting: 0,
     }
+    .value(term)
 }
 
 impl Evaluator<'_> {
+    #[inline]
+    fn value(self, term: Cell) -> Result<Number> {
+        match self.small(term, &mut { SMALL })? {
+            Some(value) => Ok(value),
+            None => self.large(term),
+        }
+    }
+
+    #[cold]
+    fn three_values(self, operands: &[Cell]) -> Result<[Number; 3]> {
+        if self.nesting == MAX_NESTING {
+            return Err(Throw::representation_error("nested_powm"));
+        }
+        let inner = Self {
+            nesting: self.nesting + 1,
+            ..self
+        };
+        Ok([
+            inner.value(operands[0])?,
+            inner.value(operands[1])?,
+            inner.value(operands[2])?,
+        ])
+    }
+
+    /// A list of one code stands for it, so that `"a"` is 97. SWI-Prolog also has `[a]` and `pi()`.
+    #[cold]
+    fn other_node(self, term: Cell, functor: Functor) -> Result<Node> {
+        let heap = self.heap;
+        let inner = match (heap.split_list(term), heap.unpack(term, Atom::NO_ARGUMENTS)) {
+            (Some((head, tail)), _)
+                if heap.deref(tail) == Cell::NIL && !heap.deref(head).is_compound() =>
+            {
+                head
+            }
+            (_, Some([name])) => return Ok(Node::Unary(Ok, name)),
+            _ => return Err(Throw::type_error("evaluable", functor)),
+        };
+        let name = heap.atom(inner).filter(|_| self.atoms.is_swi());
+        Ok(name
+            .and_then(|name| code_of(self.atoms.text(name)))
+            .unwrap_or(Node::Unary(Ok, inner)))
+    }
+
     #[inline(always)]
     fn node(self, term: Cell) -> Result<Node> {
         let functor = match self.heap.view(term) {
             View::Number(number) => return self.checkpoint(number).map(Node::Value),
             View::Variable(_) => return Err(Throw::instantiation_error()),
             View::String => {
-                let character = self
-                    .heap
-                    .string(term)
-                    .and_then(|text| text.parse::<char>().ok());
-                let character = character.ok_or_else(|| Throw::type_error("evaluable", term))?;
-                return Ok(Node::Value(Number::Integer(u32::from(character).into())));
+                let code = self.heap.string(term).and_then(code_of);
+                return code.ok_or_else(|| Throw::type_error("evaluable", term));
             }
             View::Atom(name) => Cell::atom(name).to_functor(),
             View::Compound(functor) => functor,
@@ -82,16 +127,10 @@ impl Evaluator<'_> {
             Some(Function::Constant(value) | Function::Varying(value)) => Ok(Node::Value(value())),
             Some(Function::Unary(unary)) => Ok(Node::Unary(unary, arguments[0])),
             Some(Function::Binary(binary)) => Ok(Node::Binary(binary, arguments[0], arguments[1])),
-            // A list of one character code evaluates to that code, so `"a"` is 97.
-            None => match self.heap.split_list(term) {
-                Some((head, tail))
-                    if self.heap.deref(tail) == Cell::NIL
-                        && !self.heap.deref(head).is_compound() =>
-                {
-                    Ok(Node::Unary(Ok, head))
-                }
-                _ => Err(Throw::type_error("evaluable", functor)),
-            },
+            Some(Function::Ternary(ternary)) => {
+                ternary(self.three_values(arguments)?, self.poll).map(Node::Value)
+            }
+            None => self.other_node(term, functor),
         }
     }
 
@@ -187,6 +226,12 @@ impl Evaluator<'_> {
             };
         }
     }
+}
+
+/// The code of a text's only character.
+fn code_of(text: &str) -> Option<Node> {
+    let character: char = text.parse().ok()?;
+    Some(Node::Value(Number::Integer(u32::from(character).into())))
 }
 
 fn hold(held: &mut usize, value: &Number) -> Result<()> {

@@ -53,12 +53,15 @@ pub(super) fn apply_between_poles(number: Number, function: fn(f64) -> f64) -> R
     finite(if value.is_finite() { value } else { f64::NAN })
 }
 
-/// The integer that `round` picks. An integer is left as it is.
+/// The integer that `round` picks. An integer, an infinity or NaN is left as it is.
 #[inline]
 pub(super) fn to_integer(number: Number, round: fn(f64) -> f64) -> Result<Number> {
     let Float(value) = number else {
         return Ok(number);
     };
+    if !value.is_finite() {
+        return Ok(number);
+    }
     let whole = round(value);
     if whole.abs() < i64::MAX as f64 {
         return Ok(Integer(whole as i64));
@@ -138,5 +141,13 @@ pub(super) fn atan2(y: Number, x: Number) -> Result<Number> {
 }
 
 pub(super) fn copysign(magnitude: Number, sign: Number) -> Result<Number> {
-    apply(magnitude, |magnitude| magnitude.copysign(nearest(&sign)))
+    match magnitude {
+        Float(value) if value.is_infinite() => Ok(Float(value.copysign(nearest(&sign)))),
+        _ => apply(magnitude, |magnitude| magnitude.copysign(nearest(&sign))),
+    }
+}
+
+/// The float next to `from`, in the direction of `toward`.
+pub(super) fn next_toward(from: Number, toward: Number) -> Result<Number> {
+    apply(from, |from| libm::nextafter(from, nearest(&toward)))
 }

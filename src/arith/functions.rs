@@ -2,9 +2,9 @@
 
 use std::f64::consts;
 
-use self::Function::{Binary, Constant, Unary, Varying};
+use self::Function::{Binary, Constant, Ternary, Unary, Varying};
 use super::float::{apply, apply_between_poles, logarithm, to_integer};
-use super::{bits, float, integer, mixed, sources};
+use super::{bits, float, integer, mixed, sources, swi};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::error::Result;
 use crate::term::Cell;
@@ -18,6 +18,7 @@ pub enum Function {
     Varying(fn() -> Number),
     Unary(fn(Number) -> Result<Number>),
     Binary(fn(Number, Number) -> Result<Number>),
+    Ternary(fn([Number; 3], bits::Poll) -> Result<Number>),
 }
 
 impl Function {
@@ -26,6 +27,7 @@ impl Function {
             Constant(_) | Varying(_) => 0,
             Unary(_) => 1,
             Binary(_) => 2,
+            Ternary(_) => 3,
         }
     }
 }
@@ -72,6 +74,7 @@ static OTHERS: &[(&str, Function)] = &[
     ("round", Unary(|x| to_integer(x, f64::round))),
     ("floor", Unary(|x| to_integer(x, f64::floor))),
     ("ceiling", Unary(|x| to_integer(x, f64::ceil))),
+    ("ceil", Unary(|x| to_integer(x, f64::ceil))),
     ("float_integer_part", Unary(|x| apply(x, f64::trunc))),
     ("float_fractional_part", Unary(|x| apply(x, f64::fract))),
     ("sign", Unary(mixed::sign)),
@@ -80,12 +83,21 @@ static OTHERS: &[(&str, Function)] = &[
     ("lcm", Binary(mixed::lcm)),
     ("succ", Unary(integer::successor)),
     ("plus", Binary(mixed::add)),
+    ("inc", Unary(|x| mixed::add(x, Integer(1)))),
+    ("dec", Unary(|x| mixed::subtract(x, Integer(1)))),
+    ("getbit", Binary(bits::getbit)),
+    ("powm", Ternary(bits::modular_power)),
+    ("nexttoward", Binary(float::next_toward)),
+    ("eval", Unary(Ok)),
 
     ("exp", Unary(|x| apply(x, f64::exp))),
     ("log", Unary(|x| logarithm(x, f64::ln))),
     ("log2", Unary(|x| logarithm(x, f64::log2))),
     ("log10", Unary(|x| logarithm(x, f64::log10))),
     ("log", Binary(float::logarithm_to_base)),
+    ("erf", Unary(|x| apply(x, libm::erf))),
+    ("erfc", Unary(|x| apply(x, libm::erfc))),
+    ("lgamma", Unary(|x| apply(x, libm::lgamma))),
 
     ("sin", Unary(|x| apply(x, f64::sin))),
     ("cos", Unary(|x| apply(x, f64::cos))),
@@ -118,17 +130,39 @@ static OTHERS: &[(&str, Function)] = &[
     ("realtime", Varying(|| Integer(sources::calendar_time().as_secs() as i64))),
 ];
 
+/// In SWI-Prolog's dialect these are searched before [`COMMON`].
+static SWI_COMMON: &[(Functor, Function)] = &[
+    common("/", Binary(swi::divide)),
+    common("^", Binary(swi::power)),
+    common("**", Binary(swi::power)),
+    common("min", Binary(swi::minimum)),
+    common("max", Binary(swi::maximum)),
+];
+
+/// And these before [`OTHERS`].
+static SWI_OTHERS: &[(&str, Function)] = &[
+    ("inf", Constant(|| Float(f64::INFINITY))),
+    ("infinite", Constant(|| Float(f64::INFINITY))),
+    ("nan", Constant(|| Float(f64::NAN))),
+    ("atan2", Binary(swi::atan2)),
+    ("atan", Binary(swi::atan2)),
+];
+
 #[inline]
 pub fn function(atoms: &Atoms, functor: Functor) -> Option<Function> {
-    match COMMON.iter().find(|row| row.0 == functor) {
-        Some(row) => Some(row.1),
-        None => function_named(atoms.text(functor.name), functor.arity()),
+    let among = |rows: &[(Functor, Function)]| Some(rows.iter().find(|row| row.0 == functor)?.1);
+    let named = |rows| function_named(rows, atoms.text(functor.name), functor.arity());
+    if atoms.is_swi() {
+        (among(SWI_COMMON).or_else(|| among(COMMON)))
+            .or_else(|| named(SWI_OTHERS).or_else(|| named(OTHERS)))
+    } else {
+        among(COMMON).or_else(|| named(OTHERS))
     }
 }
 
-fn function_named(name: &str, arity: usize) -> Option<Function> {
+fn function_named(rows: &[(&str, Function)], name: &str, arity: usize) -> Option<Function> {
     let matches = |row: &&(&str, Function)| row.1.arity() == arity && row.0 == name;
-    OTHERS.iter().find(matches).map(|row| row.1)
+    rows.iter().find(matches).map(|row| row.1)
 }
 
 /// The name and arity of each evaluable functor.

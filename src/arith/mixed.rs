@@ -10,19 +10,27 @@ use super::integer::{self, check_size, is_negative, on_integers};
 use crate::error::Result;
 use crate::term::Number::{self, Big, Float, Integer};
 
-/// Compares by value, as `<` and `=:=` do.
+/// Like [`order`], where NaN does not matter.
 #[inline]
 pub fn compare(left: &Number, right: &Number) -> Ordering {
-    match (left, right) {
+    order(left, right).unwrap_or(Ordering::Equal)
+}
+
+/// Compares by value, as `<` and `=:=` do. NaN has no place in the order.
+#[inline]
+pub fn order(left: &Number, right: &Number) -> Option<Ordering> {
+    Some(match (left, right) {
         (Integer(left), Integer(right)) => left.cmp(right),
         (Big(left), Big(right)) => left.cmp(right),
         (Big(left), Integer(_)) => left.cmp(&IBig::ZERO),
         (Integer(_), Big(right)) => IBig::ZERO.cmp(right),
-        _ => (nearest(left).partial_cmp(&nearest(right))).unwrap_or(Ordering::Equal),
-    }
+        (Big(_), Float(right)) if right.is_infinite() => 0f64.partial_cmp(right)?,
+        (Float(left), Big(_)) if left.is_infinite() => left.partial_cmp(&0.0)?,
+        _ => nearest(left).partial_cmp(&nearest(right))?,
+    })
 }
 
-fn either_is_float(left: &Number, right: &Number) -> bool {
+pub(super) fn either_is_float(left: &Number, right: &Number) -> bool {
     matches!((left, right), (Float(_), _) | (_, Float(_)))
 }
 
@@ -71,6 +79,7 @@ pub(super) fn power(base: Number, exponent: Number) -> Result<Number> {
 
 pub(super) fn negate(number: Number) -> Result<Number> {
     match number {
+        Float(value) if value.is_nan() => Ok(number),
         Float(value) => Ok(Float(-value)),
         _ => subtract(Integer(0), number),
     }

@@ -1,26 +1,29 @@
 //! Evaluation (ISO 8.6), comparison of values (ISO 8.7), and the reversible `succ/2` and `plus/3`.
 
-use std::cmp::Ordering;
-
-use crate::arith::{self, add, subtract};
+use crate::arith::{add, subtract};
+use crate::code::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("is", Pure, &Det(is)).is("iso, meta(?, expr)"),
-    Builtin::public("=:=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_eq())))
+    Builtin::public("=:=", Pure, &Det(|m, sides| compare(m, sides, Equal)))
         .is("iso, meta(expr, expr)"),
-    Builtin::public("=\\=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ne())))
+    Builtin::public("=\\=", Pure, &Det(|m, sides| compare(m, sides, NotEqual)))
         .is("iso, meta(expr, expr)"),
-    Builtin::public("<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_lt())))
+    Builtin::public("<", Pure, &Det(|m, sides| compare(m, sides, Less)))
         .is("iso, meta(expr, expr)"),
-    Builtin::public(">", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_gt())))
+    Builtin::public(">", Pure, &Det(|m, sides| compare(m, sides, Greater)))
         .is("iso, meta(expr, expr)"),
-    Builtin::public("=<", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_le())))
+    Builtin::public("=<", Pure, &Det(|m, sides| compare(m, sides, LessOrEqual)))
         .is("iso, meta(expr, expr)"),
-    Builtin::public(">=", Pure, &Det(|m, sides| Ok(order(m, sides)?.is_ge())))
-        .is("iso, meta(expr, expr)"),
+    Builtin::public(
+        ">=",
+        Pure,
+        &Det(|m, sides| compare(m, sides, GreaterOrEqual)),
+    )
+    .is("iso, meta(expr, expr)"),
     Builtin::public("succ", Pure, &Det(succ)),
     Builtin::public("plus", Pure, &Det(plus)),
 ];
@@ -31,9 +34,9 @@ fn is(m: &mut Machine, [result, expression]: [Cell; 2]) -> Result<bool> {
     m.unify_number(result, &value)
 }
 
-fn order(m: &Machine, [left, right]: [Cell; 2]) -> Result<Ordering> {
+fn compare(m: &Machine, [left, right]: [Cell; 2], comparison: Comparison) -> Result<bool> {
     let left = m.value_of(left)?;
-    Ok(arith::compare(&left, &m.value_of(right)?))
+    Ok(comparison.holds(&left, &m.value_of(right)?))
 }
 
 /// `succ(?Natural, ?Next)`.

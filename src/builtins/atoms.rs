@@ -1,9 +1,10 @@
 //! Atoms and numbers as text (ISO 8.16). Lengths count characters, not bytes.
 
+use std::borrow::Cow;
+
 use super::text::Unit::{self, Character, Code};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
-use crate::syntax;
 use crate::term::{Cell, ListEnd, Number};
 
 #[rustfmt::skip]
@@ -20,41 +21,53 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("downcase_atom", Pure, &Det(|m, terms| recase(m, terms, str::to_lowercase))),
     Builtin::public("atomic_list_concat", Pure, &Det(concatenate_list)),
     Builtin::public("atomic_list_concat", Pure, &Det(join_or_split)),
+    Builtin::internal("require_atom_text", Pure, &Det(|m, [atom]| m.expect_atom_text(atom).map(|_| true))),
     Builtin::internal("concatenate_atoms", Pure, &Det(concatenate_atoms)),
 ];
 
 /// `atom_length(+Atom, ?Length)`. ISO 8.16.1.
 fn atom_length(m: &mut Machine, [atom, length]: [Cell; 2]) -> Result<bool> {
-    let atom = m.expect_atom(atom)?;
+    let count = match m.is_swi() {
+        true => m.text_length(atom)?,
+        false => m.atoms.length(m.expect_atom(atom)?),
+    };
     m.optional(length, Machine::expect_natural)?;
-    m.unify_count(length, m.atoms.length(atom))
+    m.unify_count(length, count)
 }
 
 /// `atom_concat/3` when it has at most one answer. ISO 8.16.2.
 fn concatenate_atoms(m: &mut Machine, [start, end, whole]: [Cell; 3]) -> Result<bool> {
-    let text = |term| {
-        m.optional(term, |m, term| {
-            Ok(m.atoms.shared_text(m.expect_atom(term)?))
-        })
+    let text = |term: Cell| {
+        (!term.is_variable())
+            .then(|| Ok(m.expect_atom_text(term)?.0))
+            .transpose()
     };
-    let (unknown, rest) = match (text(start)?, text(end)?, text(whole)?) {
-        (Some(start), Some(end), _) => {
-            m.reserve(2 * (start.len() + end.len()))?;
-            (whole, Some([start, end].concat()))
-        }
+    let texts: [Result<Option<Cow<str>>>; 3] = [start, end, whole].map(text);
+    let [first, second, both] = texts;
+    let (unknown, rest) = match (first?, second?, both?) {
+        (Some(start), Some(end), _) => (whole, Some([start, end].concat())),
         (Some(start), None, Some(whole)) => (end, whole.strip_prefix(&*start).map(String::from)),
         (None, Some(end), Some(whole)) => (start, whole.strip_suffix(&*end).map(String::from)),
         _ => return Err(Throw::instantiation_error()),
     };
-    rest.map_or(Ok(false), |rest| m.unify_long_atom(unknown, &rest))
+    let Some(rest) = rest else {
+        return Ok(false);
+    };
+    m.reserve(2 * rest.len())?;
+    m.unify_atom_text(unknown, &rest)
 }
 
 /// `atom_chars(?Atom, ?List)` and `atom_codes/2`. ISO 8.16.4 and 8.16.5.
 fn spell_atom(m: &mut Machine, [atom, list]: [Cell; 2], unit: Unit) -> Result<bool> {
-    match (m.optional(atom, Machine::expect_atom)?, unit.read(m, list)?) {
-        (Some(atom), _) => unit.unify(m, list, &m.atoms.shared_text(atom)),
-        (None, Some(text)) => m.unify_long_atom(atom, &text),
-        (None, None) => Err(Throw::instantiation_error()),
+    if atom.is_variable() {
+        let text = unit.read(m, list)?.ok_or_else(Throw::instantiation_error)?;
+        return m.unify_long_atom(atom, &text);
+    }
+    let text = m.expect_atom_text(atom)?.0.into_owned();
+    match unit.read(m, list) {
+        Ok(Some(given)) => Ok(given == text),
+        Err(error) if !m.is_swi() => Err(error),
+        _ => unit.unify(m, list, &text),
     }
 }
 
@@ -74,11 +87,11 @@ fn spell_number(m: &mut Machine, [number, list]: [Cell; 2], unit: Unit) -> Resul
         m.optional(number, Machine::expect_number)?,
         unit.read(m, list)?,
     ) {
-        (_, Some(text)) => match syntax::read_number(&text) {
+        (_, Some(text)) => match m.dialect.read_number(&text) {
             Some(value) => m.unify_number(number, &value),
             None => Err(Throw::syntax_error("illegal_number")),
         },
-        (Some(number), None) => unit.unify(m, list, &syntax::number_text(&number)),
+        (Some(number), None) => unit.unify(m, list, &m.dialect.number_text(&number)),
         (None, None) => Err(Throw::instantiation_error()),
     }
 }
@@ -95,32 +108,46 @@ fn name(m: &mut Machine, [atomic, codes]: [Cell; 2]) -> Result<bool> {
         return Code.unify(m, codes, &text);
     }
     let text = m.expect_text(codes)?;
-    match bare_number(&text) {
+    match bare_number(m, &text) {
         Some(number) => m.unify_number(atomic, &number),
         None => m.unify_long_atom(atomic, &text),
     }
 }
 
 /// The number, if the text is nothing else: no layout, but perhaps a sign.
-pub(super) fn bare_number(text: &str) -> Option<Number> {
+fn bare_number(m: &Machine, text: &str) -> Option<Number> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     if !digits.starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
-    syntax::read_number(text.strip_prefix('+').unwrap_or(text))
+    m.dialect
+        .read_number(text.strip_prefix('+').unwrap_or(text))
+}
+
+/// Likewise, but in either dialect it may be `1e3`, as other languages write a float in data.
+pub(super) fn number_in_data(m: &Machine, text: &str) -> Option<Number> {
+    bare_number(m, text).or_else(|| {
+        let (digits, exponent) = text
+            .split_once(['e', 'E'])
+            .filter(|_| !text.contains('.'))?;
+        let float = bare_number(m, &format!("{digits}.0e{exponent}"))?;
+        matches!(float, Number::Float(_)).then_some(float)
+    })
 }
 
 /// `atom_number(?Atom, ?Number)`: fails if the atom is not a number.
 fn atom_number(m: &mut Machine, [atom, number]: [Cell; 2]) -> Result<bool> {
     match m.known_text(atom)? {
-        Some(text) => bare_number(&text).map_or(Ok(false), |value| m.unify_number(number, &value)),
-        None => m.unify_long_atom(atom, &syntax::number_text(&m.expect_number(number)?)),
+        Some(text) => {
+            number_in_data(m, &text).map_or(Ok(false), |value| m.unify_number(number, &value))
+        }
+        None => m.unify_long_atom(atom, &m.dialect.number_text(&m.expect_number(number)?)),
     }
 }
 
 /// `upcase_atom(+Text, -Atom)` and `downcase_atom/2`.
 fn recase(m: &mut Machine, [text, atom]: [Cell; 2], convert: fn(&str) -> String) -> Result<bool> {
-    m.unify_long_atom(atom, &convert(&m.expect_text(text)?))
+    m.unify_atom_text(atom, &convert(&m.expect_text(text)?))
 }
 
 /// `atomic_list_concat(+Parts, ?Atom)`.

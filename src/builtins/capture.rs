@@ -10,10 +10,15 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("end_capture", Access::Pure, &Det(end_capture)),
 ];
 
+enum Form {
+    Atom,
+    String,
+    List(Unit),
+}
+
 /// `atom(A)`, `string(S)`, `codes(C)`, `chars(C)`, or one of the last two with a tail.
 pub(super) struct TermSink {
-    /// `None` for an atom.
-    unit: Option<Unit>,
+    form: Form,
     result: Cell,
     tail: Cell,
 }
@@ -21,15 +26,16 @@ pub(super) struct TermSink {
 impl TermSink {
     pub(super) fn of(m: &Machine, term: Cell) -> Option<Self> {
         let functor = m.heap.functor(term)?;
-        let unit = match (m.text(functor.name), functor.arity()) {
-            ("atom", 1) => None,
-            ("string", 1) | ("codes", 1 | 2) => Some(Unit::Code),
-            ("chars", 1 | 2) => Some(Unit::Character),
+        let form = match (m.text(functor.name), functor.arity()) {
+            ("atom", 1) => Form::Atom,
+            ("string", 1) if m.is_swi() => Form::String,
+            ("string", 1) | ("codes", 1 | 2) => Form::List(Unit::Code),
+            ("chars", 1 | 2) => Form::List(Unit::Character),
             _ => return None,
         };
         let arguments = m.heap.arguments(term);
         Some(Self {
-            unit,
+            form,
             result: arguments[0],
             tail: *arguments.get(1).unwrap_or(&Cell::NIL),
         })
@@ -43,8 +49,10 @@ impl TermSink {
     }
 
     pub(super) fn receive(self, m: &mut Machine, text: &str) -> Result<bool> {
-        let Some(unit) = self.unit else {
-            return m.unify_long_atom(self.result, text);
+        let unit = match self.form {
+            Form::Atom => return m.unify_long_atom(self.result, text),
+            Form::String => return m.unify_string(self.result, text),
+            Form::List(unit) => unit,
         };
         m.reserve_cells(3 * text.len())?;
         let elements: Vec<Cell> = text

@@ -1,13 +1,14 @@
 //! Reading terms (ISO 8.14.1), from a stream or from a text.
 
+use super::flags::available;
 use super::streams::{Content, split_stream};
-use super::text::Unit;
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::stream::StreamId;
 use crate::syntax::{
-    Bookmark, NamedVariable, Reader, SyntaxError, WriteOptions, clause_length, read_whole,
+    Bookmark, DoubleQuotes, NamedVariable, Reader, SyntaxError, WriteOptions, clause_length,
+    read_whole,
 };
 use crate::term::Cell;
 
@@ -23,6 +24,11 @@ pub(super) const TABLE: &[Builtin] = &[
     ),
     Builtin::public("atom_to_term", Access::Pure, &Det(atom_to_term)),
     Builtin::public("term_to_atom", Access::Pure, &Det(term_to_atom)),
+    Builtin::public(
+        "term_string",
+        Access::Pure,
+        &Det(|m, [term, string]| term_string(m, [term, string, Cell::NIL])),
+    ),
     Builtin::public("term_string", Access::Pure, &Det(term_string)),
 ];
 
@@ -33,6 +39,63 @@ enum Report {
     Names,
     Singletons,
 }
+
+#[derive(Default)]
+struct Options {
+    /// Each with the term that is to receive its answer.
+    reports: Vec<(Report, Cell)>,
+    double_quotes: Option<DoubleQuotes>,
+    fails_on_error: bool,
+}
+
+impl Options {
+    fn of(m: &Machine, list: Cell) -> Result<Self> {
+        use DoubleQuotes::{Atom, Chars, Codes, String};
+        const QUOTES: &[(&str, DoubleQuotes)] = &[
+            ("codes", Codes),
+            ("chars", Chars),
+            ("atom", Atom),
+            ("string", String),
+        ];
+        const ON_ERROR: &[(&str, bool)] = &[("error", false), ("fail", true), ("quiet", true)];
+        let mut options = Self::default();
+        for option in m.expect_options(list, "read_option")? {
+            let mut report = |report| options.reports.push((report, option.value));
+            match m.text(option.name) {
+                "variables" => report(Report::Variables),
+                "variable_names" => report(Report::Names),
+                "singletons" => report(Report::Singletons),
+                "double_quotes" => {
+                    options.double_quotes = Some(available(m, option.choice(m, QUOTES)?))
+                }
+                "syntax_errors" => options.fails_on_error = option.choice(m, ON_ERROR)?,
+                _ => return Err(option.invalid()),
+            }
+        }
+        Ok(options)
+    }
+
+    /// Reads with these options, and unifies `term` with what is read.
+    fn read(
+        self,
+        m: &mut Machine,
+        term: Cell,
+        read: impl FnOnce(&mut Machine) -> Result<Attempt>,
+    ) -> Result<bool> {
+        let usual = m.dialect.double_quotes;
+        m.dialect.double_quotes = self.double_quotes.unwrap_or(usual);
+        let attempt = read(m);
+        m.dialect.double_quotes = usual;
+        match attempt? {
+            Ok(read) => deliver(m, read, term, &self.reports),
+            Err(_) if self.fails_on_error => Ok(false),
+            Err(message) => Err(Throw::syntax_error(message)),
+        }
+    }
+}
+
+/// What was read, or else the message of the syntax error.
+type Attempt = std::result::Result<Read, String>;
 
 /// A term, and its named variables.
 type Read = (Cell, Vec<NamedVariable>);
@@ -48,30 +111,29 @@ impl Machine {
 fn read<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, [term]) = split_stream(arguments);
     let id = m.expect_input(stream, Content::Text)?;
-    let (found, _) = from_stream(m, id)?;
-    m.unify(term, found)
+    Options::default().read(m, term, |m| from_stream(m, id))
 }
 
 /// `read_term(+Stream, ?Term, +Options)`.
 fn read_term<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, [term, options]) = split_stream(arguments);
-    let reports = reports(m, options)?;
+    let options = Options::of(m, options)?;
     let id = m.expect_input(stream, Content::Text)?;
-    let read = from_stream(m, id)?;
-    deliver(m, read, term, &reports)
+    options.read(m, term, |m| from_stream(m, id))
 }
 
 /// `read_term_from_atom(+Text, ?Term, +Options)`: the full stop is optional.
 fn read_term_from_atom(m: &mut Machine, [text, term, options]: [Cell; 3]) -> Result<bool> {
-    let reports = reports(m, options)?;
-    let read = from_text(m, text)?;
-    deliver(m, read, term, &reports)
+    Options::of(m, options)?.read(m, term, |m| from_text(m, text))
 }
 
 /// `atom_to_term(+Text, ?Term, ?Names)`.
 fn atom_to_term(m: &mut Machine, [text, term, names]: [Cell; 3]) -> Result<bool> {
-    let read = from_text(m, text)?;
-    deliver(m, read, term, &[(Report::Names, names)])
+    let options = Options {
+        reports: vec![(Report::Names, names)],
+        ..Options::default()
+    };
+    options.read(m, term, |m| from_text(m, text))
 }
 
 /// `term_to_atom(?Term, ?Atom)`: reads if `Atom` is bound, and otherwise writes.
@@ -83,26 +145,29 @@ fn term_to_atom(m: &mut Machine, [term, atom]: [Cell; 2]) -> Result<bool> {
     m.unify_long_atom(atom, &text)
 }
 
-/// `term_string(?Term, ?Codes)`: likewise.
-fn term_string(m: &mut Machine, [term, codes]: [Cell; 2]) -> Result<bool> {
-    if !codes.is_variable() {
-        return read_term_from_atom(m, [codes, term, Cell::NIL]);
+/// `term_string(?Term, ?String, +Options)`: likewise, with options for whichever it does.
+fn term_string(m: &mut Machine, [term, string, options]: [Cell; 3]) -> Result<bool> {
+    if !string.is_variable() {
+        return read_term_from_atom(m, [string, term, options]);
     }
-    let text = m.term_text(term, WriteOptions::quoted())?;
-    Unit::Code.unify(m, codes, &text)
+    let defaults = ["quoted", "numbervars"]
+        .map(|name| m.heap.new_compound(m.atoms.intern(name), &[Cell::TRUE]));
+    let options = m.heap.new_partial_list(defaults, options);
+    let text = m.term_text(term, m.expect_write_options(options)?)?;
+    m.unify_string(string, &text)
 }
 
-fn from_stream(m: &mut Machine, id: StreamId) -> Result<Read> {
+fn from_stream(m: &mut Machine, id: StreamId) -> Result<Attempt> {
     let max_bytes = m.max_input_bytes();
     let (text, start) = m.streams.reading(id).clause_text(&m.dialect, max_bytes)?;
     m.heap.spend(text.len());
-    let mut reader = Reader::resume(&text, Bookmark { offset: 0, ..start });
+    let mut reader = Reader::resume(&text, Bookmark { offset: 0, ..start }).strict();
     match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
-        Ok(Some(read)) => Ok((read.term, read.variables)),
+        Ok(Some(read)) => Ok(Ok((read.term, read.variables))),
         Ok(None) => {
             // Only layout was left. This moves the stream past its end.
             m.streams.reading(id).get_char()?;
-            Ok((Atom::END_OF_FILE.into(), Vec::new()))
+            Ok(Ok((Atom::END_OF_FILE.into(), Vec::new())))
         }
         Err(error) => {
             if clause_length(&text, &m.dialect).is_none() {
@@ -113,7 +178,7 @@ fn from_stream(m: &mut Machine, id: StreamId) -> Result<Read> {
                 .streams
                 .settings(id)
                 .and_then(|settings| settings.file_name.as_deref());
-            Err(Throw::syntax_error(format!(
+            Ok(Err(format!(
                 "{}:{error}; {}",
                 file.unwrap_or("user_input"),
                 error.help
@@ -122,30 +187,22 @@ fn from_stream(m: &mut Machine, id: StreamId) -> Result<Read> {
     }
 }
 
-fn from_text(m: &mut Machine, text: Cell) -> Result<Read> {
-    let text = m.expect_text(text)?;
+fn from_text(m: &mut Machine, text: Cell) -> Result<Attempt> {
+    let text = match text {
+        Cell::NIL => "[]".into(),
+        _ => m.expect_text(text)?,
+    };
+    if m.is_swi() && text.trim().is_empty() {
+        return Ok(Ok((Atom::END_OF_FILE.into(), Vec::new())));
+    }
     if text.len() > m.max_input_bytes() {
         return Err(Throw::out_of_memory());
     }
     m.heap.spend(text.len());
     match read_whole(&text, &mut m.heap, &mut m.atoms, &m.dialect) {
-        Ok(read) => Ok((read.term, read.variables)),
-        Err(SyntaxError { message, help, .. }) => {
-            Err(Throw::syntax_error(format!("{message}; {help}")))
-        }
+        Ok(read) => Ok(Ok((read.term, read.variables))),
+        Err(SyntaxError { message, help, .. }) => Ok(Err(format!("{message}; {help}"))),
     }
-}
-
-/// Each option, with the term that is to receive its answer.
-fn reports(m: &Machine, options: Cell) -> Result<Vec<(Report, Cell)>> {
-    let options = m.expect_options(options, "read_option")?;
-    let reports = options.iter().map(|option| match m.text(option.name) {
-        "variables" => Ok((Report::Variables, option.value)),
-        "variable_names" => Ok((Report::Names, option.value)),
-        "singletons" => Ok((Report::Singletons, option.value)),
-        _ => Err(option.invalid()),
-    });
-    reports.collect()
 }
 
 fn deliver(

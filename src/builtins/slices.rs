@@ -1,9 +1,11 @@
-//! The search behind `sub_atom/5` (ISO 8.16.3). The library enumerates answers by advancing a cursor.
+//! The search behind `sub_atom/5` (ISO 8.16.3) and `sub_string/5`. The library enumerates answers by
+//! advancing a cursor.
 //!
 //! The cursor holds byte offsets as well as counts of characters, so each answer takes time only for
 //! its own length, even outside ASCII. It advances before an answer is returned, so the last answer
 //! leaves no choice point.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::atom::Atom;
@@ -72,36 +74,33 @@ impl Slice {
 }
 
 /// What the caller's arguments say about the slice, in characters.
-struct Wanted {
-    text: Arc<str>,
-    total: usize,
+struct Wanted<'m> {
+    text: Cow<'m, str>,
     start: Option<usize>,
     end: Option<usize>,
     length: Option<usize>,
-    part: Option<Atom>,
+    part: Option<Cow<'m, str>>,
 }
 
-impl Wanted {
-    /// Returns `None` if the numbers cannot fit the atom. Unification detects any other conflict.
-    fn read(m: &Machine, [atom, before, length, after, part]: [Cell; 5]) -> Result<Option<Self>> {
-        let atom = m.expect_atom(atom)?;
-        let part = m.optional(part, Machine::expect_atom)?;
+impl<'m> Wanted<'m> {
+    /// Returns `None` if the numbers cannot fit the text. Unification detects any other conflict.
+    fn read(
+        m: &'m Machine,
+        [whole, before, length, after, part]: [Cell; 5],
+    ) -> Result<Option<Self>> {
+        let (text, total) = m.expect_atom_text(whole)?;
+        let part = (!part.is_variable()).then(|| m.expect_atom_text(part));
+        let (part, part_length) = part.transpose()?.unzip();
         let count = |term| m.optional(term, Machine::expect_natural);
         let (before, length, after) = (count(before)?, count(length)?, count(after)?);
-        let length = part.map(|part| m.atoms.length(part)).or(length);
-        let total = m.atoms.length(atom);
-        if [before, length, after]
-            .into_iter()
-            .flatten()
-            .fold(0, usize::saturating_add)
-            > total
-        {
+        let length = part_length.or(length);
+        let known = [before, length, after].into_iter().flatten();
+        if known.fold(0, usize::saturating_add) > total {
             return Ok(None);
         }
         let end = after.map(|after| total - after);
         Ok(Some(Self {
-            text: m.atoms.shared_text(atom),
-            total,
+            text,
             start: before.or(end.zip(length).map(|(end, length)| end - length)),
             end: end.or(before.zip(length).map(|(start, length)| start + length)),
             length,
@@ -109,21 +108,9 @@ impl Wanted {
         }))
     }
 
-    fn first(&self, m: &mut Machine) -> Option<Slice> {
-        if let (Some(part), None) = (self.part, self.start) {
-            return self.search(m, part, Offset::default());
-        }
-        let start = self.start.unwrap_or(0);
-        let end = self.end.or(self.length).unwrap_or(start);
-        Some(Slice {
-            start: self.locate(m, start),
-            end: self.locate(m, end),
-        })
-    }
-
     fn next(&self, m: &Machine, Slice { start, end }: Slice) -> Option<Slice> {
         let step = |offset: Offset| offset.step(&self.text);
-        let (start, end) = match (self.start, self.end, self.length, self.part) {
+        let (start, end) = match (self.start, self.end, self.length, &self.part) {
             (Some(_), Some(_), _, _) => return None,
             (_, _, _, Some(part)) => return self.search(m, part, step(start)?),
             (_, _, Some(_), _) => (step(start)?, step(end)?),
@@ -137,8 +124,8 @@ impl Wanted {
         Some(Slice { start, end })
     }
 
-    fn search(&self, m: &Machine, part: Atom, from: Offset) -> Option<Slice> {
-        let (rest, part) = (&self.text[from.bytes..], m.text(part));
+    fn search(&self, m: &Machine, part: &str, from: Offset) -> Option<Slice> {
+        let rest = &self.text[from.bytes..];
         let found = rest.find(part);
         m.heap
             .spend((found.unwrap_or(rest.len()) + part.len()) / size_of::<Cell>());
@@ -148,18 +135,34 @@ impl Wanted {
             end: start.past(part),
         })
     }
+}
 
-    /// The offset after so many characters.
-    fn locate(&self, m: &mut Machine, characters: usize) -> Offset {
-        let mut bytes = characters;
-        if self.total != self.text.len() {
-            bytes = m.state::<Bookmark>().move_to(&self.text, characters);
+/// The offset after so many characters of an atom, a string or a number.
+fn locate(m: &mut Machine, whole: Cell, characters: usize) -> Offset {
+    let bytes = match whole.as_atom() {
+        Some(atom) if m.atoms.length(atom) != m.text(atom).len() => {
+            let text = m.atoms.shared_text(atom);
+            m.state::<Bookmark>().move_to(&text, characters)
         }
-        Offset { characters, bytes }
+        None if m.heap.is_string(whole) => m.heap.string_offset(whole, characters),
+        _ => characters,
+    };
+    Offset { characters, bytes }
+}
+
+/// The character of any text that has `index` others before it.
+pub(super) fn character_at(m: &mut Machine, text: Cell, index: usize) -> Result<Option<char>> {
+    match m.expect_atom_text(text) {
+        Ok((_, length)) if index < length && text != Cell::NIL => {
+            let offset = locate(m, text, index).bytes;
+            Ok(m.expect_atom_text(text)?.0[offset..].chars().next())
+        }
+        Ok(_) => Ok(None),
+        Err(_) => Ok(m.expect_text(text)?.chars().nth(index)),
     }
 }
 
-/// The last offset that was looked up in a text that is not ASCII. Resuming from it makes a loop over
+/// The last offset that was looked up in an atom that is not ASCII. Resuming from it makes a loop over
 /// positions linear.
 #[derive(Clone, Default)]
 struct Bookmark {
@@ -190,30 +193,44 @@ impl Bookmark {
     }
 }
 
-/// `first_slice(+Atom, ?Before, ?Length, ?After, ?Part, -Cursor)`.
+/// `first_slice(+Whole, ?Before, ?Length, ?After, ?Part, -Cursor)`.
 fn first_slice(m: &mut Machine, [query @ .., cursor]: [Cell; 6]) -> Result<bool> {
-    let slice = Wanted::read(m, query)?.and_then(|wanted| wanted.first(m));
+    let Some(wanted) = Wanted::read(m, query)? else {
+        return Ok(false);
+    };
+    let slice = match (&wanted.part, wanted.start) {
+        (Some(part), None) => wanted.search(m, part, Offset::default()),
+        _ => {
+            let start = wanted.start.unwrap_or(0);
+            let end = wanted.end.or(wanted.length).unwrap_or(start);
+            let [start, end] = [start, end].map(|characters| locate(m, query[0], characters));
+            Some(Slice { start, end })
+        }
+    };
     Slice::unify(slice, m, cursor)
 }
 
-/// `next_slice(+Atom, ?Before, ?Length, ?After, ?Part, +Cursor, -Next)`.
+/// `next_slice(+Whole, ?Before, ?Length, ?After, ?Part, +Cursor, -Next)`.
 fn next_slice(m: &mut Machine, [query @ .., cursor, next]: [Cell; 7]) -> Result<bool> {
     let slice = Wanted::read(m, query)?.and_then(|wanted| wanted.next(m, Slice::read(m, cursor)));
     Slice::unify(slice, m, next)
 }
 
-/// `take_slice(+Atom, ?Before, ?Length, ?After, ?Part, +Cursor)`.
+/// `take_slice(+Kind, +Whole, ?Before, ?Length, ?After, ?Part, +Cursor)`. `Kind` is `atom` or `string`.
 fn take_slice(
     m: &mut Machine,
-    [atom, before, length, after, part, cursor]: [Cell; 6],
+    [kind, whole, before, length, after, part, cursor]: [Cell; 7],
 ) -> Result<bool> {
-    let (atom, Slice { start, end }) = (m.expect_atom(atom)?, Slice::read(m, cursor));
-    let text = &m.atoms.shared_text(atom)[start.bytes..end.bytes];
+    const ATOM: Cell = Cell::atom(Atom::known("atom"));
+    let Slice { start, end } = Slice::read(m, cursor);
+    let (text, total) = m.expect_atom_text(whole)?;
+    let text = text[start.bytes..end.bytes].to_owned();
     Ok(m.unify_count(before, start.characters)?
         && m.unify_count(length, end.characters - start.characters)?
-        && m.unify_count(after, m.atoms.length(atom) - end.characters)?
+        && m.unify_count(after, total - end.characters)?
         && match m.heap.atom(part) {
             Some(part) => m.text(part) == text,
-            None => m.unify_long_atom(part, text)?,
+            None if kind == ATOM => m.unify_atom_text(part, &text)?,
+            None => m.unify_string(part, &text)?,
         })
 }

@@ -1,8 +1,9 @@
-//! Text in its several forms: atoms, numbers, lists of characters and lists of codes.
+//! Text in its several forms: atoms, strings, numbers, lists of characters and lists of codes.
+
+use std::borrow::Cow;
 
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
-use crate::syntax;
 use crate::term::{Cell, Heap, ListEnd, View};
 
 /// How a character is written as a term.
@@ -37,13 +38,19 @@ impl Unit {
     }
 
     pub(super) fn unify(self, m: &mut Machine, term: Cell, text: &str) -> Result<bool> {
+        if let Some(given) = m.heap.string(term) {
+            return Ok(given == text);
+        }
         let list = self.list(m, text)?;
         m.unify(term, list)
     }
 
     /// The text of a list, or `None` if it is partial or has an unbound element. A bound element of the
-    /// wrong type is an error either way.
+    /// wrong type is an error either way. SWI-Prolog takes characters and codes alike, or a string.
     pub(super) fn read(self, m: &Machine, list: Cell) -> Result<Option<String>> {
+        if let Some(text) = m.heap.string(list) {
+            return Ok(Some(text.into()));
+        }
         let (length, end) = m.heap.measure_list(list);
         if end == ListEnd::Other {
             return Err(Throw::type_error("list", list));
@@ -53,6 +60,14 @@ impl Unit {
         while let Some((element, tail)) = m.heap.split_list(rest) {
             match self {
                 _ if m.heap.is_variable(element) => complete = false,
+                _ if m.is_swi()
+                    && let Some(character) = m.character(element) =>
+                {
+                    text.push(character)
+                }
+                _ if m.is_swi() && m.heap.number(element).is_some() => {
+                    text.push(m.expect_code(element)?)
+                }
                 Self::Character => text.push(m.expect_character(element)?),
                 Self::Code => text.push(m.expect_code(element)?),
             }
@@ -63,15 +78,55 @@ impl Unit {
 }
 
 impl Machine {
-    /// The text of an atom, a number or a list, or `None` if it is not instantiated enough. `[]` is the
-    /// empty text.
+    /// The text of an atom, and its length in characters. Where ISO wants an atom, SWI-Prolog takes
+    /// a string or a number too.
+    #[inline]
+    pub(super) fn expect_atom_text(&self, term: Cell) -> Result<(Cow<'_, str>, usize)> {
+        if let Some(atom) = self.heap.atom(term) {
+            return Ok((self.text(atom).into(), self.atoms.length(atom)));
+        }
+        if let Some((text, length)) = self.heap.counted_string(term) {
+            return Ok((text.into(), length));
+        }
+        let number = self.heap.number(term).filter(|_| self.is_swi());
+        let text = self
+            .dialect
+            .number_text(&number.ok_or_else(|| self.wrong_type("atom", term))?);
+        let length = text.len();
+        Ok((text.into(), length))
+    }
+
+    /// The length in characters of any text.
+    pub(super) fn text_length(&self, term: Cell) -> Result<usize> {
+        match self.expect_atom_text(term) {
+            Ok((_, length)) if self.heap.deref(term) != Cell::NIL => Ok(length),
+            _ => Ok(self.expect_text(term)?.chars().count()),
+        }
+    }
+
+    /// Unifies with an atom. SWI-Prolog compares it with a string or a number, by their texts.
+    pub(super) fn unify_atom_text(&mut self, term: Cell, text: &str) -> Result<bool> {
+        if self.is_swi()
+            && let Ok((given, _)) = self.expect_atom_text(term)
+        {
+            return Ok(given == text);
+        }
+        self.unify_long_atom(term, text)
+    }
+
+    /// The text of an atom, a string, a number or a list, or `None` if it is not instantiated enough.
+    /// `[]` is the empty text.
     pub(super) fn known_text(&self, term: Cell) -> Result<Option<String>> {
         match (self.heap.view(term), self.heap.split_list(term)) {
             (View::Variable(_), _) => Ok(None),
             (View::Atom(atom), _) if Cell::from(atom) == Cell::NIL => Ok(Some(String::new())),
             (View::Atom(atom), _) => Ok(Some(self.text(atom).to_owned())),
-            (View::String, _) => Ok(self.heap.string(term).map(String::from)),
-            (View::Number(number), _) => Ok(Some(syntax::number_text(&number))),
+            (View::String, _) => {
+                self.heap
+                    .spend(self.heap.raw_words(self.heap.deref(term)).len());
+                Ok(self.heap.string(term).map(String::from))
+            }
+            (View::Number(number), _) => Ok(Some(self.dialect.number_text(&number))),
             (_, Some((first, _))) if self.heap.atom(first).is_some() => {
                 Unit::Character.read(self, term)
             }
@@ -80,7 +135,7 @@ impl Machine {
         }
     }
 
-    /// An atom, a number, a list of characters or a list of codes, as text.
+    /// An atom, a string, a number, a list of characters or a list of codes, as text.
     pub fn expect_text(&self, term: Cell) -> Result<String> {
         self.known_text(term)?
             .ok_or_else(Throw::instantiation_error)

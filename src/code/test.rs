@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use crate::arith;
 use crate::atom::Functor;
-use crate::term::Tag;
+use crate::term::{Number, Tag};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Comparison {
@@ -47,6 +48,12 @@ impl Comparison {
             .iter()
             .find(|row| row.0 == goal)
             .map(|row| row.1)
+    }
+
+    /// Only `=\=` holds of NaN.
+    #[inline]
+    pub fn holds(self, left: &Number, right: &Number) -> bool {
+        arith::order(left, right).map_or(self == Self::NotEqual, |order| self.accepts(order))
     }
 
     #[inline]

@@ -13,7 +13,7 @@ use crate::atom::Atom;
 use crate::diagnostic::{Location, Source};
 use crate::explain::explain_syntax;
 use crate::program::Space;
-use crate::syntax::{Span, read_whole};
+use crate::syntax::{Span, read_query};
 use crate::term::Cell;
 
 /// A question that has not been run yet. Iterate over it for every answer.
@@ -136,7 +136,7 @@ impl<'engine> Query<'engine> {
 /// Reads the query and binds its parameters. Gives the names of its variables, sorted.
 fn begin(run: &mut Run, parameters: &[(String, Term)]) -> Result<Arc<[String]>, Error> {
     let m = &mut *run.engine.machine;
-    let read = read_whole(
+    let read = read_query(
         &run.origin.source.text,
         &mut m.heap,
         &mut m.atoms,

@@ -137,7 +137,7 @@ impl Machine {
                 operands,
             } => {
                 let (left, right) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
-                return Ok(comparison.accepts(arith::compare(&left, &right)));
+                return Ok(comparison.holds(&left, &right));
             }
             Instruction::Builtin {
                 builtin, arguments, ..

@@ -14,6 +14,8 @@ enum State {
     Symbols,
     /// A token that so far is `0`.
     Zero,
+    /// In SWI-Prolog, a token that so far is other digits, which may be the base in `16'ff`.
+    Digits,
     /// A token that so far is `.`.
     Dot,
     /// A token that so far is `/`.
@@ -49,10 +51,17 @@ impl Boundary {
         let ends = match self.state {
             Dot => follows_end(character),
             // A quote that was left open has swallowed the full stop.
-            Quoted(_) => character == '\n' && self.last_visible == '.',
+            Quoted(_) => !dialect.is_swi && character == '\n' && self.last_visible == '.',
             _ => false,
         };
-        self.state = self.state.after(character);
+        self.state = match (self.state, character) {
+            _ if !dialect.is_swi => self.state.after(character),
+            (Quoted(_), '\n') => self.state,
+            (NumericEscape(Some(quote)), '\n') => Quoted(quote),
+            (Digits, '\'') => Word,
+            (Digits, '0'..='9') | (BetweenTokens | Symbols | Slash, '1'..='9') => Digits,
+            _ => self.state.after(character),
+        };
         if !is_layout(character) {
             self.last_visible = character;
         }
@@ -95,7 +104,7 @@ impl State {
             (NumericEscape(_), _) if character.is_ascii_hexdigit() => self,
             (NumericEscape(quote), _) => after_escape(quote).after(character),
 
-            (Word | Zero | Dot, _) if is_alphanumeric(character) => Word,
+            (Word | Zero | Digits | Dot, _) if is_alphanumeric(character) => Word,
             (Symbols | Dot | Slash, _) if is_symbol(character) => Symbols,
             (_, '0') => Zero,
             (_, '.') => Dot,

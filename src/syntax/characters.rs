@@ -1,5 +1,8 @@
 //! The classes of character (ISO 6.5), extended to Unicode. The reader and the writer share them.
 
+use nom::Parser;
+use nom::bytes::complete::{take_while, take_while1};
+
 /// The letters that follow a backslash, and the control characters that they stand for.
 pub(super) const CONTROL_ESCAPES: [(char, char); 7] = [
     ('a', '\x07'),
@@ -58,4 +61,30 @@ pub(super) fn is_quote(character: char) -> bool {
 #[inline]
 pub(super) fn follows_end(character: char) -> bool {
     character == '%' || is_layout(character)
+}
+
+/// Box drawings, card suits, chess men, emoji and so on. To SWI-Prolog each is a name.
+pub(super) fn is_pictogram(character: char) -> bool {
+    matches!(character, '\u{2500}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
+}
+
+pub(super) type Parsed<'text, T> = nom::IResult<&'text str, T, ()>;
+
+/// The part of `input` that comes before its suffix `rest`.
+#[inline]
+pub(super) fn before<'text>(input: &'text str, rest: &str) -> &'text str {
+    &input[..input.len() - rest.len()]
+}
+
+/// The longest prefix whose characters all pass the test, with the rest first as nom has it.
+#[inline]
+pub(super) fn run(input: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
+    let parsed: Parsed<_> = take_while(test).parse(input);
+    parsed.unwrap_or((input, ""))
+}
+
+pub(super) fn digits<'text>(
+    radix: u32,
+) -> impl Parser<&'text str, Output = &'text str, Error = ()> {
+    take_while1(move |character: char| character.is_digit(radix))
 }

@@ -15,6 +15,16 @@ pub enum DoubleQuotes {
     String,
 }
 
+/// How much the lexer and the parser accept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Leniency {
+    Iso,
+    /// Also the liberties that real programs often take, none of which ISO gives a meaning.
+    Common,
+    /// All that SWI-Prolog reads, but for dicts and rational numbers. Here `- 1` is no number.
+    Swi,
+}
+
 #[derive(Clone, Default)]
 pub struct Dialect {
     /// Whether terms are read and written as SWI-Prolog does.
@@ -31,9 +41,17 @@ impl Dialect {
     pub fn swi(atoms: &mut Atoms) -> Self {
         Self {
             is_swi: true,
-            operators: Operators::swi(atoms),
+            operators: Operators::default().with_swi(atoms),
             double_quotes: DoubleQuotes::String,
             ..Self::default()
+        }
+    }
+
+    pub(super) fn leniency(&self) -> Leniency {
+        if self.is_swi {
+            Leniency::Swi
+        } else {
+            Leniency::Iso
         }
     }
 

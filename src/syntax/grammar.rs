@@ -48,7 +48,7 @@ pub fn translate_rule(
     if let Some(pushback) = pushback {
         let rest = translator.heap.new_variable();
         let [first, second] = translator.build(body, Atom::COMMA);
-        translator.terminals(Part {
+        translator.pushback(Part {
             source: pushback,
             goal: second,
             before: after,
@@ -142,6 +142,9 @@ impl<'a> Translator<'a> {
             self.goal(part, PHRASE, &[source, before, after]);
             return Ok(());
         }
+        if self.heap.string(source).is_some() {
+            return self.terminals(part);
+        }
         let Some(functor) = self.heap.functor(source) else {
             return Err(Throw::type_error("callable", source));
         };
@@ -208,8 +211,26 @@ impl<'a> Translator<'a> {
         goal
     }
 
+    /// Terminals that are not all known yet are left to `phrase/3`.
+    fn pushback(&mut self, part: Part) -> Result<()> {
+        if let (_, ListEnd::Variable(_)) = self.heap.measure_list(part.source) {
+            self.goal(part, PHRASE, &[part.source, part.before, part.after]);
+            return Ok(());
+        }
+        self.terminals(part)
+    }
+
     fn terminals(&mut self, part: Part) -> Result<()> {
-        let list = match self.heap.list_elements(part.source) {
+        let codes = |text: &str| {
+            text.chars()
+                .map(|code| Cell::count(code as usize))
+                .collect()
+        };
+        let elements = match self.heap.string(part.source) {
+            Some(text) => (codes(text), ListEnd::Nil),
+            None => self.heap.list_elements(part.source),
+        };
+        let list = match elements {
             (elements, ListEnd::Nil) => self.heap.new_partial_list(elements, part.after),
             (_, ListEnd::Variable(_)) => return Err(Throw::instantiation_error()),
             (_, ListEnd::Other) => return Err(Throw::type_error("list", part.source)),

@@ -2,10 +2,9 @@
 
 use super::characters::is_symbol;
 use super::operators::ARGUMENT_PRIORITY;
-use super::writer::{check_size, variable_name};
+use super::writer::{check_size, letters};
 use super::{MAX_PRIORITY, WriteOptions, Writer, grammar};
 use crate::atom::Atom;
-use crate::collections::IndexMap;
 use crate::error::{Result, Throw};
 use crate::term::{Cell, Heap};
 
@@ -52,7 +51,11 @@ impl Writer<'_> {
             pending: Vec::new(),
         };
         let rule = |neck| Some((heap.unpack(clause, neck)?, neck));
-        match rule(Atom::NECK).or(rule(grammar::RULE.name)) {
+        let single_sided = rule(const { Atom::known("=>") }).filter(|_| self.dialect.is_swi);
+        match rule(Atom::NECK)
+            .or(rule(grammar::RULE.name))
+            .or(single_sided)
+        {
             Some(([head, body], Atom::NECK))
                 if heap.deref(body) == Cell::TRUE && is_plain_head(heap, head) =>
             {
@@ -82,31 +85,6 @@ impl Writer<'_> {
 fn is_plain_head(heap: &Heap, head: Cell) -> bool {
     heap.functor(head)
         .is_some_and(|functor| functor.name != Atom::NECK && functor != grammar::RULE)
-}
-
-/// `A`, `B` and so on for the variables that occur more than once, and `_` for the others.
-fn letters(heap: &Heap, term: Cell) -> impl Iterator<Item = (Cell, String)> {
-    let mut is_repeated = IndexMap::default();
-    let mut pending = vec![term];
-    while let Some(term) = pending.pop() {
-        if heap.is_variable(term) {
-            is_repeated
-                .entry(heap.deref(term))
-                .and_modify(|it| *it = true)
-                .or_insert(false);
-        }
-        pending.extend(heap.arguments(term).iter().rev());
-    }
-    let mut named = 0usize;
-    is_repeated.into_iter().map(move |(variable, is_repeated)| {
-        let name = if is_repeated {
-            variable_name(named.into())
-        } else {
-            "_".into()
-        };
-        named += usize::from(is_repeated);
-        (variable, name)
-    })
 }
 
 struct Listing<'engine> {

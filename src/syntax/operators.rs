@@ -71,8 +71,10 @@ impl Operator {
     }
 }
 
+type Row = (u16, Specifier, &'static [&'static str]);
+
 #[rustfmt::skip]
-const STANDARD: &[(u16, Specifier, &[&str])] = &[
+const STANDARD: &[Row] = &[
     (1200, Xfx, &[":-", "-->"]),
     (1200, Fx, &[":-", "?-"]),
     (1105, Xfy, &["|"]),
@@ -92,7 +94,7 @@ const STANDARD: &[(u16, Specifier, &[&str])] = &[
 
 /// To an ISO program these are ordinary atoms, so they need no brackets to be operands.
 #[rustfmt::skip]
-const EXTENSIONS: &[(u16, Specifier, &[&str])] = &[
+const EXTENSIONS: &[Row] = &[
     (1150, Fx, &["dynamic", "discontiguous", "initialization", "multifile"]),
     (700, Xfx, &["=@=", "\\=@="]),
     (500, Yfx, &["xor"]),
@@ -100,7 +102,7 @@ const EXTENSIONS: &[(u16, Specifier, &[&str])] = &[
 
 /// What SWI-Prolog adds to those, or changes.
 #[rustfmt::skip]
-const SWI: &[(u16, Specifier, &[&str])] = &[
+const SWI: &[Row] = &[
     (1200, Xfx, &["=>"]),
     (1150, Fx, &["meta_predicate", "module_transparent", "public", "table", "volatile"]),
     (1150, Fx, &["thread_local", "thread_initialization"]),
@@ -109,6 +111,40 @@ const SWI: &[(u16, Specifier, &[&str])] = &[
     (400, Yfx, &["xor", "rdiv"]),
     (1, Fx, &["$"]),
 ];
+
+/// Operators for just the clause or query that is a syntax error without them. So a program that
+/// has these names as plain atoms reads and writes them as ISO says. They are GNU Prolog's constraints.
+#[rustfmt::skip]
+const SPARE: &[Row] = &[
+    (750, Xfy, &["#<=>", "#\\<=>"]),
+    (740, Xfy, &["#==>", "#\\==>"]),
+    (730, Xfy, &["##"]),
+    (730, Yfx, &["#\\/", "#\\\\/"]),
+    (720, Yfx, &["#/\\", "#\\/\\"]),
+    (710, Fy, &["#\\"]),
+    (700, Xfx, &["#=", "#\\=", "#<", "#=<", "#>", "#>="]),
+    (700, Xfx, &["#=#", "#\\=#", "#<#", "#=<#", "#>#", "#>=#"]),
+];
+
+/// Likewise, but only in a directive.
+#[rustfmt::skip]
+const SPARE_IN_DIRECTIVES: &[Row] = &[
+    (1150, Fx, &["meta_predicate", "mode", "module_transparent", "public", "table"]),
+    (1150, Fx, &["thread_local", "volatile"]),
+    (700, Xfx, &["as"]),
+];
+
+fn entries(rows: &[Row], atoms: &mut Atoms) -> Vec<(Atom, u16, Specifier)> {
+    let mut entries = Vec::new();
+    for &(priority, specifier, names) in rows {
+        entries.extend(
+            names
+                .iter()
+                .map(|name| (atoms.intern(name), priority, specifier)),
+        );
+    }
+    entries
+}
 
 /// What one name means as an operator.
 #[derive(Clone, Copy, Default)]
@@ -156,11 +192,28 @@ impl Default for Operators {
 }
 
 impl Operators {
-    pub(super) fn swi(atoms: &mut Atoms) -> Self {
-        let mut operators = Self::default();
-        for &(priority, specifier, names) in SWI {
-            for name in names {
-                operators.define(atoms.intern(name), priority, specifier);
+    pub(super) fn with_swi(mut self, atoms: &mut Atoms) -> Self {
+        for (name, priority, specifier) in entries(SWI, atoms) {
+            self.define(name, priority, specifier);
+        }
+        self
+    }
+
+    /// Adds the [spare](SPARE) operators, but for any name that is an operator already.
+    pub(super) fn with_spares(&self, atoms: &mut Atoms, is_directive: bool) -> Self {
+        let mut operators = self.clone();
+        for rows in [
+            SPARE,
+            if is_directive {
+                SPARE_IN_DIRECTIVES
+            } else {
+                &[]
+            },
+        ] {
+            for (name, priority, specifier) in entries(rows, atoms) {
+                if !self.contains(name) {
+                    operators.define(name, priority, specifier);
+                }
             }
         }
         operators

@@ -9,11 +9,12 @@ use std::mem;
 
 use foldhash::HashMap;
 
+use super::dialect::Leniency;
 use super::lexer::{Bracket, Kind, Lexer, Token};
 use super::operators::{ARGUMENT_PRIORITY, Roles};
 use super::{
-    Bookmark, Dialect, DoubleQuotes, Fixity, MAX_PRIORITY, NamedVariable, Operator, Positions,
-    ReadTerm, Span,
+    Bookmark, Dialect, DoubleQuotes, Fixity, MAX_PRIORITY, NamedVariable, Operator, Position,
+    Positions, ReadTerm, Span,
 };
 use crate::atom::{Atom, Atoms, Functor};
 use crate::term::{Cell, Heap, Number, Tag};
@@ -26,6 +27,9 @@ const FEW_VARIABLES: usize = 16;
 pub(super) struct Failure {
     pub(super) reason: Reason,
     pub(super) offset: usize,
+    /// Whether quoted text that began on an earlier line has just ended, or has no end. Then the
+    /// likely mistake is a quote that was left open.
+    pub(super) follows_long_quote: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +42,8 @@ pub(super) enum Reason {
     /// The token is an operator, used as an operand without brackets.
     BareOperator,
     TooManyArguments,
+    /// The token is a comma that could end an argument, or go on with the clause inside it.
+    Ambiguous,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +59,8 @@ enum Partial {
     Clause,
     /// An operator that waits for its last operand, with the operator's priority.
     Operation(Atom, u16),
+    /// Likewise for SWI-Prolog's `Term {...}` and `Term[...]`, which are `'{}'(Block, Term)` and so on.
+    Block(Atom, u16),
     Arguments(Atom),
     Elements,
     /// A list, after its `|`.
@@ -61,9 +69,18 @@ enum Partial {
     Curly,
 }
 
+/// The innermost brackets, as far as they make separators of the comma and the bar.
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Term,
+    Arguments,
+    List,
+}
+
 #[derive(Clone, Copy)]
 struct Frame {
     partial: Partial,
+    within: Within,
     /// The highest priority of the operand that is awaited.
     limit: u16,
     /// Where the operands that the term has so far start.
@@ -76,7 +93,10 @@ pub(super) struct Parser<'text, 'engine> {
     atoms: &'engine mut Atoms,
     dialect: &'engine Dialect,
     lexer: Lexer<'text>,
+    leniency: Leniency,
     next: Token<'text>,
+    /// Where the latest token of several lines ends.
+    end_of_long_token: Option<Position>,
     frame: Frame,
     outer_frames: Vec<Frame>,
     operands: Vec<Operand>,
@@ -95,6 +115,8 @@ impl<'text, 'engine> Parser<'text, 'engine> {
     ) -> Self {
         Self {
             next: lexer.token(),
+            leniency: lexer.lexis.leniency,
+            end_of_long_token: None,
             lexer,
             positions: Positions::starting_at(heap.top()),
             heap,
@@ -102,6 +124,7 @@ impl<'text, 'engine> Parser<'text, 'engine> {
             dialect,
             frame: Frame {
                 partial: Partial::Clause,
+                within: Within::Term,
                 limit: MAX_PRIORITY,
                 base: 0,
                 opening: Span::default(),
@@ -154,7 +177,9 @@ impl<'text, 'engine> Parser<'text, 'engine> {
                 Kind::Open(bracket) => {
                     let (partial, limit, empty) = match bracket {
                         Bracket::Round => (Partial::Round, MAX_PRIORITY, None),
-                        Bracket::Square => (Partial::Elements, ARGUMENT_PRIORITY, Some(Atom::NIL)),
+                        Bracket::Square => {
+                            (Partial::Elements, self.argument_limit(), Some(Atom::NIL))
+                        }
                         Bracket::Curly => (Partial::Curly, MAX_PRIORITY, Some(Atom::CURLY)),
                     };
                     let Some(empty) = empty.filter(|_| self.next.kind == Kind::Close(bracket))
@@ -177,14 +202,20 @@ impl<'text, 'engine> Parser<'text, 'engine> {
             };
             if is_functor {
                 self.advance();
-                self.begin(Partial::Arguments(name), ARGUMENT_PRIORITY, span);
-            } else if let (Atom::MINUS, Kind::Number(number)) = (name, &self.next.kind) {
+                if self.next.kind == Kind::Close(Bracket::Round) && self.leniency > Leniency::Iso {
+                    let span = span.through(self.advance().span);
+                    return Ok(primary(self.without_arguments(name), span));
+                }
+                self.begin(Partial::Arguments(name), self.argument_limit(), span);
+            } else if let (Atom::MINUS, Kind::Number(number)) = (name, &self.next.kind)
+                && (self.leniency < Leniency::Swi || self.next.offset == offset + 1)
+            {
                 let cell = self.heap.new_number(&negated(number));
                 return Ok(primary(cell, span.through(self.advance().span)));
-            } else if let Some(prefix) = self
-                .prefix_role(name)
-                .map_err(|reason| Failure { reason, offset })?
-            {
+            } else if let Some(prefix) = self.prefix_role(name).map_err(|reason| Failure {
+                offset,
+                ..self.failure(reason)
+            })? {
                 self.begin(
                     Partial::Operation(name, prefix.priority),
                     prefix.right(),
@@ -194,6 +225,21 @@ impl<'text, 'engine> Parser<'text, 'engine> {
                 return Ok(primary(name.into(), span));
             }
         }
+    }
+
+    fn argument_limit(&self) -> u16 {
+        match self.leniency {
+            Leniency::Iso => ARGUMENT_PRIORITY,
+            _ => MAX_PRIORITY,
+        }
+    }
+
+    /// `name()`.
+    fn without_arguments(&mut self, name: Atom) -> Cell {
+        if self.leniency < Leniency::Swi {
+            return name.into();
+        }
+        self.heap.new_compound(Atom::NO_ARGUMENTS, &[name.into()])
     }
 
     /// Decides whether a name, just passed, is a prefix operator here or else an atom.
@@ -207,6 +253,17 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         {
             if prefix.priority <= self.frame.limit {
                 return Ok(Some(prefix));
+            } else if self.leniency > Leniency::Iso && self.at_infix_operator() {
+                return Ok(None);
+            } else if self.leniency == Leniency::Swi
+                && prefix.priority < MAX_PRIORITY
+                && self.frame.limit > 0
+            {
+                // `X = \+ a`: the operator takes what its place allows.
+                return Ok(Some(Operator {
+                    priority: self.frame.limit,
+                    ..prefix
+                }));
             } else if !roles.may_be_operand {
                 return Err(Reason::LoosePrefix);
             }
@@ -214,10 +271,11 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         // An operator is an atom only where it is all of an argument, or of what brackets hold.
         let is_alone = match (self.frame.partial, &self.next.kind) {
             (Partial::Operation(..), _) => false,
-            (_, Kind::Comma | Kind::Bar) => self.frame.limit == ARGUMENT_PRIORITY,
+            (_, Kind::Comma | Kind::Bar) => self.frame.within != Within::Term,
             _ => !self.at_term(),
         };
-        if is_alone || roles.may_be_operand {
+        if is_alone || roles.may_be_operand || self.leniency > Leniency::Iso && self.ends_operand()
+        {
             Ok(None)
         } else {
             Err(Reason::BareOperator)
@@ -228,6 +286,11 @@ impl<'text, 'engine> Parser<'text, 'engine> {
     fn extend(&mut self, mut term: Operand) -> Result<Option<Operand>, Failure> {
         loop {
             if let Some((name, operator)) = self.operator_after(term) {
+                if let Kind::Open(_) = self.next.kind {
+                    self.begin(Partial::Block(name, operator.priority), 0, term.span);
+                    self.operands.push(term);
+                    return Ok(None);
+                }
                 let span = term.span.through(self.advance().span);
                 self.begin(
                     Partial::Operation(name, operator.priority),
@@ -248,6 +311,16 @@ impl<'text, 'engine> Parser<'text, 'engine> {
             term = match (self.frame.partial, &self.next.kind) {
                 (Partial::Operation(name, priority), _) => {
                     self.finish_compound(name, priority, term.span)
+                }
+                (Partial::Block(name, priority), _) => {
+                    self.operands[self.frame.base..].reverse();
+                    self.finish_compound(name, priority, term.span)
+                }
+                // In `assertz(a :- b, c)` the comma is likely to be meant for the body.
+                (_, Kind::Comma)
+                    if term.priority == MAX_PRIORITY && self.leniency < Leniency::Swi =>
+                {
+                    return Err(self.failure(Reason::Ambiguous));
                 }
                 (Partial::Arguments(_) | Partial::Elements, Kind::Comma) => break,
                 (Partial::Elements, Kind::Bar) => {
@@ -283,8 +356,10 @@ impl<'text, 'engine> Parser<'text, 'engine> {
     #[inline]
     fn operator_after(&self, left: Operand) -> Option<(Atom, Operator)> {
         let name = match &self.next.kind {
-            Kind::Comma if self.frame.limit > ARGUMENT_PRIORITY => Atom::COMMA,
-            Kind::Bar => Atom::BAR,
+            Kind::Comma if self.frame.within == Within::Term => Atom::COMMA,
+            Kind::Bar if self.frame.within != Within::List => Atom::BAR,
+            Kind::Open(Bracket::Curly) if self.leniency == Leniency::Swi => Atom::CURLY,
+            Kind::Open(Bracket::Square) if self.leniency == Leniency::Swi => Atom::NIL,
             Kind::Name(name) => self.atoms.find(name)?,
             _ => return None,
         };
@@ -321,8 +396,28 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         name != "-" && !self.lexer.at_arguments() && roles.is_some_and(only_follows)
     }
 
+    fn at_infix_operator(&self) -> bool {
+        let Kind::Name(name) = &self.next.kind else {
+            return false;
+        };
+        let roles = self
+            .atoms
+            .find(name)
+            .and_then(|name| self.dialect.operators.roles(name));
+        roles.is_some_and(|roles| roles.infix_or_postfix().is_some())
+    }
+
+    /// Whether the next token can follow an operand.
+    fn ends_operand(&self) -> bool {
+        !self.at_term() || self.at_infix_operator()
+    }
+
     #[inline]
     fn advance(&mut self) -> Token<'text> {
+        let Span { start, end } = self.next.span;
+        if start.line < end.line {
+            self.end_of_long_token = Some(end);
+        }
         mem::replace(&mut self.next, self.lexer.token())
     }
 
@@ -330,12 +425,23 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         Failure {
             reason,
             offset: self.next.offset,
+            follows_long_quote: matches!(self.next.kind, Kind::Flawed(_))
+                && self.next.text.contains('\n')
+                || self
+                    .end_of_long_token
+                    .is_some_and(|end| end.line == self.next.span.start.line),
         }
     }
 
     fn begin(&mut self, partial: Partial, limit: u16, opening: Span) {
         let frame = Frame {
             partial,
+            within: match partial {
+                Partial::Operation(..) | Partial::Block(..) => self.frame.within,
+                Partial::Arguments(_) => Within::Arguments,
+                Partial::Elements | Partial::Tail => Within::List,
+                Partial::Clause | Partial::Round | Partial::Curly => Within::Term,
+            },
             limit,
             base: self.operands.len(),
             opening,
@@ -456,6 +562,7 @@ pub(super) fn negated(number: &Number) -> Number {
     match number {
         Number::Integer(value) => Number::Integer(-value),
         Number::Big(value) => (-value).into(),
+        Number::Float(value) if value.is_nan() => number.clone(),
         Number::Float(value) => Number::Float(-value),
     }
 }

@@ -6,11 +6,12 @@
 use dashu_int::{Sign, UBig};
 use foldhash::HashMap;
 
-use super::characters::{is_alphanumeric, is_symbol};
+use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::operators::ARGUMENT_PRIORITY;
-use super::spelling::in_quotes;
-use super::{Dialect, Fixity, MAX_PRIORITY, Operator, number_text, quoted_atom};
+use super::spelling::{in_quotes, needs_quotes};
+use super::{Dialect, Fixity, MAX_PRIORITY, Operator};
 use crate::atom::{Atom, Atoms, Functor};
+use crate::collections::IndexMap;
 use crate::error::{Result, Throw};
 use crate::term::{Cell, Heap, Number, View};
 
@@ -30,6 +31,8 @@ pub struct WriteOptions {
     pub max_depth: usize,
     /// Names for unbound variables, each dereferenced.
     pub variable_names: HashMap<Cell, String>,
+    /// In SWI-Prolog's dialect, whether variables are named `A`, `B` and so on.
+    pub letters: bool,
     /// A longer text is a `resource_error(memory)`.
     pub max_bytes: usize,
 }
@@ -44,6 +47,7 @@ impl Default for WriteOptions {
             priority: MAX_PRIORITY,
             max_depth: usize::MAX,
             variable_names: HashMap::default(),
+            letters: false,
             max_bytes: 1 << 28,
         }
     }
@@ -71,6 +75,7 @@ impl WriteOptions {
         Self {
             quoted: true,
             ignore_ops: true,
+            letters: true,
             ..Self::default()
         }
     }
@@ -81,7 +86,7 @@ impl WriteOptions {
 pub struct Writer<'engine> {
     pub(super) heap: &'engine Heap,
     pub(super) atoms: &'engine Atoms,
-    dialect: &'engine Dialect,
+    pub(super) dialect: &'engine Dialect,
     poll: &'engine dyn Fn() -> Result<()>,
 }
 
@@ -113,7 +118,18 @@ impl<'engine> Writer<'engine> {
         if options.max_depth == usize::MAX {
             check_size(self.heap, term, options.max_bytes)?;
         }
-        let text = self.render(term, options)?;
+        let text = if options.letters && self.dialect.is_swi {
+            let variable_names = letters(self.heap, term).collect();
+            self.render(
+                term,
+                &WriteOptions {
+                    variable_names,
+                    ..options.clone()
+                },
+            )?
+        } else {
+            self.render(term, options)?
+        };
         if text.len() > options.max_bytes {
             return Err(Throw::out_of_memory());
         }
@@ -237,6 +253,10 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    fn is_swi(&self) -> bool {
+        self.writer.dialect.is_swi
+    }
+
     fn perform(&mut self, task: Task) {
         match task {
             Task::Term { term, limit, depth } => self.term(term, limit, depth),
@@ -272,10 +292,10 @@ impl Page<'_> {
                 Some(name) => self.token(name),
                 None => self.token(&format!("_{}", variable.position())),
             },
-            View::Number(number) => self.token(&number_text(&number)),
+            View::Number(number) => self.token(&self.writer.dialect.number_text(&number)),
             View::Atom(atom) => self.atom(atom),
             View::String => match self.writer.heap.string(term).unwrap_or_default() {
-                text if self.options.quoted => self.token(&in_quotes(text, '"')),
+                text if self.options.quoted => self.token(&in_quotes(text, '"', self.is_swi())),
                 text => self.token(text),
             },
             View::Compound(functor) => self.compound(term, functor, limit, depth - 1),
@@ -292,7 +312,12 @@ impl Page<'_> {
                 self.open("(", ')');
             }
             self.operation(functor.name, operator, heap.arguments(term), depth);
-        } else if !self.options.ignore_ops && functor == Functor::LIST {
+        } else if functor == Functor::new(Atom::NO_ARGUMENTS, 1)
+            && let Some(name) = heap.atom(first).filter(|_| self.is_swi())
+        {
+            self.atom(name);
+            self.open("(", ')');
+        } else if (!self.options.ignore_ops || self.is_swi()) && functor == Functor::LIST {
             self.open("[", ']');
             self.element(first, heap.arguments(term)[1], depth);
         } else if !self.options.ignore_ops && functor == Functor::new(Atom::CURLY, 1) {
@@ -360,9 +385,12 @@ impl Page<'_> {
             Fixity::Prefix => {
                 self.atom(name);
                 self.after_prefix = true;
-                // `- 1` is a number, so the compound term is `- (1)`.
+                // To ISO `- 1` is a number, so the compound term is `- (1)`.
                 if name == Atom::MINUS && self.starts_with_digit(last, operator.right(), depth) {
-                    self.open("(", ')');
+                    match self.is_swi() {
+                        true => self.text.push(' '),
+                        false => self.open("(", ')'),
+                    }
                 }
                 return self.pending.push(right);
             }
@@ -410,6 +438,7 @@ impl Page<'_> {
         let functor = self.writer.heap.functor(term)?;
         if self.options.ignore_ops
             || functor == Functor::LIST
+            || functor.name == Atom::CURLY
             || self.numbered_variable(term).is_some()
         {
             return None;
@@ -428,6 +457,12 @@ impl Page<'_> {
         if !self.options.numbervars || heap.functor(term)? != NUMBERED_VARIABLE {
             return None;
         }
+        if let Some(name) = heap.atom(heap.arguments(term)[0]).filter(|_| self.is_swi()) {
+            let name = self.writer.atoms.text(name);
+            let is_variable =
+                name.starts_with(starts_variable) && name.chars().all(is_alphanumeric);
+            return is_variable.then(|| name.into());
+        }
         let number = match heap.number(heap.arguments(term)[0])? {
             Number::Integer(value) => value.try_into().ok()?,
             Number::Big(value) => value.try_into().ok()?,
@@ -445,8 +480,12 @@ impl Page<'_> {
                 if is_word && self.options.spacing {
                     self.text.push(' ');
                 }
+                let length = self.text.len();
                 self.atom(name);
-                if is_word {
+                // SWI-Prolog puts a space after an operator if it needed one before it.
+                let is_apart =
+                    self.text[length..].starts_with(' ') || is_word && self.options.spacing;
+                if if self.is_swi() { is_apart } else { is_word } {
                     self.text.push(' ');
                 }
             }
@@ -465,8 +504,8 @@ impl Page<'_> {
 
     fn atom(&mut self, atom: Atom) {
         let text = self.writer.atoms.text(atom);
-        if self.options.quoted {
-            self.token(&quoted_atom(text));
+        if self.options.quoted && (needs_quotes(text) || text == "[]" && atom != Atom::NIL) {
+            self.token(&in_quotes(text, '\'', self.is_swi()));
         } else {
             self.token(text);
         }
@@ -491,8 +530,33 @@ impl Page<'_> {
     }
 }
 
+/// `A`, `B` and so on for the variables that occur more than once, and `_` for the others.
+pub(super) fn letters(heap: &Heap, term: Cell) -> impl Iterator<Item = (Cell, String)> {
+    let mut is_repeated = IndexMap::default();
+    let mut pending = vec![term];
+    while let Some(term) = pending.pop() {
+        if heap.is_variable(term) {
+            is_repeated
+                .entry(heap.deref(term))
+                .and_modify(|it| *it = true)
+                .or_insert(false);
+        }
+        pending.extend(heap.arguments(term).iter().rev());
+    }
+    let mut named = 0usize;
+    is_repeated.into_iter().map(move |(variable, is_repeated)| {
+        let name = if is_repeated {
+            variable_name(named.into())
+        } else {
+            "_".into()
+        };
+        named += usize::from(is_repeated);
+        (variable, name)
+    })
+}
+
 /// `A` to `Z`, then `A1` and so on.
-pub(super) fn variable_name(number: UBig) -> String {
+fn variable_name(number: UBig) -> String {
     let (letter, suffix) = (char::from(b'A' + &number % 26u8), number / 26u8);
     if suffix.is_zero() {
         letter.into()

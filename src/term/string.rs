@@ -2,13 +2,15 @@
 //!
 //! A string has the tag of a big integer, so that copying, collection, indexing and unification need
 //! not know of it. In place of the sign it has a word with [`STRING_BIT`] and its two lengths. Its
-//! UTF-8 follows, padded with zeros, so equal strings have equal words.
+//! UTF-8 follows, padded with zeros, so equal strings have equal words. Unless it is all ASCII, the
+//! byte offset of every [`STRIDE`]th character comes last, so any character is found in constant time.
 
 use super::{Cell, Heap, Tag};
 
 /// Set in the word after a string's raw header, and never in a big integer's sign.
 pub const STRING_BIT: u64 = 2;
 
+const STRIDE: usize = 64;
 const LENGTH_BITS: u32 = 31;
 const BYTES_SHIFT: u32 = 2;
 const CHARACTERS_SHIFT: u32 = BYTES_SHIFT + LENGTH_BITS;
@@ -22,10 +24,15 @@ impl Heap {
         assert!(text.len() <= Self::MAX_STRING_BYTES);
         let string = Cell::pointer(Tag::BigInteger, self.top());
         let chunks = text.as_bytes().chunks(size_of::<Cell>());
-        let lengths =
-            (text.chars().count() as u64) << CHARACTERS_SHIFT | (text.len() as u64) << BYTES_SHIFT;
+        let characters = text.chars().count();
+        let landmarks = if characters == text.len() {
+            0
+        } else {
+            (characters - 1) / STRIDE
+        };
+        let lengths = (characters as u64) << CHARACTERS_SHIFT | (text.len() as u64) << BYTES_SHIFT;
         self.cells.extend_from_slice(&[
-            Cell::raw_header(1 + chunks.len()),
+            Cell::raw_header(1 + chunks.len() + landmarks),
             Cell::from_bits(lengths | STRING_BIT),
         ]);
         self.spend(chunks.len());
@@ -34,7 +41,26 @@ impl Heap {
             word[..chunk.len()].copy_from_slice(chunk);
             self.cells.push(Cell::from_bits(u64::from_ne_bytes(word)));
         }
+        let offsets = text.char_indices().step_by(STRIDE).skip(1).take(landmarks);
+        offsets.for_each(|(offset, _)| self.cells.push(Cell::count(offset)));
         string
+    }
+
+    /// How many bytes the first `characters` of a string take. It has at least so many.
+    pub fn string_offset(&self, string: Cell, characters: usize) -> usize {
+        let (text, length) = self.counted_string(string).unwrap_or_default();
+        if length == text.len() {
+            return characters;
+        } else if characters == length {
+            return text.len();
+        }
+        let landmarks =
+            &self.raw_words(self.deref(string))[1 + text.len().div_ceil(size_of::<Cell>())..];
+        let start = (characters / STRIDE)
+            .checked_sub(1)
+            .map_or(0, |index| landmarks[index].position());
+        let passed = text[start..].chars().take(characters % STRIDE);
+        start + passed.map(char::len_utf8).sum::<usize>()
     }
 
     /// Whether a cell that has been dereferenced is a string.

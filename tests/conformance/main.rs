@@ -8,13 +8,14 @@
 //! - `error Formal`, without the context; any syntax error is just `syntax_error`
 //! - `throw Ball`
 //!
-//! Terms are as `writeq/1` shows them, with variables named `A`, `B` and so on.
+//! Terms are as `writeq/1` shows them, with variables named `A`, `B` and so on. The files named
+//! `swi_*` are run in SWI-Prolog's dialect.
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 
-use hornlet::{Engine, Native};
+use hornlet::{Dialect, Engine, Native};
 
 const DRIVER: &str = include_str!("driver.pl");
 
@@ -52,10 +53,13 @@ fn run_all(how: &str, native: Native) {
         .capture_output()
         .input(io::empty())
         .error_output(io::sink());
-    let mut engine = builder.build().unwrap();
-    engine.consult_str("driver", DRIVER).unwrap();
-    // Clones share whatever this has linked and compiled.
-    assert_eq!(outcome(&mut engine, how, "R = [1]."), "ok [1]");
+    let [iso, swi] = [Dialect::Iso, Dialect::Swi].map(|dialect| {
+        let mut engine = builder.clone().dialect(dialect).build().unwrap();
+        engine.consult_str("driver", DRIVER).unwrap();
+        // Clones share whatever this has linked and compiled.
+        assert_eq!(outcome(&mut engine, how, "R = [1]."), "ok [1]");
+        engine
+    });
 
     let (mut count, mut failures) = (0, Vec::new());
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
@@ -69,6 +73,12 @@ fn run_all(how: &str, native: Native) {
         {
             continue;
         }
+        let is_swi = path
+            .file_name()
+            .unwrap()
+            .to_string_lossy()
+            .starts_with("swi_");
+        let engine = if is_swi { &swi } else { &iso };
         for (line, number) in fs::read_to_string(&path).unwrap().lines().zip(1..) {
             if line.is_empty() || line.starts_with('%') {
                 continue;

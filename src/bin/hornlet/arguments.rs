@@ -156,16 +156,9 @@ pub struct EngineOptions {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     native: When,
 
-    /// Which Prolog the program is written in
-    #[arg(
-        long,
-        global = true,
-        value_name = "NAME",
-        default_value = "iso",
-        env = "HORNLET_DIALECT"
-    )]
-    #[arg(help_heading = "Language")]
-    dialect: DialectName,
+    /// Which Prolog the program is written in [default: $HORNLET_DIALECT, or else iso]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Language")]
+    dialect: Option<DialectName>,
 }
 
 impl EngineOptions {
@@ -175,10 +168,12 @@ impl EngineOptions {
             When::Always => Native::Always,
             When::Off => Native::Off,
         });
-        builder = builder.dialect(match self.dialect {
-            DialectName::Iso => Dialect::Iso,
-            DialectName::Swi => Dialect::Swi,
-        });
+        builder = builder.dialect(
+            match self.dialect.map_or_else(dialect_of_environment, Ok)? {
+                DialectName::Iso => Dialect::Iso,
+                DialectName::Swi => Dialect::Swi,
+            },
+        );
         if let Some(time) = self.timeout {
             builder = builder.time_limit(time);
         }
@@ -210,10 +205,21 @@ fn memory_under_ulimit() -> Option<usize> {
     (share < USUAL).then_some(share)
 }
 
+/// Not left to clap, which would take the variable for an option that conflicts with `--bundled`.
+fn dialect_of_environment() -> Result<DialectName, Error> {
+    let name = std::env::var_os("HORNLET_DIALECT").unwrap_or_default();
+    match name.to_string_lossy().trim() {
+        "" => Ok(DialectName::Iso),
+        name => DialectName::from_str(name, true).map_err(|_| {
+            Error::Usage(format!(
+                "HORNLET_DIALECT is `{name}`, but can only be `iso` or `swi`"
+            ))
+        }),
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum DialectName {
-    // A variable that is set to nothing is as good as unset.
-    #[value(alias = "")]
     Iso,
     Swi,
 }

@@ -4,7 +4,7 @@
 % Whole is Start followed by End; given only Whole, it is split in every way.
 atom_concat(Start, End, Whole) :-
     (   var(Start), var(End)
-    ->  require(atom, Whole),
+    ->  require_atom_text(Whole),
         sub_atom(Whole, 0, Length, _, Start),
         sub_atom(Whole, Length, _, 0, End)
     ;   concatenate_atoms(Start, End, Whole)
@@ -14,12 +14,12 @@ atom_concat(Start, End, Whole) :-
 % Part is the Length characters of Atom that have Before others before them and After after them.
 sub_atom(Atom, Before, Length, After, Part) :-
     first_slice(Atom, Before, Length, After, Part, Cursor),
-    slices(Atom, Before, Length, After, Part, Cursor).
+    slices(atom, Atom, Before, Length, After, Part, Cursor).
 
-slices(Atom, Before, Length, After, Part, Cursor) :-
+slices(Kind, Atom, Before, Length, After, Part, Cursor) :-
     (   next_slice(Atom, Before, Length, After, Part, Cursor, Next)
-    ->  (   take_slice(Atom, Before, Length, After, Part, Cursor)
-        ;   slices(Atom, Before, Length, After, Part, Next)
+    ->  (   take_slice(Kind, Atom, Before, Length, After, Part, Cursor)
+        ;   slices(Kind, Atom, Before, Length, After, Part, Next)
         )
-    ;   take_slice(Atom, Before, Length, After, Part, Cursor)
+    ;   take_slice(Kind, Atom, Before, Length, After, Part, Cursor)
     ).

@@ -16,7 +16,7 @@ use crate::term::Number;
 
 const RANDOM: Atom = Atom::known("random");
 
-/// In place of a result: the interpreter must work it out. As a float it is a NaN, which no term is.
+/// In place of a result: the interpreter must work it out. As a float it is a NaN that no term is.
 const DECLINED: i64 = i64::MAX - 1;
 /// In the mask of what is a float, the operands have bits 0 and 1, and the result this one.
 const RESULT: usize = 2;

@@ -170,6 +170,8 @@ impl Generator<'_, '_> {
             },
             Operation::Binary { name, .. } => match (*name, Kind::common(kinds)?) {
                 (Atom::PLUS | Atom::MINUS | TIMES, kind) => Some(kind),
+                // In SWI-Prolog the quotient of two integers may be one.
+                (Atom::SLASH, Kind::Integer) if self.m.is_swi() => None,
                 (Atom::SLASH, _) => Some(Kind::Float),
                 (
                     QUOTIENT | REM | MOD | DIV | MIN | MAX | LEFT | RIGHT | AND | OR | XOR,

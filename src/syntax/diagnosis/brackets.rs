@@ -19,7 +19,7 @@ pub(super) fn full_stop_inside(scene: &Scene) -> Option<Finding> {
     if stop.kind != Kind::FullStop || depth == 0 {
         return None;
     }
-    let mut lexer = Lexer::new(scene.text, stop.end());
+    let mut lexer = Lexer::new(scene.text, stop.end(), scene.lexis);
     let mut token = lexer.token();
     if token.span.start.column <= scene.tokens[0].span.start.column
         && !matches!(token.kind, Kind::Close(_))

@@ -6,15 +6,17 @@
 
 mod brackets;
 mod characters;
+mod foreign;
 mod operators;
 mod punctuation;
 mod scene;
 
 use std::fmt;
 
+use super::lexer::Lexis;
 use super::parser::Failure;
 use super::{Bookmark, Operators, Span};
-use crate::atom::Atoms;
+use crate::atom::{Atoms, Functor};
 use scene::Scene;
 
 /// How far back a rule can move the next clause. This keeps a text of nothing but errors linear.
@@ -40,6 +42,20 @@ impl SyntaxError {
             help: help.into(),
             incomplete: false,
         }
+    }
+
+    /// Says that SWI-Prolog's dialect reads the clause, as a term with this functor.
+    pub(super) fn cured_by_swi(mut self, functor: Functor) -> Self {
+        const SINGLE_SIDED_RULE: Functor = Functor::known("=>", 2);
+        if functor == SINGLE_SIDED_RULE {
+            self.help = format!(
+                "a rule with `=>` needs `--dialect swi`; otherwise, {}",
+                self.help
+            );
+        } else {
+            self.help += "; or, if this is written for SWI-Prolog, use `--dialect swi`";
+        }
+        self
     }
 }
 
@@ -85,6 +101,8 @@ const RULES: &[fn(&Scene) -> Option<Finding>] = &[
     characters::flawed_token,
     characters::quote_inside_quotes,
     characters::unquoted_text,
+    foreign::dict,
+    foreign::rational_number,
     characters::malformed_number,
     punctuation::misplaced_dot,
     operators::misspelt_operator,
@@ -107,11 +125,12 @@ const RULES: &[fn(&Scene) -> Option<Finding>] = &[
 pub(super) fn diagnose(
     text: &str,
     start: Bookmark,
+    lexis: Lexis,
     failure: Failure,
     atoms: &Atoms,
     operators: &Operators,
 ) -> (SyntaxError, Bookmark) {
-    let scene = Scene::survey(text, start, failure, atoms, operators);
+    let scene = Scene::survey(text, start, lexis, failure, atoms, operators);
     let finding = RULES.iter().find_map(|rule| rule(&scene));
     let Finding {
         mut error,

@@ -201,6 +201,10 @@ pub(super) fn needs_brackets(scene: &Scene) -> Option<Finding> {
                 culprit.text
             ),
         ),
+        Reason::Unexpected if culprit.text == "=>" && scene.is_in_body(scene.at) => (
+            "`=>` is not an operator that compares: it joins a rule's head to its body".into(),
+            "for greater or equal, write `>=`".into(),
+        ),
         Reason::Unexpected => {
             let operator = roles.infix_or_postfix()?;
             let opening = scene.open_brackets(scene.at).pop();
@@ -236,6 +240,11 @@ pub(super) fn needs_brackets(scene: &Scene) -> Option<Finding> {
                 )
             }
         }
+        Reason::Ambiguous => (
+            "this comma could end the argument, or go on with the clause that is in it".into(),
+            "put the clause in brackets of its own, as in `f((a :- b, c))` or `f((a :- b), c)`"
+                .into(),
+        ),
         Reason::TermExpected | Reason::TooManyArguments => return None,
     };
     Some(Finding::new(culprit.span, message, help))

@@ -6,13 +6,14 @@
 use std::ops::RangeInclusive;
 
 use crate::atom::Atoms;
-use crate::syntax::lexer::{Flaw, Kind, Lexer, Token};
+use crate::syntax::lexer::{Flaw, Kind, Lexer, Lexis, Token};
 use crate::syntax::operators::Roles;
 use crate::syntax::parser::{Failure, Reason};
 use crate::syntax::{Bookmark, Operators, Span};
 
 pub(super) struct Scene<'a> {
     pub(super) text: &'a str,
+    pub(super) lexis: Lexis,
     atoms: &'a Atoms,
     operators: &'a Operators,
     /// The last is what ended the clause: a full stop, the end of the text, an unclosed quote, or
@@ -28,12 +29,14 @@ impl<'a> Scene<'a> {
     pub(super) fn survey(
         text: &'a str,
         start: Bookmark,
+        lexis: Lexis,
         failure: Failure,
         atoms: &'a Atoms,
         operators: &'a Operators,
     ) -> Self {
         let mut scene = Self {
             text,
+            lexis,
             atoms,
             operators,
             tokens: Vec::new(),
@@ -41,7 +44,7 @@ impl<'a> Scene<'a> {
             reason: failure.reason,
             next_clause: start,
         };
-        let mut lexer = Lexer::new(text, start);
+        let mut lexer = Lexer::new(text, start, lexis);
         // Once a line of the clause itself is at the margin, the margin says nothing.
         let mut is_indented = true;
         scene.next_clause = loop {
@@ -57,6 +60,8 @@ impl<'a> Scene<'a> {
             if start.offset <= failure.offset {
                 scene.at = index;
             }
+            // Past the mistake, a quote that is left open must not take the next clauses with it.
+            lexer.lexis.spans_lines &= start.offset < failure.offset;
             if is_last {
                 break end;
             }

@@ -92,6 +92,9 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("p(X) :- X is 2 ** 3 §** 4.", "priority clash", "brackets"),
     ("p(Op) :- Op = §+, q.", "needs brackets", "`(+)`"),
     ("p(X) :- X = §- / 2.", "needs brackets", "`(-)`"),
+    ("p(§size{width: 3}).", "dicts", "compound term"),
+    ("p(§_{}).", "dicts", "compound term"),
+    ("p(§1r3).", "rational", "1 / 3"),
     ("p :- q §:- r.", "second `:-`", "full stop"),
 ];
 
@@ -128,6 +131,24 @@ fn a_mistake_is_named_and_the_next_clause_is_read() {
         assert!(help.contains(fix), "{marked}: {help}");
         assert_eq!(clause, "good(1)", "{marked}");
     }
+}
+
+#[test]
+fn a_mistake_that_leniency_does_not_excuse_is_named_as_well() {
+    let mut unlike = Vec::new();
+    for (marked, cause, _) in MISTAKES.iter().chain(RUNNING_ON) {
+        let text = format!("{}\ngood(1).\n", marked.replace('§', ""));
+        let strict = Bench::default().read_all(&text);
+        for is_swi in [false, true] {
+            let clauses = Bench::for_source(is_swi).read_all(&text);
+            if let Err(error) = &clauses[0]
+                && (!error.message.contains(cause) || clauses[1..] != strict[1..])
+            {
+                unlike.push(format!("{marked}, swi {is_swi}: {clauses:?}"));
+            }
+        }
+    }
+    assert!(unlike.is_empty(), "{unlike:#?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The reader and the writer, tested against each other and on people's mistakes.
 
+mod leniency;
 mod mistakes;
 mod random;
 
@@ -12,9 +13,22 @@ struct Bench {
     heap: Heap,
     atoms: Atoms,
     dialect: Dialect,
+    is_source: bool,
 }
 
 impl Bench {
+    fn for_source(is_swi: bool) -> Self {
+        let mut bench = Self {
+            is_source: true,
+            ..Self::default()
+        };
+        if is_swi {
+            bench.atoms.adopt_swi();
+            bench.dialect = Dialect::swi(&mut bench.atoms);
+        }
+        bench
+    }
+
     fn read(&mut self, text: &str) -> Result<ReadTerm, SyntaxError> {
         read_whole(text, &mut self.heap, &mut self.atoms, &self.dialect)
     }
@@ -29,7 +43,12 @@ impl Bench {
 
     /// Each clause of the text, written again, or its error.
     fn read_all(&mut self, text: &str) -> Vec<Result<String, SyntaxError>> {
-        let mut reader = Reader::new(text);
+        let reader = Reader::new(text);
+        let mut reader = if self.is_source {
+            reader
+        } else {
+            reader.strict()
+        };
         let mut clauses = Vec::new();
         while let Some(read) = reader
             .read(&mut self.heap, &mut self.atoms, &self.dialect)

@@ -146,7 +146,7 @@ proptest! {
     #[test]
     fn a_stream_and_the_reader_agree_on_the_full_stop(text in text()) {
         let (mut bench, text) = (Bench::default(), text + ".\n");
-        let mut reader = crate::syntax::Reader::new(&text);
+        let mut reader = crate::syntax::Reader::new(&text).strict();
         if let Ok(Some(_)) = reader.read(&mut bench.heap, &mut bench.atoms, &bench.dialect) {
             prop_assert_eq!(clause_length(&text, &bench.dialect), Some(reader.bookmark().offset));
         }

@@ -24,7 +24,7 @@ pub const HESS_PROGRAM: &str = include_str!("../../../../prolog/hess.pl");
 
 /// Builds an engine and loads a bundled program into it.
 fn engine_with(options: &EngineOptions, name: &str, program: &str) -> Result<Engine, Problem> {
-    let mut engine = options.builder()?.build()?;
+    let mut engine = options.builder()?.dialect(hornlet::Dialect::Iso).build()?;
     engine.consult_str(name, program)?;
 
     Ok(engine)
