@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 
 use foldhash::HashSet;
 
-use crate::atom::Atom;
+use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
-use crate::machine::{Access::Pure, Builtin, Det, Machine};
+use crate::machine::{Access::Pure, Builtin, Det, Machine, Next, Transfer};
 use crate::term::{Cell, Heap};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("=", Pure, &Det(unify)).is("iso"),
-    Builtin::public("\\=", Pure, &Det(not_unifiable)).is("iso"),
+    Builtin::public("\\=", Pure, &Transfer(not_unifiable)).is("iso"),
     Builtin::public(
         "unify_with_occurs_check",
         Pure,
@@ -36,8 +36,12 @@ fn unify(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
 }
 
 /// `@Left \= @Right`. ISO 8.2.3.
-fn not_unifiable(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
-    Ok(!m.heap.tentatively(|heap| heap.unify(left, right)))
+fn not_unifiable(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<Next> {
+    const WITH_WAKING: Functor = Functor::known("unification_fails", 2);
+    Ok(match m.heap.would_unify(left, right) {
+        Some(unifies) => (!unifies).into(),
+        None => m.library_call(WITH_WAKING),
+    })
 }
 
 /// `unify_with_occurs_check(?Left, ?Right)`. ISO 8.2.2.
@@ -74,7 +78,8 @@ fn identical<const WANTED: bool>(m: &mut Machine, [left, right]: [Cell; 2]) -> R
 /// `@Left =@= @Right` and its negation. ISO 7.1.6.1 defines variants.
 fn variant<const WANTED: bool>(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
     // The copy shares no variable with the other side.
-    let right = m.heap.copy(right);
+    let right = m.heap.store(right);
+    let right = m.heap.load(&right);
     let alike = subsumes(&mut m.heap, left, right) && subsumes(&mut m.heap, right, left);
     Ok(alike == WANTED)
 }

@@ -12,6 +12,7 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/grammars.md"),
     include_str!("../../docs/reference/database.md"),
     include_str!("../../docs/reference/globals.md"),
+    include_str!("../../docs/reference/attributes.md"),
     include_str!("../../docs/reference/streams.md"),
     include_str!("../../docs/reference/loading.md"),
     include_str!("../../docs/reference/system.md"),

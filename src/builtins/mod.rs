@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod atoms;
+mod attributes;
 mod capture;
 mod characters;
 mod compare;
@@ -60,6 +61,7 @@ pub const FAMILIES: &[&[Builtin]] = &[
     write::TABLE,
     arithmetic::TABLE,
     atoms::TABLE,
+    attributes::TABLE,
     characters::TABLE,
     compare::TABLE,
     flags::TABLE,

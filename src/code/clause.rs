@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::bytecode::{Bytecode, LazyBytecode};
 use super::{Guard, Label, Pages, Point, Profile, Step};
 use crate::term::{Cell, Stored};
 
@@ -16,6 +17,9 @@ pub struct Code {
     pub commits: bool,
     /// On entry the arguments are in the first registers. Control only ever moves forwards.
     pub steps: Box<[Step]>,
+    /// How many of the steps belong to the head.
+    pub head_steps: usize,
+    pub bytecode: LazyBytecode,
     /// For each register, the last step that reads it.
     pub last_reads: Box<[Option<Label>]>,
     /// How many slots the frame has, if the clause makes one.
@@ -33,10 +37,19 @@ impl Code {
         self.keys.len()
     }
 
+    #[inline(always)]
+    pub fn bytecode(&self, lower: fn(&Self) -> Bytecode<'_>) -> &Bytecode<'_> {
+        self.bytecode.0.get_or_init(|| {
+            // SAFETY: the bytecode borrows only from this `Code`'s boxed steps and points, which never
+            // move or change, and it is handed out only with the lifetime of `self`.
+            unsafe { std::mem::transmute::<Bytecode<'_>, Bytecode<'static>>(lower(self)) }
+        })
+    }
+
     /// Roughly how much memory the code takes.
     pub fn bytes(self: &Arc<Self>) -> usize {
         size_of::<Self>()
-            + 2 * size_of_val(&*self.steps)
+            + 3 * size_of_val(&*self.steps)
             + size_of_val(&*self.points)
             + 3 * self.term.bytes()
     }

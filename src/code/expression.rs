@@ -43,6 +43,13 @@ impl Expression {
         }
     }
 
+    pub(super) fn note_everywhere(&self, event: u8) {
+        self.profile.note(event);
+        self.operands()
+            .iter()
+            .for_each(|operand| operand.note_everywhere(event));
+    }
+
     pub(super) fn each_register(&self, visit: &mut impl FnMut(Register)) {
         if let Operation::Register(register) = self.operation {
             visit(register);

@@ -61,6 +61,8 @@ pub enum Instruction {
     /// Notes the trail's top, and has every binding trailed. With it, a condition that calls nothing
     /// needs no choice point.
     Mark(Register),
+    /// The condition has succeeded. This does nothing, unless woken goals have given it a choice point.
+    Commit(Register),
     /// Undoes the bindings made since the `Mark`.
     Undo(Register),
     /// Goes back to trailing only what the newest choice point needs.
@@ -111,6 +113,25 @@ pub struct Step {
     pub framed: bool,
     pub site: Site,
     pub profile: Profile,
+}
+
+impl Step {
+    /// For an arithmetic step, one of whose operations has just met only small integers.
+    #[inline]
+    pub fn note_small_integers(&self) {
+        if self.profile.has(Profile::SMALL) {
+            return;
+        }
+        self.profile.note(Profile::SMALL);
+        let expressions = match &self.instruction {
+            Instruction::Evaluate { expression, .. } => std::slice::from_ref(expression),
+            Instruction::Compare { operands, .. } => &operands[..],
+            _ => &[],
+        };
+        expressions
+            .iter()
+            .for_each(|expression| expression.note_everywhere(Profile::INTEGER));
+    }
 }
 
 /// What a step does with a register.
@@ -191,7 +212,8 @@ impl Instruction {
                     .iter()
                     .for_each(|argument| argument.each_register(visit));
             }
-            Self::Undo(register)
+            Self::Commit(register)
+            | Self::Undo(register)
             | Self::Cut {
                 level: register, ..
             }

@@ -4,6 +4,8 @@
 //! engine's address, and names other predicates only by [`PredicateId`]. What does change in it is
 //! atomic and affects nothing but speed: how hot it is, its profile, and its machine code.
 
+pub mod bytecode;
+#[allow(unsafe_code)]
 mod clause;
 mod clause_set;
 pub mod contract;

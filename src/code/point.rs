@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::{Code, Label, Procedure, Site};
+use super::{Code, Label, Procedure, Register, Site};
 use crate::term::Cell;
 
 pub static ANSWER: Point = Point::new(Kind::Answer);
@@ -56,6 +56,14 @@ pub struct Resume {
     /// The frame's slots that will still be read.
     pub live: Box<[u32]>,
     pub site: Site,
+    /// Only on a [detour](super::bytecode::Detour): the registers in the slots after the clause's own.
+    pub spilled: Option<Box<[Register]>>,
+}
+
+impl Resume {
+    pub fn frame_size(&self) -> usize {
+        self.code.get().frame_size + self.spilled.as_ref().map_or(0, |registers| registers.len())
+    }
 }
 
 impl Point {
@@ -82,6 +90,15 @@ impl Point {
     pub fn resume(&self) -> Option<&Resume> {
         match &self.kind {
             Kind::Return(resume) | Kind::Branch(resume) => Some(resume),
+            _ => None,
+        }
+    }
+
+    /// The procedure that the point is the entry of.
+    #[inline]
+    pub fn procedure(&self) -> Option<&Procedure> {
+        match &self.kind {
+            Kind::Entry(procedure) => Some(procedure.get()),
             _ => None,
         }
     }
@@ -193,6 +210,12 @@ impl PointAddress {
 
 /// The way back from a point to the code or procedure that holds it.
 pub struct Owner<T>(Weak<T>);
+
+impl<T> Clone for Owner<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl<T> Owner<T> {
     /// For `Arc::new_cyclic`, to make a point that becomes part of the value being built.

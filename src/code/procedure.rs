@@ -20,6 +20,7 @@ pub struct Procedure {
     pub columns: Box<[Column]>,
     /// The clauses that have a guard.
     pub guarded: ClauseSet,
+    pub all: ClauseSet,
     pub entry: Point,
     /// One for each clause.
     pub retries: Box<[Point]>,
@@ -33,6 +34,8 @@ pub struct Column {
     pub open: ClauseSet,
     /// The candidates for each key, the open ones included.
     pub by_key: IndexMap<Cell, ClauseSet>,
+    /// The same for a list cell, which saves looking up the most frequent key.
+    of_list: ClauseSet,
     pub profile: Profile,
 }
 
@@ -68,6 +71,7 @@ impl Procedure {
             arity,
             columns,
             guarded,
+            all: ClauseSet::first(clauses.len()),
             entry: Point::new(Kind::Entry(Owner::new(this))),
             retries: (0..clauses.len())
                 .map(|clause| Point::new(Kind::Retry(Owner::new(this), clause)))
@@ -77,13 +81,9 @@ impl Procedure {
         })
     }
 
-    pub fn all(&self) -> ClauseSet {
-        ClauseSet::first(self.clauses.len())
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn candidates(&self, terms: Terms, arguments: &[Cell]) -> ClauseSet {
-        let mut candidates = self.all();
+        let mut candidates = self.all;
         for column in &self.columns {
             if !candidates.has_several() {
                 return candidates;
@@ -95,7 +95,7 @@ impl Procedure {
                 Profile::UNBOUND
             });
             if let Some(key) = key {
-                candidates = candidates & column.by_key.get(&key).copied().unwrap_or(column.open);
+                candidates = candidates & column.candidates(key);
             }
         }
         for clause in (candidates & self.guarded).iter() {
@@ -116,6 +116,24 @@ impl Procedure {
 }
 
 impl Column {
+    #[inline(always)]
+    fn candidates(&self, key: Cell) -> ClauseSet {
+        /// Up to this many keys are quicker to compare than to hash.
+        const FEW: usize = 8;
+        if key == Terms::LIST_KEY {
+            return self.of_list;
+        }
+        let found = if self.by_key.len() <= FEW {
+            self.by_key
+                .iter()
+                .find(|row| *row.0 == key)
+                .map(|row| row.1)
+        } else {
+            self.by_key.get(&key)
+        };
+        found.copied().unwrap_or(self.open)
+    }
+
     fn new(argument: usize, clauses: &[Arc<Code>]) -> Option<Self> {
         let open = select(clauses, |code| code.keys[argument].is_none());
         let mut by_key = IndexMap::default();
@@ -128,6 +146,7 @@ impl Column {
         (by_key.len() + usize::from(!open.is_empty()) > 1).then_some(Self {
             argument,
             open,
+            of_list: by_key.get(&Terms::LIST_KEY).copied().unwrap_or(open),
             by_key,
             profile: Profile::default(),
         })
@@ -136,9 +155,14 @@ impl Column {
 
 impl Guard {
     /// `None` unless both operands are small integers.
+    #[inline(always)]
     fn holds(&self, terms: Terms, arguments: &[Cell]) -> Option<bool> {
-        let [left, right] = self.operands.map(|operand| operand.value(terms, arguments));
-        Some(self.comparison.accepts(left?.cmp(&right?)))
+        let [left, right] = self.operands;
+        let (left, right) = (
+            left.value(terms, arguments)?,
+            right.value(terms, arguments)?,
+        );
+        Some(self.comparison.accepts(left.cmp(&right)))
     }
 
     /// Whether the guard holds if these operands are in this order. `None` if it has other operands.
@@ -154,6 +178,7 @@ impl Guard {
 }
 
 impl Operand {
+    #[inline(always)]
     fn value(self, terms: Terms, arguments: &[Cell]) -> Option<i64> {
         let term = match self {
             Self::Integer(integer) => integer,

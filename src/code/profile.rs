@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::term::Cell;
+
 /// A set of events that only grows.
 #[derive(Debug, Default)]
 pub struct Profile(AtomicU8);
@@ -28,11 +30,29 @@ impl Profile {
     /// For a step: that it has been reached; that native code has left it to the interpreter.
     pub const RUN: u8 = 1;
     pub const EXITED: u8 = 2;
+    /// That all of its arithmetic has once been on small integers.
+    pub const SMALL: u8 = 4;
 
     /// For a clause: that it has been a call's first candidate but not its last; that its guard has
     /// had an operand that was no small integer.
     pub const CONTESTED: u8 = 1;
     pub const UNDECIDED: u8 = 2;
+
+    pub const fn new() -> Self {
+        Self(AtomicU8::new(0))
+    }
+
+    /// The event for matching a term with a register. Both have been dereferenced.
+    #[inline]
+    pub fn of_unification(term: Cell, register: Cell) -> u8 {
+        match (term.is_variable(), register.is_variable()) {
+            (true, true) => Self::BOTH_UNBOUND,
+            (true, false) => Self::UNBOUND,
+            (false, true) => Self::REGISTER_UNBOUND,
+            _ if term.is_immediate() || register.is_immediate() => Self::BOUND,
+            _ => Self::DEEP,
+        }
+    }
 
     #[inline]
     pub fn note(&self, event: u8) {

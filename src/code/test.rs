@@ -4,16 +4,17 @@ use std::cmp::Ordering;
 
 use crate::arith;
 use crate::atom::Functor;
-use crate::term::{Number, Tag};
+use crate::term::{Cell, Number, Tag};
 
+/// Each has a bit for the orders that it accepts: less is the lowest, and greater the highest.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
+    Equal = 0b010,
+    NotEqual = 0b101,
+    Less = 0b001,
+    LessOrEqual = 0b011,
+    Greater = 0b100,
+    GreaterOrEqual = 0b110,
 }
 
 impl Comparison {
@@ -58,14 +59,7 @@ impl Comparison {
 
     #[inline]
     pub fn accepts(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
+        self as u8 >> (order as i8 + 1) & 1 != 0
     }
 }
 
@@ -111,6 +105,14 @@ impl TypeTest {
         ),
     ];
 
+    /// The answer for a dereferenced term, unless it depends on more than the tag.
+    #[inline]
+    pub fn decides(self, term: Cell) -> Option<bool> {
+        let is_doubtful = term.tag() == Tag::BigInteger || term == Cell::NIL && self.refuses_nil();
+        (!is_doubtful).then(|| self.admits(term.tag()))
+    }
+
+    #[inline]
     fn admits(self, tag: Tag) -> bool {
         self.tags & 1 << tag as u8 != 0
     }

@@ -315,6 +315,7 @@ impl DraftPoint {
             step,
             live,
             site,
+            spilled: None,
         }))
     }
 }

@@ -19,6 +19,8 @@ pub struct Draft {
     pub lines: Vec<Line>,
     pub registers: usize,
     pub labels: usize,
+    /// How many steps match the head.
+    pub head_steps: usize,
 }
 
 pub enum Line {
@@ -91,11 +93,13 @@ pub fn generate(heap: &mut Heap, atoms: &Atoms, head: Cell, body: &Goal, site: S
     let cut = generator.new_register();
     generator.emit(Instruction::EntryLevel(cut));
     generator.head(&arguments);
+    let head_steps = generator.lines.len() - 1;
     generator.goal(body, Context { cut, last: true });
     Draft {
         lines: generator.lines,
         registers: generator.register_count,
         labels: generator.label_count,
+        head_steps,
     }
 }
 
@@ -289,6 +293,7 @@ impl Generator<'_> {
                 },
             );
             (this.on_failure, this.marks) = outer;
+            this.emit_each(mark.map(Instruction::Commit));
             this.emit_each(unmark.map(|()| Instruction::Unmark));
             this.goal(then, context);
         });

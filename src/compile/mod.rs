@@ -5,19 +5,24 @@
 //! The passes recurse, so a body past [their limits](goal::Reader) is not compiled but interpreted.
 
 mod body;
+mod detour;
 mod frame;
 mod generate;
 mod goal;
 mod guard;
+mod lower;
 mod operand;
 
 use std::sync::Arc;
 
 pub use body::{is_control, to_body};
 
+pub use detour::detour;
+pub use lower::lower;
+
 use crate::atom::{Atom, Atoms, Functor};
 use crate::code::{
-    BuiltinId, Code, Kind, Owner, Pages, Point, PredicateId, Profile, Site, SourceId,
+    BuiltinId, Code, Instruction, Kind, Owner, Pages, Point, PredicateId, Profile, Site, SourceId,
 };
 use crate::syntax::Position;
 use crate::term::{Cell, Heap, Stored};
@@ -97,12 +102,16 @@ pub fn compile(
         (source.head, body)
     };
     let draft = generate::generate(heap, atoms, head, &body, site);
+    let head_steps = draft.head_steps;
     let framed = frame::add_frame(draft, predicate.arity());
+    let has_level = matches!(framed.steps[0].instruction, Instruction::EntryLevel(_));
     Arc::new_cyclic(|this| Code {
         term: source.term,
         keys,
         guard,
         commits: body.commits(),
+        head_steps: usize::from(has_level) + head_steps,
+        bytecode: Default::default(),
         last_reads: framed.last_reads(),
         frame_size: framed.frame_size,
         start: Point::new(Kind::Start(Owner::new(this))),

@@ -27,7 +27,7 @@ impl Globals {
             suspended.extend(
                 self.places
                     .iter()
-                    .map(|(&name, &place)| (name, copy.store(place))),
+                    .map(|(&name, &place)| (name, copy.store_with_attributes(place))),
             );
         }
         Self {
@@ -116,7 +116,7 @@ impl Machine {
                 .globals
                 .places
                 .drain(..)
-                .map(|(name, place)| (name, self.heap.store(place)));
+                .map(|(name, place)| (name, self.heap.store_with_attributes(place)));
             self.globals.suspended.extend(suspended);
         }
     }

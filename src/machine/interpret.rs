@@ -1,298 +1,466 @@
-//! The interpreter: the meaning of each instruction, in its plainest form.
+//! The interpreter: one loop that runs [bytecode](crate::code::bytecode), calls, returns and backtracks.
 //!
 //! It runs everything first, and whatever native code is not prepared for. So native code needs to
-//! be right only about the common case.
+//! be right only about the common case. The loop exists twice: with `PROFILE` it notes what it meets
+//! and returns to the run loop at any point that has machine code or is hot, and without it does neither.
 
 use super::builtin::Flow;
 use super::stack::CutLevel;
+use super::transfer::Landing;
 use super::unwind::Blame;
+use super::wake::Condition;
 use super::{Machine, Next};
-use crate::arith;
-use crate::code::{
-    BuiltinId, Code, Expression, Instruction, Label, Operation, Pattern, Profile, Register,
-    SiteAddress, Step,
-};
-use crate::error::Result;
-use crate::term::{Cell, Heap, Number, Stored, Tag, TrailMark};
+use crate::code::bytecode::{Bytecode, Fill, Integer, Line, Op, Reg, Source, Template};
+use crate::code::{Code, Label, Profile, SiteAddress};
+use crate::compile;
+use crate::term::{Cell, Heap, Tag};
 
 impl Machine {
-    /// Runs a clause that has been chosen for the current arguments.
-    #[inline]
-    pub(super) fn start_clause(&mut self, code: &Code) -> Flow {
-        self.registers.fill_to(code.last_reads.len(), Cell::NIL);
-        for (register, &argument) in self
-            .registers
-            .iter_mut()
-            .zip(&self.arguments[..code.arity()])
-        {
-            *register = argument;
+    /// Makes a transfer whose target has no machine code, or whose code has declined it.
+    #[inline(never)]
+    pub(super) fn interpret_transfer(&mut self, next: Next) -> Flow {
+        match self.transfer(next)? {
+            Landing::Transfer(next) => Ok(next),
+            landing => self.interpret(landing),
         }
-        self.interpret(code, 0)
     }
 
-    /// Runs from step `label` until control leaves the clause.
-    pub(super) fn interpret(&mut self, code: &Code, mut label: Label) -> Flow {
-        self.registers.fill_to(code.last_reads.len(), Cell::NIL);
+    pub(super) fn interpret(&mut self, landing: Landing) -> Flow {
+        if self.tiers.is_possible() {
+            self.interpret_from::<true>(landing)
+        } else {
+            self.interpret_from::<false>(landing)
+        }
+    }
+
+    #[inline(never)]
+    fn interpret_from<const PROFILE: bool>(&mut self, mut landing: Landing) -> Flow {
         loop {
-            let step = &code.steps[label];
-            step.profile.note(Profile::RUN);
-            label += 1;
-            match step.instruction {
-                Instruction::Jump(target) => label = target,
-                Instruction::Mark(register) => {
-                    self.registers[register] = Cell::count(self.heap.trail.len());
+            let next = 'clause: {
+                let (code, bytecode, line) = match landing {
+                    Landing::Start(code) => {
+                        let bytecode = self.bytecode_of(code);
+                        for (register, &argument) in
+                            self.arguments[..code.arity()].iter().enumerate()
+                        {
+                            *self.registers.at_byte_mut(register * size_of::<Cell>()) = argument;
+                        }
+                        (code, bytecode, 0)
+                    }
+                    Landing::Step(code, label) => {
+                        let bytecode = self.bytecode_of(code);
+                        (code, bytecode, bytecode.offsets[label] as usize)
+                    }
+                    Landing::Transfer(next) => break 'clause next,
+                };
+                self.run_clause::<PROFILE>(code, bytecode, line)?
+            };
+            self.check_boundary();
+            if PROFILE && !self.stays_interpreted(next) {
+                return Ok(next);
+            }
+            landing = self.transfer(next)?;
+        }
+    }
+
+    /// Also makes room for its registers.
+    #[inline(always)]
+    fn bytecode_of<'a>(&mut self, code: &'a Code) -> &'a Bytecode<'a> {
+        let bytecode = code.bytecode(compile::lower);
+        self.registers.fill_to(bytecode.registers, Cell::NIL);
+        bytecode
+    }
+
+    /// Runs from line `next` until control leaves the clause.
+    #[inline(always)]
+    fn run_clause<const PROFILE: bool>(
+        &mut self,
+        code: &Code,
+        bytecode: &Bytecode,
+        mut next: usize,
+    ) -> Flow {
+        // Once goals have been woken, this ends where they must run. So no line has to look for them.
+        let mut lines = &bytecode.lines[..];
+
+        loop {
+            let Some(line) = lines.get(next) else {
+                let label = bytecode.lines[next].label as usize;
+                if let Some(wake) = self.wake_in_clause(code, label) {
+                    return Ok(wake);
+                }
+                lines = &bytecode.lines;
+                continue;
+            };
+            next += 1;
+            let label = || line.label as usize;
+            if PROFILE {
+                code.steps[label()].profile.note(Profile::RUN);
+            }
+
+            /// An operation that may have bound a variable ends with this.
+            macro_rules! after_binding {
+                ($succeeded:expr) => {{
+                    let succeeded = $succeeded;
+                    if self.heap.may_have_woken() {
+                        lines = until_waking(code, bytecode, label());
+                    }
+                    succeeded
+                }};
+            }
+            /// Has `perform` do the whole step, which gives the result of the operation.
+            macro_rules! perform {
+                () => {{
+                    next = bytecode.offsets[label() + 1] as usize;
+                    match self.perform(&code.steps[label()]) {
+                        Ok(succeeded) => succeeded,
+                        Err(throw) => return self.raise(throw, Blame::Step(&code.steps[label()])),
+                    }
+                }};
+            }
+            /// Stores the function's result if it and both operands are small integers.
+            macro_rules! compute {
+                ($target:expr, $left:expr, $right:expr, $function:expr) => {{
+                    let operands = self.integer($left).zip(self.integer($right));
+                    match operands.and_then($function).and_then(Cell::small) {
+                        Some(result) => {
+                            if PROFILE {
+                                code.steps[label()].note_small_integers();
+                            }
+                            self.set($target, result)
+                        }
+                        None => perform!(),
+                    }
+                }};
+            }
+
+            let succeeded = match line.op {
+                Op::GetList {
+                    source,
+                    head,
+                    tail,
+                    ref template,
+                } => {
+                    let term = self.heap.deref(self.get(source));
+                    note_binding::<PROFILE>(template.profile, term);
+                    if term.tag() == Tag::List {
+                        self.set(head, self.heap.cell_at(term, 0));
+                        self.set(tail, self.heap.cell_at(term, 1))
+                    } else if term.is_variable() {
+                        next += self.bind_to_template(term, Tag::List, template);
+                        after_binding!(true)
+                    } else {
+                        false
+                    }
+                }
+                Op::GetStructure {
+                    source,
+                    ref targets,
+                    ref template,
+                } => {
+                    let term = self.heap.deref(self.get(source));
+                    note_binding::<PROFILE>(template.profile, term);
+                    if term.tag() == Tag::Structure {
+                        let functor = self.heap.cell_at(term, 0);
+                        matches!(template.fills[0], Fill::Constant(own) if own == functor)
+                            && (1..).zip(targets).all(|(index, &target)| {
+                                self.set(target, self.heap.cell_at(term, index))
+                            })
+                    } else if term.is_variable() {
+                        next += self.bind_to_template(term, Tag::Structure, template);
+                        after_binding!(true)
+                    } else {
+                        false
+                    }
+                }
+                Op::GetConstant {
+                    source,
+                    constant,
+                    profile,
+                } => {
+                    let term = self.heap.deref(self.get(source));
+                    note_binding::<PROFILE>(profile, term);
+                    if term.is_variable() {
+                        self.heap.bind(term, constant);
+                        after_binding!(true)
+                    } else {
+                        term == constant
+                    }
+                }
+                Op::GetValue {
+                    source,
+                    other,
+                    profile,
+                } => {
+                    let [term, other] =
+                        [source, other].map(|register| self.heap.deref(self.get(register)));
+                    if PROFILE {
+                        profile.note(Profile::of_unification(term, other));
+                    }
+                    let unified = self.heap.unify_dereferenced(term, other);
+                    self.after_walk();
+                    after_binding!(unified)
+                }
+
+                Op::Put { target, source } => self.set(target, self.read(source)),
+                Op::PutVariable { target } => {
+                    let variable = self.heap.new_variable();
+                    self.set(target, variable)
+                }
+                Op::PutTerm {
+                    target,
+                    pointer,
+                    ref fills,
+                } => {
+                    let term = pointer.moved_to(self.heap.top());
+                    self.fill(fills);
+                    self.set(target, term)
+                }
+
+                Op::Add {
+                    target,
+                    left,
+                    right,
+                } => compute!(target, left, right, |(left, right)| Some(left + right)),
+                Op::Subtract {
+                    target,
+                    left,
+                    right,
+                } => compute!(target, left, right, |(left, right)| Some(left - right)),
+                Op::Apply {
+                    function,
+                    target,
+                    left,
+                    right,
+                } => compute!(target, left, right, |(left, right)| function
+                    .apply(left, right)),
+                Op::Compare {
+                    comparison,
+                    left,
+                    right,
+                } => match (self.integer(left), self.integer(right)) {
+                    (Some(left), Some(right)) => {
+                        if PROFILE {
+                            code.steps[label()].note_small_integers();
+                        }
+                        comparison.accepts(left.cmp(&right))
+                    }
+                    _ => perform!(),
+                },
+                Op::Perform => perform!(),
+
+                Op::Test { source, test } => {
+                    match test.decides(self.heap.deref(self.get(source))) {
+                        Some(passes) => {
+                            next += 1;
+                            passes
+                        }
+                        None => true,
+                    }
+                }
+                Op::Identical {
+                    left,
+                    right,
+                    expected,
+                } => {
+                    let (left, right) = (
+                        self.heap.deref(self.get(left)),
+                        self.heap.deref(self.read(right)),
+                    );
+                    let is_decided = left == right
+                        || left.is_variable()
+                        || left.is_immediate()
+                        || left.tag() != right.tag();
+                    next += usize::from(is_decided);
+                    !is_decided || (left == right) == expected
+                }
+                Op::Builtin {
+                    builtin,
+                    ref arguments,
+                } => {
+                    self.pass(arguments);
+                    match self.call_builtin(builtin) {
+                        Ok(outcome) => after_binding!(matches!(outcome, Next::Return)),
+                        Err(throw) => return self.raise(throw, Blame::Step(&code.steps[label()])),
+                    }
+                }
+
+                Op::Fail => false,
+                Op::Jump(target) => {
+                    next = target as usize;
+                    true
+                }
+                Op::Mark(mark) => {
                     self.heap.boundary = Heap::TRAIL_EVERYTHING;
+                    self.set(mark, Cell::count(self.heap.trail.len()))
                 }
-                Instruction::Undo(register) => self
-                    .heap
-                    .undo_to(TrailMark::after(self.registers[register].position())),
-                Instruction::Unmark => self.heap.boundary = self.stack.heap_top(self.stack.choice),
-                Instruction::EntryLevel(register) => {
-                    self.registers[register] = self.stack.cut_level.level().term()
-                }
-                Instruction::Level(register) => {
-                    self.registers[register] = self.choice_level().term()
-                }
-                Instruction::Try { alternative } => {
-                    self.push_choice(&code.points[alternative], Cell::NIL, 0, 0)
-                }
-                Instruction::Cut { level, resume } => {
-                    if let (Some(cleanups), Some(resume)) =
-                        (self.cut(CutLevel::from_term(self.registers[level])), resume)
+                Op::Commit(mark) => {
+                    if let Condition::Chosen(level) = Condition::from_term(self.get(mark))
+                        && let Some(cleanups) = self.cut(level)
                     {
-                        self.stack.continuation = code.points[resume].address();
+                        self.detour_before(code, label() + 1);
                         return Ok(cleanups);
                     }
+                    true
                 }
-                Instruction::Allocate => self.stack.push_frame(code.frame_size),
-                Instruction::Save { register, slot } => {
-                    self.stack
-                        .set_slot(self.stack.frame, slot, self.registers[register])
-                }
-                Instruction::Load {
-                    register,
-                    slot,
-                    is_variable,
-                } => {
-                    let word = self.stack.slot(self.stack.frame, slot);
-                    self.registers[register] = if is_variable {
-                        self.heap.cells[word.position()]
-                    } else {
-                        word
+                Op::Undo(mark) => match Condition::from_term(self.get(mark)) {
+                    Condition::Marked(trail_top) => {
+                        self.heap.undo_to(trail_top);
+                        true
                     }
+                    Condition::Chosen(_) => return Ok(Next::Backtrack),
+                },
+                Op::Unmark => {
+                    self.cut_to(self.stack.choice);
+                    true
                 }
-                Instruction::Deallocate => self.stack.pop_frame(),
-                Instruction::Call {
+                Op::EntryLevel(target) => self.set(target, self.stack.cut_level.level().term()),
+                Op::Level(target) => self.set(target, self.choice_level().term()),
+                Op::Try(alternative) => {
+                    self.push_choice(alternative, Cell::NIL, 0, 0);
+                    true
+                }
+                Op::Cut { level, resume } => {
+                    if let (Some(cleanups), Some(resume)) =
+                        (self.cut(CutLevel::from_term(self.get(level))), resume)
+                    {
+                        self.stack.continuation = resume.address();
+                        return Ok(cleanups);
+                    }
+                    true
+                }
+
+                Op::Allocate(slots) => {
+                    self.stack.push_frame(slots as usize);
+                    true
+                }
+                Op::Save { register, slot } => {
+                    self.stack
+                        .set_slot(self.stack.frame, slot as usize, self.get(register));
+                    true
+                }
+                Op::Load { register, slot } => {
+                    self.set(register, self.stack.slot(self.stack.frame, slot as usize))
+                }
+                Op::LoadVariable { register, slot } => {
+                    let variable = self.stack.slot(self.stack.frame, slot as usize);
+                    self.set(register, self.heap.cell_at(variable, 0))
+                }
+                Op::Deallocate => {
+                    self.stack.pop_frame();
+                    true
+                }
+                Op::Call {
                     callee,
                     ref arguments,
                     resume,
                 } => {
-                    self.build_arguments(arguments);
-                    match resume {
-                        Some(resume) => self.stack.continuation = code.points[resume].address(),
-                        None if step.site.is_worth_recording() => {
-                            self.last_call.site = SiteAddress::of(&step.site);
-                            self.last_call.continuation = self.stack.continuation;
-                        }
-                        None => {}
+                    self.pass(arguments);
+                    self.stack.continuation = resume.address();
+                    return Ok(Next::Call(callee));
+                }
+                Op::Execute {
+                    callee,
+                    ref arguments,
+                    site,
+                } => {
+                    self.pass(arguments);
+                    if let Some(site) = site {
+                        self.last_call.site = SiteAddress::of(site);
+                        self.last_call.continuation = self.stack.continuation;
                     }
                     return Ok(Next::Call(callee));
                 }
-                Instruction::Return => return Ok(Next::Return),
-                _ => match (self.perform(step), step.on_failure) {
-                    (Ok(true), _) => {}
-                    (Ok(false), Some(target)) => label = target,
-                    (Ok(false), None) => return Ok(Next::Backtrack),
-                    (Err(throw), _) => return self.raise(throw, Blame::Step(step)),
-                },
-            }
-        }
-    }
-
-    /// Carries out a step that can only succeed, fail or throw. Native code asks for this too.
-    #[inline]
-    pub fn perform(&mut self, step: &Step) -> Result<bool> {
-        match &step.instruction {
-            Instruction::Match { source, pattern } => {
-                let matched = self.matches(self.registers[*source], pattern);
-                self.after_walk();
-                return Ok(matched);
-            }
-            Instruction::Build { target, pattern } => self.registers[*target] = self.build(pattern),
-            Instruction::Instantiate {
-                target,
-                image,
-                variables,
-            } => self.registers[*target] = self.instantiate(image, variables)?,
-            Instruction::Evaluate { target, expression } => {
-                let value = self.evaluate(expression)?;
-                let result = self.heap.new_number(&value);
-                self.registers[*target] = result;
-                if result.tag() == Tag::BigInteger {
-                    expression.profile.note(Profile::OTHER);
+                Op::Return => return Ok(Next::Return),
+            };
+            if !succeeded {
+                if line.on_failure == Line::BACKTRACK {
+                    return Ok(Next::Backtrack);
                 }
+                (lines, next) = (&bytecode.lines, line.on_failure as usize);
             }
-            Instruction::Compare {
-                comparison,
-                operands,
-            } => {
-                let (left, right) = (self.evaluate(&operands[0])?, self.evaluate(&operands[1])?);
-                return Ok(comparison.holds(&left, &right));
-            }
-            Instruction::Builtin {
-                builtin, arguments, ..
-            } => {
-                self.build_arguments(arguments);
-                return self
-                    .call_builtin(*builtin)
-                    .map(|next| matches!(next, Next::Return));
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    /// With the first of [`Machine::arguments`].
-    #[inline]
-    pub fn call_builtin(&mut self, builtin: BuiltinId) -> Result<Next> {
-        let next = self.builtin(builtin).function.call(self)?;
-        self.after_builtin()?;
-        Ok(next)
-    }
-
-    #[inline]
-    fn build_arguments(&mut self, patterns: &[Pattern]) {
-        for (index, pattern) in patterns.iter().enumerate() {
-            self.arguments[index] = self.build(pattern);
         }
     }
 
-    fn matches(&mut self, term: Cell, pattern: &Pattern) -> bool {
-        if let Pattern::First(register) = *pattern {
-            self.registers[register] = term;
-            return true;
-        }
-        let term = self.heap.deref(term);
-        match *pattern {
-            Pattern::Compound(functor, ref patterns, ref profile) if !term.is_variable() => {
-                profile.note(Profile::BOUND);
-                let mut parts = self.heap.argument_positions(term).zip(patterns);
-                return self.heap.functor(term) == Some(functor)
-                    && parts.all(|(at, pattern)| self.matches(self.heap.cells[at], pattern));
-            }
-            Pattern::Compound(.., ref profile) | Pattern::Constant(_, ref profile) => {
-                profile.note(if term.is_variable() {
-                    Profile::UNBOUND
-                } else {
-                    Profile::BOUND
-                });
-            }
-            Pattern::Again(register, ref profile) => {
-                let other = self.heap.deref(self.registers[register]);
-                profile.note(match (term.is_variable(), other.is_variable()) {
-                    (true, true) => Profile::BOTH_UNBOUND,
-                    (true, false) => Profile::UNBOUND,
-                    (false, true) => Profile::REGISTER_UNBOUND,
-                    _ if term.is_immediate() || other.is_immediate() => Profile::BOUND,
-                    _ => Profile::DEEP,
-                });
-            }
-            Pattern::First(_) | Pattern::Float(_) => {}
-        }
-        let built = self.build(pattern);
-        self.heap.unify(term, built)
+    #[inline(always)]
+    fn get(&self, register: Reg) -> Cell {
+        self.registers.at_byte(register.offset())
     }
 
-    #[inline]
-    fn build(&mut self, pattern: &Pattern) -> Cell {
-        match *pattern {
-            Pattern::Again(register, _) => self.registers[register],
-            Pattern::Constant(constant, _) => constant,
-            _ => self.build_on_heap(pattern),
+    /// Returns `true`, as the result of an operation that ends with it.
+    #[inline(always)]
+    fn set(&mut self, register: Reg, term: Cell) -> bool {
+        *self.registers.at_byte_mut(register.offset()) = term;
+        true
+    }
+
+    #[inline(always)]
+    fn read(&self, source: Source) -> Cell {
+        match source {
+            Source::Register(register) => self.get(register),
+            Source::Constant(cell) => cell,
         }
     }
 
-    fn build_on_heap(&mut self, pattern: &Pattern) -> Cell {
-        match *pattern {
-            Pattern::First(register) => {
-                self.registers[register] = self.heap.new_variable();
-                self.registers[register]
+    #[inline(always)]
+    fn integer(&self, operand: Integer) -> Option<i64> {
+        match operand {
+            Integer::Register(register) => {
+                let term = self.get(register);
+                term.as_small().or_else(|| self.heap.deref(term).as_small())
             }
-            Pattern::Float(value) => self.heap.new_float(value),
-            Pattern::Compound(functor, ref patterns, _) => {
-                let term = self.heap.new_skeleton(functor);
-                for (position, pattern) in (self.heap.top() - patterns.len()..).zip(patterns) {
-                    match *pattern {
-                        Pattern::First(register) => {
-                            self.registers[register] = Cell::reference(position)
-                        }
-                        _ => self.heap.cells[position] = self.build(pattern),
-                    }
+            Integer::Constant(value) => Some(value.into()),
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, sources: &[Source]) {
+        for (argument, &source) in self.arguments.iter_mut().zip(sources) {
+            *argument = match source {
+                Source::Register(register) => self.registers.at_byte(register.offset()),
+                Source::Constant(cell) => cell,
+            };
+        }
+    }
+
+    /// Returns how many lines to skip.
+    #[inline(always)]
+    fn bind_to_template(&mut self, variable: Cell, tag: Tag, template: &Template) -> usize {
+        let term = Cell::pointer(tag, self.heap.top());
+        self.fill(&template.fills);
+        self.heap.bind(variable, term);
+        template.skip as usize
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, fills: &[Fill]) {
+        let registers = &mut self.registers;
+        self.heap
+            .cells
+            .extend_with(fills, |&fill, here| match fill {
+                Fill::First(register) => {
+                    *registers.at_byte_mut(register.offset()) = here;
+                    here
                 }
-                term
-            }
-            Pattern::Again(..) | Pattern::Constant(..) => self.build(pattern),
-        }
+                Fill::Again(register) => registers.at_byte(register.offset()),
+                Fill::Constant(cell) => cell,
+                Fill::Ahead(pointer) => Cell::from_bits(here.bits() + pointer.bits()),
+            });
     }
+}
 
-    fn instantiate(&mut self, image: &Stored, variables: &[Pattern]) -> Result<Cell> {
-        let list = self.heap.load(image);
-        let (term, mut rest) = self.heap.split_list(list).unwrap_or_default();
-        for pattern in variables {
-            let variable;
-            (variable, rest) = self.heap.split_list(rest).unwrap_or_default();
-            match *pattern {
-                Pattern::First(register) => self.registers[register] = variable,
-                // The copy is newer than any choice point, so this needs no trailing.
-                _ => self.heap.cells[variable.position()] = self.build(pattern),
-            }
-        }
-        self.after_builtin()?;
-        Ok(term)
-    }
-
-    fn evaluate(&self, expression: &Expression) -> Result<Number> {
-        let value = match &expression.operation {
-            Operation::Number(number) => number.clone(),
-            Operation::Register(register) => {
-                return self.evaluate_register(*register, &expression.profile);
-            }
-            Operation::Unary {
-                function, operand, ..
-            } => function(self.evaluate(operand)?)?,
-            Operation::Binary {
-                function, operands, ..
-            } => function(self.evaluate(&operands[0])?, self.evaluate(&operands[1])?)?,
-        };
-        expression.profile.note(match value {
-            Number::Integer(value) if Cell::small(value).is_none() => Profile::WIDE,
-            Number::Integer(_) => Profile::INTEGER,
-            Number::Float(_) => Profile::FLOAT,
-            Number::Big(_) => {
-                self.poll()?;
-                Profile::OTHER
-            }
+#[inline(always)]
+fn note_binding<const PROFILE: bool>(profile: &Profile, term: Cell) {
+    if PROFILE {
+        profile.note(if term.is_variable() {
+            Profile::UNBOUND
+        } else {
+            Profile::BOUND
         });
-        Ok(value)
     }
+}
 
-    #[inline]
-    fn evaluate_register(&self, register: Register, profile: &Profile) -> Result<Number> {
-        let term = self.heap.deref(self.registers[register]);
-        profile.note(match term.tag() {
-            Tag::Integer => Profile::INTEGER,
-            Tag::Float => Profile::FLOAT,
-            _ => {
-                self.poll()?;
-                Profile::OTHER
-            }
-        });
-        self.value_of(term)
-    }
-
-    /// Evaluates a term as an expression.
-    #[inline]
-    pub fn value_of(&self, term: Cell) -> Result<Number> {
-        arith::evaluate(&self.heap, &self.atoms, term, &|| self.poll())
-    }
+/// The lines up to where the goals must run that step `label` has woken.
+#[cold]
+fn until_waking<'a>(code: &Code, bytecode: &'a Bytecode<'a>, label: Label) -> &'a [Line<'a>] {
+    &bytecode.lines[..bytecode.offsets[code.wakes_before(label)] as usize]
 }

@@ -18,6 +18,7 @@ mod link;
 mod memory;
 mod meter;
 mod pause;
+mod perform;
 mod rules;
 mod run;
 mod search;
@@ -26,8 +27,10 @@ pub mod stack;
 mod state;
 mod stress;
 mod tier;
+mod transfer;
 mod unwind;
 mod verify;
+mod wake;
 
 pub use builtin::{Access, Builtin, Det, Next, Outcome, Transfer};
 #[cfg(feature = "native")]

@@ -3,15 +3,14 @@
 //! The loop never calls itself. Whatever needs Prolog to run (a cleanup goal, a directive, the goal
 //! of `findall/3`) is itself written in Prolog.
 
-use super::builtin::Flow;
 use super::stack::{Alternative, ChoiceRef, LocalStack};
-use super::unwind::Blame;
-use super::{LastCall, Machine, Next, Outcome, Purpose};
+
+use super::{LastCall, Machine, Next, Outcome};
 use crate::atom::Functor;
-use crate::code::{BOTTOM, ClauseSet, Kind, MAX_ARGUMENTS, PredicateId, Procedure};
+use crate::code::{BOTTOM, MAX_ARGUMENTS, PredicateId};
 use crate::compile;
 use crate::error::{Result, Throw, Thrown};
-use crate::program::{Definition, Space};
+use crate::program::Space;
 use crate::term::Cell;
 
 impl Machine {
@@ -107,7 +106,7 @@ impl Machine {
 
     fn run(&mut self, mut next: Next) -> Outcome {
         loop {
-            debug_assert_eq!(self.heap.boundary, self.stack.heap_top(self.stack.choice));
+            self.check_boundary();
             let flow = match self.native_code_for(next) {
                 Some(code) => self.run_native(code),
                 None => self.interpret_transfer(next),
@@ -115,157 +114,6 @@ impl Machine {
             match flow {
                 Ok(following) => next = following,
                 Err(outcome) => return *outcome,
-            }
-        }
-    }
-
-    /// Carries out one transfer of control, up to the next.
-    #[inline]
-    pub(super) fn interpret_transfer(&mut self, next: Next) -> Flow {
-        match next {
-            Next::Call(slot) => self.call(slot),
-            Next::Start(start) => match &start.get().kind {
-                Kind::Start(code) => self.start_clause(code.get()),
-                _ => unreachable!("a search chooses the start of a clause"),
-            },
-            Next::Return => self.proceed(),
-            Next::Backtrack => self.backtrack(),
-        }
-    }
-
-    fn call(&mut self, slot: PredicateId) -> Flow {
-        let (functor, _) = self.program.name(slot);
-        self.callee = slot;
-        let attempt = match self.program[slot].definition {
-            Definition::Clauses(_) => return self.call_clauses(slot, functor),
-            Definition::Library(own) => return self.call_clauses(own, functor),
-            Definition::Builtin(id) => self.call_builtin(id),
-            Definition::Unknown => match self.link(slot) {
-                Ok(true) => Ok(Next::Call(slot)),
-                Ok(false) => return self.call_undefined(functor),
-                Err(throw) => Err(throw),
-            },
-        };
-        attempt.or_else(|throw| self.raise(throw, Blame::Call(functor)))
-    }
-
-    fn call_undefined(&mut self, functor: Functor) -> Flow {
-        match self.undefined(functor) {
-            Ok(()) => Ok(Next::Backtrack),
-            Err(throw) => self.raise(throw, Blame::Caller(functor)),
-        }
-    }
-
-    /// One inference. This is also where the machine looks after its limits and its memory.
-    #[inline]
-    fn call_clauses(&mut self, slot: PredicateId, functor: Functor) -> Flow {
-        if self.meter.fuel <= 0 || self.needs_room() {
-            if let Err(throw) = self.checkpoint(functor.arity()) {
-                return self.raise(throw, Blame::Call(functor));
-            } else if let Some(traced) = self.divert_to_tracer(slot) {
-                return Ok(traced);
-            }
-        }
-        self.meter.fuel -= 1;
-        let Some(procedure) = self.procedure_of(slot) else {
-            return Ok(self.search(slot, Purpose::Call));
-        };
-        let candidates = procedure.candidates(self.heap.terms(), &self.arguments);
-        self.try_clauses(procedure, candidates)
-    }
-
-    /// A small static predicate runs as a [`Procedure`]. The others are searched.
-    #[inline]
-    pub(super) fn procedure_of<'a>(&mut self, slot: PredicateId) -> Option<&'a Procedure> {
-        let predicate = &self.program[slot];
-        let Definition::Clauses(clauses) = &predicate.definition else {
-            return None;
-        };
-        if predicate.dynamic || clauses.len() > Procedure::MAX_CLAUSES {
-            return None;
-        }
-        if clauses.procedure().is_none() {
-            self.make_procedure(slot, &clauses.clone());
-        }
-        // The reference may outlive `self`'s borrow: a replaced procedure stays in `Retired` until the
-        // next collection.
-        match &self.program[slot]
-            .clauses()?
-            .procedure()?
-            .entry
-            .address()
-            .get()
-            .kind
-        {
-            Kind::Entry(procedure) => Some(procedure.get()),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn try_clauses(&mut self, procedure: &Procedure, candidates: ClauseSet) -> Flow {
-        let Some((first, rest)) = candidates.split_first() else {
-            return Ok(Next::Backtrack);
-        };
-        self.stack.cut_level = self.stack.choice;
-        if let Some((second, _)) = rest.split_first() {
-            self.push_choice(
-                &procedure.retries[second],
-                Cell::from_bits(rest.0),
-                procedure.arity,
-                0,
-            );
-        }
-        self.start_clause(&procedure.clauses[first])
-    }
-
-    fn proceed(&mut self) -> Flow {
-        let Kind::Return(resume) = &self.stack.continuation.get().kind else {
-            return Err(Outcome::Answer.into());
-        };
-        if self.needs_room()
-            && let Err(throw) = self.safepoint(0)
-        {
-            return self.raise(throw, Blame::Call(resume.site.caller));
-        }
-        self.interpret(resume.code.get(), resume.step)
-    }
-
-    fn backtrack(&mut self) -> Flow {
-        match self.stack.alternative(self.stack.choice) {
-            Alternative::Retry {
-                procedure,
-                candidates,
-                continuation,
-            } => {
-                self.restore(procedure.arity);
-                self.stack.continuation = continuation;
-                self.pop_choice();
-                self.try_clauses(procedure, candidates)
-            }
-            Alternative::Branch { resume, .. } => {
-                self.restore(0);
-                self.pop_choice();
-                match self.tick() {
-                    Ok(()) => self.interpret(resume.code.get(), resume.step),
-                    Err(throw) => {
-                        self.raise(throw, Blame::Step(&resume.code.get().steps[resume.step]))
-                    }
-                }
-            }
-            Alternative::Search {
-                saved_words,
-                continuation,
-            } => self
-                .resume_search(saved_words, continuation)
-                .or_else(|throw| self.raise(throw, Blame::Call(self.program.name(self.callee).0))),
-            Alternative::Spent => {
-                self.pop_choice();
-                Ok(Next::Backtrack)
-            }
-            Alternative::Bottom { .. } => {
-                self.restore(0);
-                Err(Outcome::NoMore.into())
             }
         }
     }

@@ -11,9 +11,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::builtin::Flow;
 use super::callees::Callees;
 use super::stress::Stress;
+use super::transfer::Landing;
 use super::unwind::Blame;
 use super::{Machine, Memory, Next};
-use crate::code::{Code, CodeAddress, Kind, Label, Point, PredicateId, Profile, Step};
+use crate::code::{
+    Code, CodeAddress, Kind, Label, Point, PointAddress, PredicateId, Procedure, Profile, Step,
+};
 use crate::error::Throw;
 use crate::program::{Definition, Space};
 use crate::term::{Cell, Stack};
@@ -63,6 +66,11 @@ pub enum Exit<'a> {
         code: &'a Code,
         step: Label,
     },
+    /// The step before this one has bound an attributed variable.
+    Woken {
+        code: &'a Code,
+        step: Label,
+    },
 }
 
 /// When points are compiled, in counts of their heat.
@@ -97,6 +105,8 @@ pub struct Tiers {
     pub stress: Stress,
     /// Where native code jumps to call each slot. Empty until something has been compiled.
     pub entries: Stack,
+    /// The interpreter's counterpart of `entries`: the entry of each procedure that it has called.
+    procedures: Vec<Option<PointAddress>>,
     pub callees: Callees,
     /// The entry of a slot without code.
     idle: Option<CodeAddress>,
@@ -118,6 +128,7 @@ impl Clone for Tiers {
     fn clone(&self) -> Self {
         Self {
             entries: self.entries.to_vec().into(),
+            procedures: Vec::new(),
             callees: self.callees.clone(),
             bytes: self.bytes.clone(),
             stress: self.stress.clone(),
@@ -135,6 +146,7 @@ impl Tiers {
             thresholds: Thresholds::USUAL,
             stress: Stress::default(),
             entries: Stack::default(),
+            procedures: Vec::new(),
             callees: Callees::default(),
             idle: None,
             bytes: Arc::default(),
@@ -144,6 +156,25 @@ impl Tiers {
 
     pub fn set_mode(&mut self, mode: Native) {
         self.mode = mode;
+    }
+
+    /// Whether anything can be compiled, so that profiles are worth keeping.
+    #[inline]
+    pub(super) fn is_possible(&self) -> bool {
+        self.mode != Native::Off && self.backend.is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn procedure<'a>(&self, callee: PredicateId) -> Option<&'a Procedure> {
+        self.procedures.get(callee.0)?.as_ref()?.get().procedure()
+    }
+
+    /// Until the callee's entry is [forgotten](Self::forget_entry).
+    pub(super) fn remember_procedure(&mut self, callee: PredicateId, procedure: &Procedure) {
+        if callee.0 >= self.procedures.len() {
+            self.procedures.resize(callee.0 + 1, None);
+        }
+        self.procedures[callee.0] = Some(procedure.entry.address());
     }
 
     pub fn begin_stress(&mut self) {
@@ -182,6 +213,9 @@ impl Tiers {
     /// Sends the next call to the predicate through the run loop, which finds its current definition.
     #[inline]
     pub(super) fn forget_entry(&mut self, slot: PredicateId) {
+        if let Some(procedure) = self.procedures.get_mut(slot.0) {
+            *procedure = None;
+        }
         if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0), self.idle) {
             self.mailbox.has_lost_entry |= *entry != word(idle);
             *entry = word(idle);
@@ -195,6 +229,51 @@ fn word(address: CodeAddress) -> Cell {
 }
 
 impl Machine {
+    /// `None` for a call that is to a builtin or needs a search.
+    #[inline(always)]
+    fn target_of<'a>(&mut self, next: Next) -> Option<&'a Point> {
+        Some(match next {
+            Next::Call(slot) => {
+                match (self.tiers.procedure(slot), &self.program[slot].definition) {
+                    (Some(procedure), _) => &procedure.entry,
+                    (None, &Definition::Library(own)) => &self.procedure_of(own)?.entry,
+                    (None, _) => &self.procedure_of(slot)?.entry,
+                }
+            }
+            Next::Start(start) => start.get(),
+            Next::Return => self.stack.continuation.get(),
+            Next::Backtrack => self.stack.target(self.stack.choice).get(),
+        })
+    }
+
+    /// Whether the interpreter should make the transfer itself. If so, the visit has been counted.
+    #[inline(always)]
+    pub(super) fn stays_interpreted(&mut self, next: Next) -> bool {
+        self.target_of(next)
+            .is_none_or(|point| point.native().is_none() && !self.visit(point))
+    }
+
+    /// Counts a visit to a point without code, unless it is due to be compiled. Says whether it is.
+    #[inline(always)]
+    fn visit(&self, point: &Point) -> bool {
+        let (heat, hot) = (point.heat(), self.tiers.thresholds.hot);
+        // A point that is hot and has no code could not be compiled. The machine's own points never
+        // are, and counting their visits would make threads fight over them.
+        if heat >= hot
+            || matches!(
+                point.kind,
+                Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom
+            )
+        {
+            return false;
+        }
+        let is_due = heat + 1 == hot || self.tiers.mode == Native::Always;
+        if !is_due {
+            point.set_heat(heat + 1);
+        }
+        is_due
+    }
+
     /// Counts a visit to the transfer's target, and returns its code if it has some or is now hot.
     #[inline]
     pub(super) fn native_code_for(&mut self, next: Next) -> Option<CodeAddress> {
@@ -202,15 +281,7 @@ impl Machine {
             return None;
         }
         let backend = self.tiers.backend?;
-        let point = match next {
-            Next::Call(slot) => match self.program[slot].definition {
-                Definition::Library(own) => &self.procedure_of(own)?.entry,
-                _ => &self.procedure_of(slot)?.entry,
-            },
-            Next::Start(start) => start.get(),
-            Next::Return => self.stack.continuation.get(),
-            Next::Backtrack => self.stack.target(self.stack.choice).get(),
-        };
+        let point = self.target_of(next)?;
         let code = point.native().or_else(|| self.warm(backend, point))?;
         if self.tiers.idle.is_none() {
             self.prepare(backend)?;
@@ -236,22 +307,10 @@ impl Machine {
 
     #[inline]
     fn warm(&mut self, backend: &Backend, point: &Point) -> Option<CodeAddress> {
-        let (heat, hot) = (point.heat(), self.tiers.thresholds.hot);
-        // A point that is hot and has no code could not be compiled. The machine's own points never
-        // are, and counting their visits would make threads fight over them.
-        if heat >= hot
-            || matches!(
-                point.kind,
-                Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom
-            )
-        {
+        if !self.visit(point) {
             return None;
         }
-        if heat + 1 < hot && self.tiers.mode == Native::Auto {
-            point.set_heat(heat + 1);
-            return None;
-        }
-        point.set_heat(hot);
+        point.set_heat(self.tiers.thresholds.hot);
         self.prepare(backend)?;
         (backend.compile)(self, point);
         point.native()
@@ -313,11 +372,15 @@ impl Machine {
                 self.interpret_transfer(Next::Call(self.callee))
             }
             Exit::Throw(throw, step) => self.raise(throw, Blame::Step(step)),
-            Exit::Forced { code, step } => self.interpret(code, step),
+            Exit::Woken { code, step } => match self.wake_in_clause(code, step) {
+                Some(wake) => Ok(wake),
+                None => self.interpret(Landing::Step(code, step)),
+            },
+            Exit::Forced { code, step } => self.interpret(Landing::Step(code, step)),
             Exit::Continue { origin, code, step } => {
                 code.steps[step].profile.note(Profile::EXITED);
                 self.note_exit(backend, origin);
-                self.interpret(code, step)
+                self.interpret(Landing::Step(code, step))
             }
         }
     }

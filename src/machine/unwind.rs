@@ -92,7 +92,7 @@ impl Machine {
             let ball = throw
                 .into_ball(&mut self.heap, &mut self.atoms, Some(context))
                 .map_err(Outcome::Stopped)?;
-            self.ball = Some(self.heap.store(ball));
+            self.ball = Some(self.heap.store_with_attributes(ball));
         }
         let handler = self
             .stack

@@ -114,8 +114,15 @@ impl Machine {
         assert_eq!(position, self.heap.top(), "raw words run past the top");
     }
 
-    fn verify_content(&self, _position: usize, content: Cell) {
-        self.verify_term(content, "a heap cell");
+    fn verify_content(&self, position: usize, content: Cell) {
+        if content.tag() == Tag::Attributed {
+            assert!(
+                content.position() == position && position + 1 < self.heap.top(),
+                "{content:?} is out of place"
+            );
+        } else {
+            self.verify_term(content, "a heap cell");
+        }
     }
 
     fn verify_term(&self, term: Cell, what: &str) {
@@ -129,7 +136,7 @@ impl Machine {
             Tag::Reference => target.is_some_and(|target| !is_functor(target)),
             Tag::List => term.position() + 1 < self.heap.top(),
             Tag::Structure => target.is_some_and(|cell| is_functor(cell) && cell.raw_words() == 0),
-            Tag::Forward => false,
+            Tag::Attributed => false,
             _ => target.is_some_and(|header| header.raw_words() > 0),
         };
         assert!(is_term, "{what} holds {term:?}, which is no term");

@@ -184,6 +184,7 @@ impl<'a> Generator<'a, '_> {
             }
             // Nothing to emit: `roll_back` has already undone the trail.
             Instruction::Undo(_) => {}
+            Instruction::Commit(_) => {}
             Instruction::Unmark => self.state.is_marked = false,
 
             Instruction::EntryLevel(register) => self.set_register(register, walk.entry_level),
@@ -252,7 +253,10 @@ impl<'a> Generator<'a, '_> {
     /// Makes a lazy clause's first comparison as soon as its integers are there. If it fails, there
     /// is then nothing to undo; if it holds, the last binding before a cut need not be undoable.
     fn compare_early(&mut self, walk: &mut Walk<'a>) {
-        let label = walk.end_of_matches();
+        let label = walk.code.head_steps;
+        if walk.label >= label {
+            return;
+        }
         let step = &walk.code.steps[label];
         let Instruction::Compare {
             comparison,
@@ -347,7 +351,16 @@ impl<'a> Generator<'a, '_> {
             runtime::call_builtin::<false>
         };
         self.forget_dereferences();
-        self.call_fallible(walk, helper as *const (), builtin);
+        let outcome = self.call_fallible(walk, helper as *const (), builtin);
+        let exit = self.exit_to_wake(walk);
+        self.leave_if_woken(outcome, exit);
+    }
+
+    pub fn leave_if_woken(&mut self, outcome: Value, exit: Block) {
+        let has_woken = self
+            .emit
+            .compare(IntCC::Equal, outcome, verdict::WOKEN as i64);
+        self.emit.leave_if(has_woken, exit);
     }
 
     /// Has the interpreter carry out the step, and goes on.
@@ -371,8 +384,8 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// Calls a helper that may fail, throw, or move the heap.
-    fn call_fallible(&mut self, walk: &mut Walk, helper: *const (), subject: Value) {
+    /// Calls a helper that may fail, throw, or move the heap. Returns its verdict where it has succeeded.
+    fn call_fallible(&mut self, walk: &mut Walk, helper: *const (), subject: Value) -> Value {
         // The builtins that change choice points come after a `Try`, so never in a lazy clause.
         if !self.state.is_lazy {
             self.pin_levels();
@@ -393,6 +406,7 @@ impl<'a> Generator<'a, '_> {
             .emit
             .compare(IntCC::Equal, outcome, verdict::THROWN as i64);
         self.emit.leave_if(has_thrown, thrown);
+        outcome
     }
 
     /// The block to go to if the current step fails in the current state.

@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{Block, Value};
 use super::emitter::{Field, WORD};
 use super::generator::{Generator, Walk};
 use super::state::{Path, State};
-use super::status::{self, Reason, SideExit};
+use super::status::{self, Cause, Reason, SideExit};
 use crate::code::{Code, Procedure, Register};
 use crate::term::Tag;
 
@@ -105,8 +105,28 @@ impl Generator<'_, '_> {
         if let Some((exit, _)) = walk.exit.filter(|&(_, then)| then == top) {
             return exit;
         }
-        let exit = self.repeat_step(walk, false);
+        let exit = self.repeat_step(walk, Cause::Speculation);
         walk.exit.insert((exit, top)).0
+    }
+
+    /// The block that has the interpreter run the goals that the current step has woken, and go on
+    /// with the next. The step is finished.
+    pub fn exit_to_wake(&mut self, walk: &mut Walk) -> Block {
+        let (here, exit) = (self.suspend(), self.emit.cold_block());
+        self.emit.enter(exit);
+        let step = walk.label + 1;
+        self.state
+            .registers
+            .retain(|&register, _| walk.code.last_reads[register] >= Some(step));
+        let reason = Reason::Step {
+            clause: walk.code.start.address(),
+            step,
+            is_marked: self.state.is_marked,
+            cause: Cause::Woken,
+        };
+        self.leave_clause(walk, reason);
+        self.resume(here);
+        exit
     }
 
     /// In stress mode, some of the places where a side exit is allowed take one now and then.
@@ -117,14 +137,14 @@ impl Generator<'_, '_> {
         let countdown = self.emit.get(Field::STRESS_COUNTDOWN);
         let countdown = self.emit.add(countdown, -1);
         self.emit.set(Field::STRESS_COUNTDOWN, countdown);
-        let exit = self.repeat_step(walk, true);
+        let exit = self.repeat_step(walk, Cause::Forced);
         let is_due = self
             .emit
             .compare(IntCC::SignedLessThanOrEqual, countdown, 0);
         self.emit.leave_if(is_due, exit);
     }
 
-    fn repeat_step(&mut self, walk: &mut Walk, is_forced: bool) -> Block {
+    fn repeat_step(&mut self, walk: &mut Walk, cause: Cause) -> Block {
         let (here, exit) = (self.suspend(), self.emit.cold_block());
         let state = State {
             heap_top: self.state.heap_top,
@@ -145,7 +165,7 @@ impl Generator<'_, '_> {
             clause: walk.code.start.address(),
             step: walk.label,
             is_marked: self.state.is_marked,
-            is_forced,
+            cause,
         };
         self.leave_clause(walk, reason);
         self.resume(here);

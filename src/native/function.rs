@@ -56,6 +56,8 @@ pub fn compile(
             generator.retry(procedure.get(), *clause)
         }
         Kind::Start(code) if fits(code.get()) => generator.start(code.get(), &parameters[2..]),
+        // A detour is rare, and its registers are in its frame.
+        Kind::Return(resume) | Kind::Branch(resume) if resume.spilled.is_some() => return None,
         Kind::Return(resume) if fits(resume.code.get()) => {
             generator.continuation(resume.code.get(), resume.step)
         }

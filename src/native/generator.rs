@@ -8,9 +8,7 @@ use super::emitter::Emitter;
 use super::pages::Assembly;
 use super::state::{Path, State, Term};
 use super::stubs::Stubs;
-use crate::code::{
-    ClauseSet, Code, Instruction, Label, Point, PredicateId, Procedure, Register, Step,
-};
+use crate::code::{ClauseSet, Code, Label, Point, PredicateId, Procedure, Register, Step};
 use crate::machine::Machine;
 
 /// Predicates with more arguments stay interpreted.
@@ -67,21 +65,6 @@ impl<'a> Walk<'a> {
         inputs
             .into_iter()
             .all(|input| self.before.registers.contains_key(&input))
-    }
-
-    /// The first step from here on that is no `Match`.
-    pub fn end_of_matches(&self) -> Label {
-        let is_match = |step: &&Step| {
-            matches!(
-                step.instruction,
-                Instruction::Match { .. } | Instruction::EntryLevel(_)
-            )
-        };
-        self.label
-            + self.code.steps[self.label..]
-                .iter()
-                .take_while(is_match)
-                .count()
     }
 }
 

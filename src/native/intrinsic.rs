@@ -324,6 +324,7 @@ impl Generator<'_, '_> {
 
     /// Goes to `exit` for anything but a small structure.
     fn bind_to_skeleton(&mut self, variable: Value, name: Term, arity: Term, exit: Block) {
+        self.expect_plain(variable, exit);
         let (name, arity) = (
             self.expect_tag(name, Tag::Atom, exit),
             self.expect_integer(arity, exit),

@@ -7,7 +7,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::with_exposed_provenance;
 
-use super::status::{self, Reason, SideExit};
+use super::status::{self, Cause, Reason, SideExit};
 use super::stubs::Stubs;
 use crate::code::{BuiltinId, CodeAddress, PointAddress, Step};
 use crate::error::Result;
@@ -22,6 +22,8 @@ pub mod verdict {
     pub const FALSE: usize = 0;
     pub const TRUE: usize = 1;
     pub const THROWN: usize = 2;
+    /// It has succeeded, and may have bound an attributed variable.
+    pub const WOKEN: usize = 3;
 }
 
 pub fn run<'a>(m: &mut Machine, code: CodeAddress, _: &'a ()) -> Result<Next, Box<Exit<'a>>> {
@@ -67,16 +69,16 @@ fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Result<Next, Box<Exit<'a>>
             clause,
             step,
             is_marked,
-            is_forced,
+            cause,
         } => {
             if is_marked {
                 m.heap.boundary = Heap::TRAIL_EVERYTHING;
             }
             let code = code_of(clause);
-            if is_forced {
-                Exit::Forced { code, step }
-            } else {
-                Exit::Continue { origin, code, step }
+            match cause {
+                Cause::Speculation => Exit::Continue { origin, code, step },
+                Cause::Forced => Exit::Forced { code, step },
+                Cause::Woken => Exit::Woken { code, step },
             }
         }
         Reason::Throw { clause, step } => {
@@ -138,17 +140,20 @@ fn catching<const STRESS: bool>(
     }));
     mark.into_iter().for_each(|mark| m.heap.keep(mark));
     m.tiers.mailbox.thrown = Some(match outcome {
-        Ok(Ok(succeeded)) => {
-            return if succeeded {
-                verdict::TRUE
-            } else {
-                verdict::FALSE
-            };
-        }
+        Ok(Ok(succeeded)) => return verdict_of(m, succeeded),
         Ok(Err(throw)) => Ok(throw),
         Err(panic) => Err(panic),
     });
     verdict::THROWN
+}
+
+#[inline]
+fn verdict_of(m: &Machine, succeeded: bool) -> usize {
+    match (succeeded, m.heap.may_have_woken()) {
+        (false, _) => verdict::FALSE,
+        (true, false) => verdict::TRUE,
+        (true, true) => verdict::WOKEN,
+    }
 }
 
 /// Neither this nor the next two can panic or move the heap: they only read it, and bind.
@@ -157,7 +162,7 @@ pub extern "C" fn unify(m: &mut Machine, trail_all: usize, left: Cell, right: Ce
     let unified = m.heap.unify_dereferenced(left, right);
     mark.into_iter().for_each(|mark| m.heap.keep(mark));
     m.after_walk();
-    unified.into()
+    verdict_of(m, unified)
 }
 
 pub extern "C" fn identical(m: &mut Machine, left: Cell, right: Cell) -> usize {

@@ -70,7 +70,7 @@ impl<'a> Generator<'a, '_> {
         self.decide(
             &mut selection,
             Progress {
-                candidates: procedure.all(),
+                candidates: procedure.all,
                 column: 0,
                 has_switched: false,
                 examined: ClauseSet::EMPTY,

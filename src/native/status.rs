@@ -23,7 +23,7 @@ pub enum Reason {
         clause: PointAddress,
         step: Label,
         is_marked: bool,
-        is_forced: bool,
+        cause: Cause,
     },
     /// This step's helper has thrown or panicked.
     Throw { clause: PointAddress, step: Label },
@@ -31,4 +31,14 @@ pub enum Reason {
     Clause(PointAddress),
     /// There was too little room to start the origin's clause.
     Start,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The step has met a case that it has no code for.
+    Speculation,
+    /// Stress mode has forced the exit.
+    Forced,
+    /// The builtin before the step has bound an attributed variable.
+    Woken,
 }

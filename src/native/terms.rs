@@ -13,7 +13,8 @@ use crate::term::{Cell, Tag, Terms};
 
 impl Generator<'_, '_> {
     /// Dereferences a term, and goes on where it is bound. Returns its cell, and the path on which
-    /// that is an unbound variable.
+    /// that is an unbound variable, perhaps with attributes. The functions below that expect something
+    /// take an attributed variable's own cell for a bound term of some other type.
     pub fn split(&mut self, term: Term) -> (Value, Option<Path>) {
         let Term::Any(start) = term else {
             return (self.cell_of(term), None);
@@ -29,10 +30,12 @@ impl Generator<'_, '_> {
         self.learn(term, Term::Any(cell));
         let (address, unbound) = (self.on_heap(cell), self.fork());
         let target = self.emit.load(address, 0);
-        let is_unbound = self.emit.ins().icmp(IntCC::Equal, target, cell);
+        let is_plain = self.emit.ins().icmp(IntCC::Equal, target, cell);
+        self.emit.leave_if(is_plain, unbound.block);
+        let is_bound = self.emit.lacks_tag(target, Tag::Attributed);
         self.emit
             .ins()
-            .brif(is_unbound, unbound.block, &[], head, &[target.into()]);
+            .brif(is_bound, head, &[target.into()], unbound.block, &[]);
 
         self.emit.enter(bound);
         self.learn(Term::Any(cell), Term::Bound(cell));
@@ -120,6 +123,14 @@ impl Generator<'_, '_> {
         self.emit.enter(found);
         self.learn(term, Term::Any(cell));
         cell
+    }
+
+    /// Goes to `otherwise` if an unbound variable has attributes.
+    pub fn expect_plain(&mut self, variable: Value, otherwise: Block) {
+        let address = self.on_heap(variable);
+        let content = self.emit.load(address, 0);
+        let is_attributed = self.emit.ins().icmp(IntCC::NotEqual, content, variable);
+        self.emit.leave_if(is_attributed, otherwise);
     }
 
     pub fn expect_integer(&mut self, term: Term, otherwise: Block) -> Value {

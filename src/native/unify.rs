@@ -97,6 +97,8 @@ impl Generator<'_, '_> {
         let Some(unbound) = unbound else { return };
         let read = self.suspend();
         self.resume(unbound);
+        let exit = self.side_exit(walk);
+        self.expect_plain(cell, exit);
         self.bind_to_new(cell, pattern, is_final);
         let written = self.suspend();
         self.join_after(vec![read, written], &before);
@@ -216,6 +218,8 @@ impl Generator<'_, '_> {
         }
         for (path, variable, value) in bindings {
             self.resume(path);
+            let exit = self.side_exit(walk);
+            self.expect_plain(variable, exit);
             self.bind(variable, value, is_final);
             done.push(self.suspend());
         }
@@ -269,6 +273,9 @@ impl Generator<'_, '_> {
         self.note_trailing();
         let failure = self.failure(walk);
         self.emit.leave_unless(unified, failure);
+        // Repeating the step binds nothing more, and the interpreter then finds the woken goals.
+        let exit = self.side_exit(walk);
+        self.leave_if_woken(unified, exit);
         let helped = self.suspend();
         self.join(looped.into_iter().chain([helped]).collect());
         Some(self.suspend())

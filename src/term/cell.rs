@@ -25,8 +25,9 @@ pub enum Tag {
     /// do not fit an `Integer`, so that equal numbers are equal terms. A string has this tag too:
     /// see [`Heap::is_string`](super::Heap::is_string).
     BigInteger = 6,
-    /// Where a variable has been copied to. It exists only during a copy.
-    Forward = 7,
+    /// The cell's own position. It is an unbound variable, and the next cell holds its attributes.
+    /// Only that cell has this tag: dereferencing stops at the reference to it.
+    Attributed = 7,
 }
 
 /// A term, or a word of a stack. Shifted past the tag, a position is also a byte offset.
@@ -108,8 +109,14 @@ impl Cell {
             4 => Tag::Structure,
             5 => Tag::List,
             6 => Tag::BigInteger,
-            _ => Tag::Forward,
+            _ => Tag::Attributed,
         }
+    }
+
+    /// Whether `content`, the cell that this reference points to, shows an unbound variable.
+    #[inline(always)]
+    pub const fn is_unbound_in(self, content: Self) -> bool {
+        content.0 == self.0 || matches!(content.tag(), Tag::Attributed)
     }
 
     /// Whether a cell that has been dereferenced is an unbound variable.

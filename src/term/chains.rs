@@ -46,7 +46,7 @@ fn stride(heap: &Heap, mut term: Cell) -> Result<Cell, Cell> {
     let mut links = 0;
     while term.tag() == Tag::Reference {
         let target = heap.cells[term.position()];
-        if target == term {
+        if term.is_unbound_in(target) {
             break;
         } else if links == STRIDE {
             return Err(term);

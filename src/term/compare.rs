@@ -172,7 +172,7 @@ impl Heap {
     #[inline]
     fn kind(&self, term: Cell) -> Kind {
         match term.tag() {
-            Tag::Reference | Tag::Forward => Kind::Variable,
+            Tag::Reference | Tag::Attributed => Kind::Variable,
             Tag::Float => Kind::Float,
             Tag::BigInteger if self.is_string(term) => Kind::String,
             Tag::Integer | Tag::BigInteger => Kind::Integer,

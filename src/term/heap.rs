@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::attributes::Woken;
 use super::{Cell, Number, Stack, Tag};
 use crate::atom::{Atom, Functor};
 
@@ -17,6 +18,8 @@ pub struct Heap {
     pub boundary: Cell,
     /// How many cells long walks have visited. The machine reads it to know when to look at the clock.
     pub effort: std::cell::Cell<usize>,
+    /// The attributed variables that have been bound, and whose goals have yet to run.
+    pub(super) woken: Vec<Woken>,
     /// The work list of `unify`, kept to save allocating it.
     pub(super) pending: Vec<(Cell, Cell)>,
     /// Likewise, where `store` builds a small image.
@@ -50,15 +53,29 @@ impl Heap {
 
     /// Follows bound variables to a value, or to an unbound variable.
     #[inline]
-    pub fn deref(&self, term: Cell) -> Cell {
-        self.terms().deref(term)
+    pub fn deref(&self, mut term: Cell) -> Cell {
+        while term.tag() == Tag::Reference {
+            let target = self.cell_at(term, 0);
+            if term.is_unbound_in(target) {
+                break;
+            }
+            term = target;
+        }
+        term
+    }
+
+    /// The cell `index` places after the one that `pointer` points to.
+    #[inline(always)]
+    pub fn cell_at(&self, pointer: Cell, index: usize) -> Cell {
+        self.cells
+            .at_byte(pointer.bits() as usize + index * size_of::<Cell>())
     }
 
     #[inline]
     pub fn view(&self, term: Cell) -> View {
         let term = self.deref(term);
         match term.tag() {
-            Tag::Reference | Tag::Forward => View::Variable(term),
+            Tag::Reference | Tag::Attributed => View::Variable(term),
             Tag::Atom => View::Atom(term.to_functor().name),
             Tag::Structure => View::Compound(self.cells[term.position()].to_functor()),
             Tag::List => View::Compound(Functor::LIST),

@@ -38,7 +38,7 @@ impl<'a> Terms<'a> {
     pub fn deref(self, mut term: Cell) -> Cell {
         while term.tag() == Tag::Reference {
             let target = self.0[term.position()];
-            if target == term {
+            if term.is_unbound_in(target) {
                 break;
             }
             term = target;
@@ -63,7 +63,7 @@ impl<'a> Terms<'a> {
     pub fn key(self, term: Cell) -> Option<Cell> {
         let term = self.deref(term);
         match term.tag() {
-            Tag::Reference | Tag::Forward => None,
+            Tag::Reference | Tag::Attributed => None,
             Tag::Integer | Tag::Atom => Some(term),
             Tag::Structure => Some(self.0[term.position()]),
             Tag::List => Some(Self::LIST_KEY),

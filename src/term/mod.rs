@@ -4,6 +4,7 @@
 //! addresses, so a heap can grow at any moment and a term can be [`Stored`] as a plain copy.
 //! Nothing here recurses, and every walk ends even on a cyclic term.
 
+mod attributes;
 mod cell;
 mod chains;
 mod compare;

@@ -83,12 +83,33 @@ impl Stack {
         self.top += size_of_val(cells);
     }
 
+    /// Pushes what `make` gives for each item, and for a reference to the place that it will take.
+    #[inline(always)]
+    pub fn extend_with<T>(&mut self, items: &[T], mut make: impl FnMut(&T, Cell) -> Cell) {
+        if self.capacity - self.top < items.len() * CELL {
+            self.grow(items.len());
+        }
+        let mut top = self.top;
+        for item in items {
+            let cell = make(item, Cell::from_bits(top as u64));
+            // SAFETY: there is room for a cell for each item.
+            unsafe { self.base.byte_add(top).write(cell) };
+            top += CELL;
+        }
+        self.top = top;
+    }
+
     /// Pushes `cell` until there are at least `length` cells.
     #[inline]
     pub fn fill_to(&mut self, length: usize, cell: Cell) {
         if self.len() < length {
-            self.as_vector(|vector| vector.resize(length, cell));
+            self.resize(length, cell);
         }
+    }
+
+    #[cold]
+    fn resize(&mut self, length: usize, cell: Cell) {
+        self.as_vector(|vector| vector.resize(length, cell));
     }
 
     #[inline]

@@ -11,6 +11,15 @@ use super::chains::Chains;
 use super::{Cell, Heap, Tag};
 use crate::atom::Atom;
 
+/// During a copy, each variable is bound to a structure at this impossible position plus that of its copy.
+const FORWARDED: usize = 1 << (usize::BITS - 4);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Attributes {
+    Copied,
+    Dropped,
+}
+
 /// One term, with variables of its own. The image's first cell is the term. Clones share it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stored(Arc<[Cell]>);
@@ -48,11 +57,20 @@ impl Bag {
 }
 
 impl Heap {
+    /// The copy's variables have no attributes.
     pub fn store(&mut self, term: Cell) -> Stored {
+        self.store_as(term, Attributes::Dropped)
+    }
+
+    pub fn store_with_attributes(&mut self, term: Cell) -> Stored {
+        self.store_as(term, Attributes::Copied)
+    }
+
+    fn store_as(&mut self, term: Cell, attributes: Attributes) -> Stored {
         let mut image = std::mem::take(&mut self.scratch);
         image.clear();
         image.push(term);
-        self.complete_image(&mut image, 0);
+        self.complete_image(&mut image, 0, attributes);
         if image.capacity() > 1024 {
             return Stored(image.into());
         }
@@ -68,7 +86,7 @@ impl Heap {
 
     /// `copy_term/2`.
     pub fn copy(&mut self, term: Cell) -> Cell {
-        let stored = self.store(term);
+        let stored = self.store_with_attributes(term);
         self.load(&stored)
     }
 
@@ -82,7 +100,7 @@ impl Heap {
         bag.image.extend([term, Cell::NIL]);
         bag.tail = start + 1;
         if !term.is_immediate() {
-            self.complete_image(&mut bag.image, start);
+            self.complete_image(&mut bag.image, start, Attributes::Copied);
         }
     }
 
@@ -113,14 +131,15 @@ impl Heap {
 
     /// Finishes a copy. The one or two cells from `start` on still point into the heap, so the terms
     /// that they reach are copied in.
-    fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize) {
+    fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize, attributes: Attributes) {
         let (root, end) = (image[start], image.len());
         // As with a `CycleCheck`, only a copy that outgrows the heap can be going round in circles.
-        if !self.scan_image(image, start, end + self.top(), |_, position| position) {
+        let limit = Some(end + self.top());
+        if !self.scan_image(image, start, limit, attributes, |_, position| position) {
             image.truncate(end);
             image[start] = root;
             let mut copies = HashMap::default();
-            self.scan_image(image, start, usize::MAX, |term, position| {
+            self.scan_image(image, start, None, attributes, |term, position| {
                 *copies.entry(term).or_insert(position)
             });
         }
@@ -128,28 +147,44 @@ impl Heap {
     }
 
     /// Cheney's breadth-first copy. `home` says where a term's cells go, given the next free position.
-    /// Gives up if the image grows past `limit`.
+    /// With a `limit` it gives up if the image grows past that, or if there are attributes to copy: those
+    /// are often changed in place, so their sharing must be kept.
     #[inline]
     fn scan_image(
         &mut self,
         image: &mut Vec<Cell>,
         mut scan: usize,
-        limit: usize,
+        limit: Option<usize>,
+        attributes: Attributes,
         mut home: impl FnMut(Cell, usize) -> usize,
     ) -> bool {
         let (mark, mut chains) = (self.mark(), Chains::default());
-        while scan < image.len() && image.len() <= limit {
+        while scan < image.len() && image.len() <= limit.unwrap_or(usize::MAX) {
             let term = chains.deref(self, image[scan]);
             let size = match term.tag() {
+                Tag::Reference if attributes == Attributes::Copied && self.is_attributed(term) => {
+                    if limit.is_some() {
+                        break;
+                    }
+                    let position = image.len();
+                    image.extend([
+                        Cell::pointer(Tag::Attributed, position),
+                        self.attributes(term),
+                    ]);
+                    self.bind_quietly(term, Cell::pointer(Tag::Structure, FORWARDED + position));
+                    image[scan] = Cell::reference(position);
+                    0
+                }
                 Tag::Reference => {
-                    self.bind(term, Cell::pointer(Tag::Forward, scan));
+                    self.bind_quietly(term, Cell::pointer(Tag::Structure, FORWARDED + scan));
                     image[scan] = Cell::reference(scan);
                     0
                 }
-                Tag::Forward => {
-                    image[scan] = Cell::reference(term.position());
+                Tag::Structure if term.position() >= FORWARDED => {
+                    image[scan] = Cell::reference(term.position() - FORWARDED);
                     0
                 }
+                Tag::Attributed => 0,
                 Tag::Integer | Tag::Atom => {
                     image[scan] = term;
                     scan += term.raw_words();

@@ -46,10 +46,15 @@ impl Heap {
     /// A boundary above every cell, so that every change is trailed.
     pub const TRAIL_EVERYTHING: Cell = Cell::from_bits(!Cell::TAG_MASK);
 
-    /// Binds an unbound variable, which the caller has dereferenced.
-    #[inline]
+    /// Binds an unbound variable, which the caller has dereferenced. If it has attributes, their
+    /// goals are queued.
+    #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
-        self.cells[variable.position()] = value;
+        let cell = self.cells.at_byte_mut(variable.bits() as usize);
+        if *cell != variable {
+            return self.bind_attributed(variable, value);
+        }
+        *cell = value;
         if variable.bits() < self.boundary.bits() {
             self.trail.push(variable);
         }

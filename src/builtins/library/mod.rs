@@ -13,6 +13,7 @@ pub const SOURCES: &[&str] = &[
     include_str!("apply.pl"),
     include_str!("assoc.pl"),
     include_str!("atoms.pl"),
+    include_str!("attributes.pl"),
     include_str!("basics.pl"),
     include_str!("characters.pl"),
     include_str!("counters.pl"),

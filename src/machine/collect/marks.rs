@@ -38,7 +38,7 @@ impl Marks {
             let start = term.position();
             let cells = match term.tag() {
                 Tag::Reference => start..start + 1,
-                Tag::List => start..start + 2,
+                Tag::List | Tag::Attributed => start..start + 2,
                 Tag::Structure if self.insert(start) => {
                     start + 1..start + 1 + heap[start].to_functor().arity()
                 }

@@ -26,6 +26,8 @@ struct StackRoots {
 impl Machine {
     pub(super) fn collect(&mut self, arity: usize, with_atoms: bool) {
         self.last_call.copy_site();
+        let woken = self.heap.take_woken();
+        debug_assert!(woken.is_none(), "woken goals run before the next transfer");
         let mut choices: Vec<ChoiceRef> = self.stack.choices().collect();
         choices.reverse();
         let StackRoots { terms, code, .. } = self.stack_roots(&choices);
