@@ -29,7 +29,7 @@ pub(super) const TABLE: &[Builtin] = &[
         Access::Pure,
         &Det(|m, [term, string]| term_string(m, [term, string, Cell::NIL])),
     ),
-    Builtin::public("term_string", Access::Pure, &Det(term_string)),
+    Builtin::internal("term_and_string", Access::Pure, &Det(term_string)),
 ];
 
 /// The list that a read option asks for.

@@ -16,7 +16,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("atomic", Pure, &Det(|_, [term]| Ok(is_atomic(term)))).is("iso"),
     Builtin::public("compound", Pure, &Det(|_, [term]| Ok(term.is_compound()))).is("iso"),
     Builtin::public("callable", Pure, &Det(|m, [term]| Ok(is_callable(m, term)))).is("iso"),
-    Builtin::public("string", Pure, &Det(|m, [term]| Ok(m.heap.is_string(term)))),
+    Builtin::internal("is_string", Pure, &Det(|m, [term]| Ok(m.heap.is_string(term)))),
     Builtin::public("ground", Pure, &Det(|m, [term]| Ok(m.heap.is_ground(term)))).is("iso"),
     Builtin::public("acyclic_term", Pure, &Det(|m, [term]| Ok(m.heap.is_acyclic(term)))).is("iso"),
     Builtin::public("cyclic_term", Pure, &Det(|m, [term]| Ok(!m.heap.is_acyclic(term)))),

@@ -172,7 +172,6 @@ fn not_a_goal(m: &Machine, goal: Functor) -> Option<String> {
         (":-" | "-->", 2) => "a clause cannot be typed as a query: put it in a file and consult that, or type `[user].`, then the clause, then Ctrl-D".into(),
         (":-" | "?-", 1) => format!("leave out the `{name}`, and write only the goal"),
         ("{}", 1) => "braces belong in grammar rules; elsewhere, group goals with round brackets".into(),
-        ("|", 2) => "for \"or\" between goals, write `;`".into(),
         ("/", 2) => "an expression or a `name/arity` is not a goal; to calculate, write `X is Expression`".into(),
         (_, 1..) if m.dialect.operators.contains(goal.name) && arith::function(&m.atoms, goal).is_some() => {
             "an arithmetic expression is not a goal; to calculate it, write `X is Expression`".into()
@@ -248,7 +247,7 @@ pub fn for_unevaluable(
         let slips = slips(name, other).filter(|_| takes == arity)?;
         Some((slips, other.to_owned()))
     };
-    if matches!((name, arity), ("[]", 0) | (".", 2)) {
+    if term == Functor::LIST || term == Functor::new(Atom::NIL, 0) {
         "a list is not a number; `sum_list/2` adds one up, and `=` gives it a name".into()
     } else if arity > 0 && (is_own(with_result) || m.library().provides(name, arity + 1)) {
         format!(
@@ -256,9 +255,12 @@ pub fn for_unevaluable(
             indicator(m, with_result)
         )
     } else if matches!((name, arity), ("inf" | "nan", 0)) {
-        "every number in hornlet is finite; for a very large one, use `1.0e308`".into()
-    } else if (name, arity) == ("ceil", 1) {
-        "did you mean `ceiling/1`?".into()
+        "in this dialect every number is finite; for a very large one, use `1.0e308`".into()
+    } else if matches!(
+        name,
+        "rdiv" | "rational" | "rationalize" | "numerator" | "denominator"
+    ) {
+        "hornlet has no rational numbers; keep a numerator and a denominator, or use floats".into()
     } else if arity == 0 && goal.is_some_and(|goal| matches!(m.text(goal.name), "=:=" | "=\\=")) {
         "`=:=` and `=\\=` compare numbers; compare other terms with `==` and `\\==`".into()
     } else if arity == 0 && name.starts_with(char::is_lowercase) && name.len() <= LONGEST_NAME {

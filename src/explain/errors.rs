@@ -99,6 +99,13 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
         .refine(backtrace.predicate, &mut cause)
     });
     m.heap.cells.truncate(top);
+    if let Some(cure) = fault.and_then(|fault| super::switch::cure(m, &fault)) {
+        cause.help = Some(
+            cause
+                .help
+                .map_or(cure.clone(), |help| format!("{help}\n{cure}")),
+        );
+    }
     let location = exact.or_else(|| location_of(m, sites.first()?));
     let meant = cause
         .meant

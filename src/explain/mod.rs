@@ -8,6 +8,7 @@ mod cause;
 mod culprit;
 mod errors;
 mod refinement;
+mod switch;
 mod unbound;
 
 pub use cause::Cause;

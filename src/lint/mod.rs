@@ -8,6 +8,7 @@
 mod arithmetic;
 mod calls;
 mod check;
+mod dialect;
 pub mod placement;
 mod recursion;
 pub mod singletons;

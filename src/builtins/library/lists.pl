@@ -36,12 +36,14 @@ length(List, Length) :-
         ->  Missing is Length - Known,
             Missing >= 0,
             fresh_list(Missing, Tail)
-        ;   Tail == [],
-            Length = Known
+        ;   Tail == []
+        ->  Length = Known
+        ;   in_swi_dialect, require(list, List)
         )
+    ;   Tail == []
+    ->  Length = Known
     ;   nonvar(Tail)
-    ->  Tail == [],
-        Length = Known
+    ->  in_swi_dialect, require(list, List)
     ;   Tail == Length
     ->  throw(error(resource_error(finite_memory), length/2))
     ;   longer_lists(Tail, Known, Length)

@@ -1,5 +1,25 @@
 % Text predicates from SWI-Prolog. They take any text, and give strings in its dialect and otherwise code lists.
 
+%! string(@Term)
+% Term is a string.
+string(Term) :-
+    is_string(Term).
+
+%! string_code(+Index, +Text, -Code)
+% Code is at Index in Text, counting from 1.
+string_code(Index, Text, Code) :-
+    text_code(Index, Text, Code).
+
+%! string_bytes(?String, ?Bytes, +Encoding)
+% Bytes are String in utf8, utf16le, utf16be or iso_latin_1.
+string_bytes(String, Bytes, Encoding) :-
+    text_bytes(String, Bytes, Encoding).
+
+%! term_string(?Term, ?String, +Options)
+% Like term_string/2, with the options of read_term/2 or of write_term/2.
+term_string(Term, String, Options) :-
+    term_and_string(Term, String, Options).
+
 %! string_concat(?Start, ?End, ?Whole)
 % Like atom_concat/3, for strings.
 string_concat(Start, End, Whole) :-
@@ -28,7 +48,7 @@ sub_string(Text, Before, Length, After, Part) :-
     ).
 
 sliceable(Text, Whole) :-
-    (   ( string(Text) ; atom(Text), Text \== [] )
+    (   ( is_string(Text) ; atom(Text), Text \== [] )
     ->  Whole = Text
     ;   text_atom(Text, Whole)
     ).
@@ -36,7 +56,7 @@ sliceable(Text, Whole) :-
 %! text_concat(?Start, ?End, ?Whole)
 % Like atom_concat/3, but gives text of the kind that it is given.
 text_concat(Start, End, Whole) :-
-    (   ( string(Start) ; string(End) ; string(Whole) )
+    (   ( is_string(Start) ; is_string(End) ; is_string(Whole) )
     ->  string_concat(Start, End, Whole)
     ;   ( is_list(Start) ; is_list(End) ; is_list(Whole) )
     ->  text_given(Start, Front), text_given(End, Back), text_given(Whole, Both),

@@ -6,6 +6,13 @@ current_prolog_flag(Flag, Value) :-
     prolog_flags(Flag, Pairs),
     member(Flag-Value, Pairs).
 
+%! create_prolog_flag(+Flag, +Value, +Options) is declaration
+% Makes a flag of the program's own; with keep(true), one that exists keeps its value.
+create_prolog_flag(Flag, Value, Options) :-
+    require(nonvar, Value),
+    option(keep(Keep), Options, false),
+    create_flag(Flag, Value, Keep).
+
 %! argument_list(-Arguments)
 % GNU Prolog's name for the value of the flag argv.
 argument_list(Arguments) :-

@@ -22,14 +22,25 @@ term_variables(Term, Variables, Tail) :-
 %! compound_name_arguments(?Compound, ?Name, ?Arguments)
 % Like =../2, for compound terms only.
 compound_name_arguments(Compound, Name, Arguments) :-
-    Compound =.. [Name|Arguments],
-    require(compound, Compound).
+    (   in_swi_dialect, has_no_arguments(Compound, Name, Arguments, [])
+    ->  Arguments = []
+    ;   Compound =.. [Name|Arguments],
+        require(compound, Compound)
+    ).
 
 %! compound_name_arity(?Compound, ?Name, ?Arity)
 % Like functor/3, for compound terms only.
 compound_name_arity(Compound, Name, Arity) :-
-    functor(Compound, Name, Arity),
-    require(compound, Compound).
+    (   in_swi_dialect, has_no_arguments(Compound, Name, Arity, 0)
+    ->  Arity = 0
+    ;   functor(Compound, Name, Arity),
+        require(compound, Compound)
+    ).
+
+% Compound is SWI-Prolog's Name(), or is to be made so.
+has_no_arguments(Compound, Name, Given, None) :-
+    ( var(Compound) -> Given == None, require(atom, Name) ; true ),
+    Compound = '$no_arguments'(Name).
 
 %! sub_term(?Part, @Term)
 % Part is Term, or is inside it at any depth.

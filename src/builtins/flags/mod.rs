@@ -1,6 +1,9 @@
 //! Prolog flags (ISO 7.11 and 8.17).
 
-use self::Flag::{Choice, Fixed, Ignored};
+mod other;
+
+use self::Flag::{Choice, Fixed};
+
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine, Unknown};
@@ -10,6 +13,8 @@ use crate::term::Cell;
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("set_prolog_flag", Pure, &Det(set_prolog_flag)).is("iso, declaration"),
     Builtin::internal("prolog_flags", Pure, &Det(prolog_flags)),
+    Builtin::internal("create_flag", Pure, &Det(create_flag)),
+    Builtin::internal("in_swi_dialect", Pure, &Det(|m, []| Ok(m.is_swi()))),
 ];
 
 /// The value of the flag `argv`, which the engine keeps with [`Machine::state`].
@@ -29,8 +34,6 @@ enum Flag {
         fn(&mut Machine) -> usize,
         fn(&mut Machine, usize),
     ),
-    /// A flag of another Prolog system. Setting it has no effect, and reading it is an error.
-    Ignored,
 }
 
 const SWITCH: &[&str] = &["off", "on"];
@@ -72,27 +75,9 @@ const FLAGS: &[(&str, Flag)] = &[
     )),
     ("occurs_check", Choice(&["false"], |_| 0, |_, _| {})),
     ("argv", Fixed(argv)),
-    ("dialect", Fixed(|m| m.atom(if m.is_swi() { "swi" } else { "hornlet" }))),
-    ("version", Fixed(|_| Cell::count(version().iter().fold(0, |number, part| number * 100 + part)))),
+    ("dialect", Fixed(|m| m.atom(system_name(m)))),
+    ("version", Fixed(|m| Cell::count(version(m).iter().fold(0, |number, part| number * 100 + part)))),
     ("version_data", Fixed(version_data)),
-    ("answer_write_options", Ignored),
-    ("autoload", Ignored),
-    ("color_term", Ignored),
-    ("debugger_write_options", Ignored),
-    ("encoding", Ignored),
-    ("gc", Ignored),
-    ("generate_debug_info", Ignored),
-    ("iso", Ignored),
-    ("last_call_optimisation", Ignored),
-    ("optimise", Ignored),
-    ("singleton_warning", Ignored),
-    ("stack_limit", Ignored),
-    ("strict_iso", Ignored),
-    ("suspicious_warning", Ignored),
-    ("toplevel_print_anon", Ignored),
-    ("toplevel_print_options", Ignored),
-    ("verbose", Ignored),
-    ("verbose_load", Ignored),
 ];
 
 /// Where there are no strings, `string` means code lists, as it does to the string predicates.
@@ -116,7 +101,12 @@ fn argv(m: &mut Machine) -> Cell {
         .new_list(words.iter().map(|word| m.atoms.intern(word).into()))
 }
 
-fn version() -> [usize; 3] {
+/// In SWI-Prolog's dialect, the version of that system which it follows. Programs test this to
+/// choose between the old and the new ways.
+fn version(m: &Machine) -> [usize; 3] {
+    if m.is_swi() {
+        return [9, 0, 4];
+    }
     let parts = [
         env!("CARGO_PKG_VERSION_MAJOR"),
         env!("CARGO_PKG_VERSION_MINOR"),
@@ -125,16 +115,21 @@ fn version() -> [usize; 3] {
     parts.map(|part| part.parse().unwrap_or_default())
 }
 
-fn version_data(m: &mut Machine) -> Cell {
-    let [major, minor, patch] = version().map(Cell::count);
-    m.heap
-        .new_compound(m.atoms.intern("hornlet"), &[major, minor, patch, Cell::NIL])
+fn system_name(m: &Machine) -> &'static str {
+    if m.is_swi() { "swi" } else { "hornlet" }
 }
 
-fn expect_flag(m: &Machine, name: Cell) -> Result<&'static (&'static str, Flag)> {
+fn version_data(m: &mut Machine) -> Cell {
+    let [major, minor, patch] = version(m).map(Cell::count);
+    m.heap.new_compound(
+        m.atoms.intern(system_name(m)),
+        &[major, minor, patch, Cell::NIL],
+    )
+}
+
+fn find_flag(m: &Machine, name: Cell) -> Result<Option<&'static (&'static str, Flag)>> {
     let text = m.text(m.expect_atom(name)?);
-    let row = FLAGS.iter().find(|row| row.0 == text);
-    row.ok_or_else(|| Throw::domain_error("prolog_flag", name))
+    Ok(FLAGS.iter().find(|row| row.0 == text))
 }
 
 /// `set_prolog_flag(+Flag, +Value)`. ISO 8.17.1.
@@ -142,8 +137,15 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     if value.is_variable() {
         return Err(Throw::instantiation_error());
     }
-    let &(flag_name, flag) = expect_flag(m, name)?;
+    let Some(&(flag_name, flag)) = find_flag(m, name)? else {
+        return other::set(m, name, value).map(|()| true);
+    };
     let text = value.as_atom().map(|atom| m.text(atom));
+    let text = match (text, flag) {
+        (Some("false"), Choice(SWITCH, ..)) if m.is_swi() => Some("off"),
+        (Some("true"), Choice(SWITCH, ..)) if m.is_swi() => Some("on"),
+        _ => text,
+    };
     let choice_among = |choices: &[&str]| choices.iter().position(|&choice| Some(choice) == text);
     let is_appropriate = match flag_name {
         "bounded" => choice_among(&["true", "false"]).is_some(),
@@ -152,7 +154,6 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
         _ => true,
     };
     match flag {
-        Ignored => {}
         Choice(choices, _, set) if let Some(choice) = choice_among(choices) => set(m, choice),
         Fixed(_) if is_appropriate => return Err(Throw::permission_error("modify", "flag", name)),
         _ => {
@@ -163,23 +164,35 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     Ok(true)
 }
 
+/// `create_flag(+Flag, +Value, +Keep)`: with `Keep` true, a flag that exists stays as it is.
+fn create_flag(m: &mut Machine, [name, value, keep]: [Cell; 3]) -> Result<bool> {
+    match (find_flag(m, name)?.is_some(), keep == Cell::TRUE) {
+        (true, true) => Ok(true),
+        (true, false) => set_prolog_flag(m, [name, value]),
+        (false, keep) => other::create(m, name, value, keep).map(|()| true),
+    }
+}
+
 /// `prolog_flags(?Flag, -Pairs)`: `Flag-Value` for that flag, or for all if it is unbound.
 fn prolog_flags(m: &mut Machine, [name, pairs]: [Cell; 2]) -> Result<bool> {
-    let rows = m
-        .optional(name, expect_flag)?
-        .map_or(FLAGS, std::slice::from_ref);
+    let (rows, others) = match m.optional(name, find_flag)? {
+        None => (FLAGS, other::pairs(m, name)?),
+        Some(None) => (&[][..], other::pairs(m, name)?),
+        Some(Some(row)) => (std::slice::from_ref(row), Vec::new()),
+    };
     let mut found = Vec::new();
     for &(name, flag) in rows {
         let value = match flag {
             Fixed(get) => get(m),
+            Choice(SWITCH, get, _) if m.is_swi() => [Atom::FALSE, Atom::TRUE][get(m)].into(),
             Choice(choices, get, _) => {
                 let choice = get(m);
                 m.atom(choices[choice])
             }
-            Ignored => continue,
         };
         let name = m.atom(name);
         found.push(m.heap.new_compound(Atom::MINUS, &[name, value]));
     }
+    found.extend(others);
     m.unify_list(pairs, found)
 }
