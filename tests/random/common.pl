@@ -17,6 +17,12 @@ spend :-
     After is Before - 1,
     assertz(budget(After)).
 
+same(Term, Term).
+
+% A program that has run out of memory cannot be compared, so it must not hide that.
+swallow(Ball) :-
+    ( Ball = error(resource_error(_), _) -> show(resource_error) ; true ).
+
 show(Term) :-
     (   acyclic_term(Term)
     ->  \+ \+ ( numbervars(Term, 0, _), writeq(Term) )
@@ -27,6 +33,8 @@ show(Term) :-
 % Systems may differ on which of a goal's faults they report.
 run_portably(Number) :-
     reset,
-    query(Number, Goal),
-    catch(forall(Goal, show(Goal)), Ball, ( Ball = ball(_) -> show(Ball) ; show(error) )),
+    catch(forall(( query(Number, Goal), Goal ), show(Goal)), Ball, show_ball(Ball)),
     forall(clause(fact(Key, Value), _), show(fact(Key, Value))).
+
+show_ball(ball(Term)) :- !, show(ball(Term)).
+show_ball(Error) :- swallow(Error), show(error).

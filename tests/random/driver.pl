@@ -1,17 +1,54 @@
-% Runs a query, and prints all that can be observed of it.
+% Runs a random program's loops and queries, and prints what they do.
 
-run(Number, Times) :-
-    forall(between(1, Times, _), run(Number)).
+:- dynamic(passing/0).
 
-run(Number) :-
+begin(Cell) :-
     reset,
-    query(Number, Goal),
+    retractall(passing),
+    nb_setval(payload, true),
+    nb_setval(global, 0),
     functor(Cell, cell, 1),
     setarg(1, Cell, empty),
-    b_setval(cell, Cell),
-    statistics(inferences, Before),
-    catch(forall(call_cleanup(Goal, IsLast = true), show(answer(Goal, Cell, IsLast))), Ball, show(Ball)),
-    statistics(inferences, After),
-    Inferences is After - Before,
+    b_setval(cell, Cell).
+
+spin(Loop, Rounds, Turn) :-
+    begin(Cell),
+    call(Loop, Rounds, Turn, Results),
+    !,
+    (   acyclic_term(Results)
+    ->  numbervars(Results, 0, _), write_each(Results)
+    ;   forall(member(Result, Results), show(Result))
+    ),
+    show(Cell).
+
+write_each([]).
+write_each([Term|Terms]) :- writeq(Term), nl, write_each(Terms).
+
+% IsLast shows whether an answer has left a choice point.
+ask(Number) :-
+    begin(Cell),
+    query(Number, Goal),
+    forall(call_cleanup(Goal, IsLast = true), show(answer(Goal, Cell, IsLast))),
+    show(Cell).
+
+aftermath(Inferences) :-
+    statistics(inferences, Inferences),
     findall(Key-Value, clause(fact(Key, Value), _), Facts),
-    show(end(Inferences, Cell, Facts)).
+    show(Facts).
+
+% The depth varies, so that a builtin which looks at the callers cannot be right by luck.
+assert_payload(Depth) :-
+    (   Depth > 0
+    ->  Next is Depth - 1, assert_payload(Next)
+    ;   nb_getval(payload, Goal), assertz((passing :- Goal))
+    ),
+    retractall(passing).
+
+% Only consulting can replace a static predicate. The first argument of the process names a file for that.
+redefine(Clause) :-
+    current_prolog_flag(argv, [File|_]),
+    setup_call_cleanup(
+        open(File, write, Stream),
+        format(Stream, ':- style_check(-singleton).~n~k.~n', [Clause]),
+        close(Stream)),
+    ignore(consult(File)).

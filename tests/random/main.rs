@@ -1,91 +1,73 @@
-//! Random programs must behave alike however they are run.
+//! Random programs must behave alike however they are run: the same answers, errors, reports, choice
+//! points and counts of inferences.
 //!
-//! The seed is fixed, so every run tries the same programs. `PROPTEST_RNG_SEED` chooses others, and
-//! `PROPTEST_CASES` how many. A failure prints the smallest program found that shows it.
+//! Each program comes from a seed, and every run tries the same ones. `FIRST_SEED` chooses others, and
+//! `PROGRAMS` how many. This is a long run, which prints how many agreed:
+//!
+//! ```text
+//! PROGRAMS=20000 cargo test --release --test random hot_programs
+//! ```
+//!
+//! A failure prints its seed and the smallest program found that shows it. Each program is saved before
+//! it runs, so a crash leaves it behind. To have programs use a new feature, add a row to the table in
+//! `constructs.rs`, or to the one in `loops.rs` for something that happens once to hot code.
 
+mod author;
+mod constructs;
 mod dice;
+mod draft;
 mod gnu;
-mod goals;
+mod loops;
+mod predicates;
 mod program;
-mod terms;
 mod transcript;
+mod trial;
 
-use std::cmp::Reverse;
+use std::ops::Range;
 
-use hornlet::Native;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use transcript::Mode;
+use trial::{Course, compare_modes};
 
-use program::{Dialect, program};
-use transcript::{Mode, Subject};
+fn seeds(usual_count: u64) -> Range<u64> {
+    let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect(name));
+    let first = setting("FIRST_SEED").unwrap_or(0);
+    first..first + setting("PROGRAMS").unwrap_or(usual_count)
+}
 
-/// Enough calls for a predicate to be compiled, betting on what it has met so far.
-const UNTIL_HOT: usize = 1600;
-/// Enough lost bets for it to be compiled again.
-const UNTIL_RECOMPILED: usize = 220;
-
-fn configuration(cases: u32) -> ProptestConfig {
-    let default = ProptestConfig::default();
-    ProptestConfig {
-        cases: std::env::var_os("PROPTEST_CASES").map_or(cases, |_| default.cases),
-        rng_seed: match default.rng_seed {
-            RngSeed::Random => RngSeed::Fixed(1972),
-            chosen => chosen,
+#[test]
+fn hot_programs_agree() {
+    // Stress mode compiles after a few calls.
+    let courses = [
+        Course {
+            rounds: 32,
+            inferences: 600,
+            modes: &[Mode::Stressed],
         },
-        failure_persistence: None,
-        max_shrink_iters: 4000,
-        ..default
-    }
+        Course {
+            rounds: 1800,
+            inferences: 18_000,
+            modes: &[Mode::Default],
+        },
+    ];
+    compare_modes("hot", seeds(64), &courses);
 }
 
-proptest! {
-    #![proptest_config(configuration(100))]
-
-    #[test]
-    fn compiling_and_collecting_change_nothing(program in program(Dialect::Full)) {
-        let expected = transcript::expected(&program);
-        for mode in [
-            Mode { native: Native::Always, collects: false },
-            Mode { native: Native::Always, collects: true },
-            Mode { native: Native::Off, collects: true },
-        ] {
-            let mut subject = Subject::new(mode, &program);
-            for transcript in &expected {
-                subject.check(transcript, 1)?;
-            }
-        }
-    }
+#[test]
+fn compiling_and_collecting_change_nothing() {
+    let course = Course {
+        rounds: 12,
+        inferences: 500,
+        modes: &[
+            Mode::Compiled,
+            Mode::CompiledAndCollecting,
+            Mode::Collecting,
+        ],
+    };
+    compare_modes("cold", seeds(40), &[course]);
 }
 
-proptest! {
-    #![proptest_config(configuration(24))]
-
-    #[test]
-    fn lost_bets_change_nothing(
-        program in program(Dialect::Full),
-        collects in prop::bool::weighted(0.15),
-        first in prop_oneof![Just(UNTIL_HOT), 1..UNTIL_HOT],
-    ) {
-        let expected = transcript::expected(&program);
-        let mut subject = Subject::new(Mode { native: Native::Auto, collects }, &program);
-        let mut repeatable = Vec::from_iter(expected.iter().filter(|it| it.repeatable_effort().is_some()));
-        repeatable.sort_by_key(|it| Reverse(it.repeatable_effort()));
-        let rounds = [first, UNTIL_HOT - first + UNTIL_RECOMPILED, UNTIL_RECOMPILED];
-        for (repeated, times) in repeatable.into_iter().zip(rounds) {
-            subject.check(repeated, times)?;
-            for transcript in &expected {
-                subject.check(transcript, 1)?;
-            }
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(configuration(300))]
-
-    #[test]
-    #[ignore = "needs GNU Prolog"]
-    fn gnu_prolog_agrees(program in program(Dialect::Portable)) {
-        gnu::compare(&program)?;
-    }
+#[test]
+#[ignore = "needs GNU Prolog"]
+fn gnu_prolog_agrees() {
+    gnu::compare(seeds(400));
 }

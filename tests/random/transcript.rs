@@ -1,142 +1,194 @@
-//! Running a program's queries, and comparing what they print.
+//! Running a program in one mode, and writing down all that can be observed of it.
 
-use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use hornlet::{Builder, Engine, Error, Native};
-use proptest::prelude::*;
+use hornlet::{Builder, Diagnostic, Engine, Error, Native, Report};
 
+use crate::draft::fair_copy;
 use crate::program::Program;
 
 pub const COMMON: &str = include_str!("common.pl");
-const DRIVER: &str = include_str!("driver.pl");
+pub const DRIVER: &str = include_str!("driver.pl");
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub struct Mode {
-    pub native: Native,
-    pub collects: bool,
+/// Everything but what the loops' payloads use to break the rules.
+pub static RULES: LazyLock<String> = LazyLock::new(|| {
+    let mut names = Vec::from_iter(Engine::new().atoms().map(String::from));
+    names.sort();
+    names.dedup();
+    let entries = names
+        .iter()
+        .flat_map(|name| (0..=8).map(move |arity| format!("{name}/{arity}")));
+    let exists = |entry: &String| Engine::builder().allow_only([entry]).build().is_ok();
+    let is_allowed = |entry: &String| !["false/0", "atom_length/2"].contains(&entry.as_str());
+    Vec::from_iter(entries.filter(exists).filter(is_allowed)).join("\n")
+});
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Mode {
+    /// The interpreter with a low inference limit, to find the goals that run away.
+    Pilot,
+    /// What the others must agree with.
+    Interpreted,
+    Default,
+    Stressed,
+    Compiled,
+    CompiledAndCollecting,
+    Collecting,
 }
 
-/// What the interpreter prints for a query: its output, answers, exception and inferences.
-pub struct Transcript {
-    query: usize,
-    text: String,
-}
-
-impl Transcript {
-    /// The query's inferences, if it can be repeated many times in a quick test.
-    pub fn repeatable_effort(&self) -> Option<u32> {
-        let last = self
-            .text
-            .lines()
-            .last()
-            .and_then(|line| line.strip_prefix("end("));
-        let inferences = last.and_then(|line| line.split(',').next()?.parse::<u32>().ok());
-        inferences.filter(|&inferences| inferences < 80 && self.text.len() < 500)
+impl Mode {
+    fn builder(self) -> Builder {
+        let builder = Engine::builder().inference_limit(100_000);
+        // The tiers need different amounts of memory. So the interpreter gets far less, and a goal that
+        // it cannot finish is not compared.
+        let frugal = builder.clone().native(Native::Off).memory_limit(8 << 20);
+        let ample = builder.memory_limit(256 << 20);
+        match self {
+            Self::Pilot => frugal
+                .inference_limit(3000)
+                .memory_limit(2 << 20)
+                .time_limit(Duration::from_secs(60)),
+            Self::Interpreted => frugal,
+            Self::Default => ample,
+            Self::Stressed => ample.stress(),
+            Self::Compiled => ample.native(Native::Always),
+            Self::CompiledAndCollecting => ample.native(Native::Always).collect_constantly(),
+            Self::Collecting => ample.native(Native::Off).collect_constantly(),
+        }
     }
+}
+
+/// What one goal did.
+pub struct Transcript {
+    /// Its output, how it ended, the reports, and the state that it left.
+    pub text: String,
+    pub inferences: usize,
+    pub ran_away: bool,
+    /// Whether it used up the time or the memory, which no two modes do at the same moment.
+    pub is_inconclusive: bool,
+}
+
+/// An engine for each mode with the driver loaded. Clones share machine code, so the loader and the
+/// driver are compiled only once.
+pub struct Engines {
+    prepared: HashMap<(Mode, bool), Engine>,
+    reports: Arc<Mutex<String>>,
+    /// Where a program writes the clauses that it consults.
+    scratch: PathBuf,
 }
 
 /// A program, loaded.
+#[derive(Clone)]
 pub struct Subject {
-    mode: Mode,
     engine: Engine,
+    reports: Arc<Mutex<String>>,
+}
+
+impl Engines {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            prepared: HashMap::new(),
+            reports: Arc::default(),
+            scratch: folder.join("revision.pl"),
+        }
+    }
+
+    pub fn load(&mut self, mode: Mode, program: &Program) -> Subject {
+        let key = (mode, program.has_rules);
+        if !self.prepared.contains_key(&key) {
+            self.prepared
+                .insert(key, self.prepare(mode, program.has_rules));
+        }
+        let mut engine = self.prepared[&key].clone();
+        let text = format!(":- style_check(-singleton). {}", fair_copy(&program.draft));
+        // A clause that breaks the rules is loaded all the same.
+        match engine.consult_str("program", &text) {
+            Err(Error::Load(all)) if !all.iter().any(|it| it.kind() == "syntax_error") => {}
+            Err(error) => panic!("{error}\n{text}"),
+            Ok(_) => {}
+        }
+        self.reports.lock().unwrap().clear();
+        Subject {
+            engine,
+            reports: self.reports.clone(),
+        }
+    }
+
+    fn prepare(&self, mode: Mode, has_rules: bool) -> Engine {
+        let reports = self.reports.clone();
+        let builder = mode.builder().capture_output().on_report(move |report| {
+            if let Report::Diagnostic(diagnostic) = report {
+                *reports.lock().unwrap() += &in_full(diagnostic);
+            }
+        });
+        let builder = builder.arguments([self.scratch.to_string_lossy()]);
+        let builder = if has_rules {
+            builder.rules("rules", &*RULES)
+        } else {
+            builder
+        };
+        let mut engine = builder.build().unwrap();
+        engine
+            .consult_str("driver", &[COMMON, DRIVER].concat())
+            .unwrap();
+        engine
+    }
 }
 
 impl Subject {
-    pub fn new(mode: Mode, program: &Program) -> Self {
-        thread_local! {
-            /// Clones share machine code, so the loader and the driver are compiled only once.
-            static PREPARED: RefCell<Vec<(Mode, Engine)>> = RefCell::default();
-        }
-        let engine = PREPARED.with_borrow_mut(|prepared| {
-            let index = prepared.iter().position(|(other, _)| *other == mode);
-            let index = index.unwrap_or_else(|| {
-                let builder = Engine::builder()
-                    .native(mode.native)
-                    .inference_limit(10_000_000);
-                let builder = if mode.collects {
-                    builder.collect_constantly()
-                } else {
-                    builder
-                };
-                let mut engine = load(prepare(builder), "query(none, true).");
-                engine.query("run(none)").holds().unwrap();
-                engine.take_output();
-                prepared.push((mode, engine));
-                prepared.len() - 1
-            });
-            prepared[index].1.clone()
-        });
-        Self {
-            mode,
-            engine: load(engine, &program.text),
+    pub fn run(&mut self, goal: &str) -> Transcript {
+        let result = self.engine.query(goal).holds();
+        let mut text = self.engine.take_output();
+        text += &match &result {
+            Ok(verdict) => format!("{verdict}\n"),
+            Err(error) => without_addresses(&format!("{error}\n")),
+        };
+        text.extend(self.engine.diagnosis().map(in_full));
+        text += &std::mem::take(&mut *self.reports.lock().unwrap());
+
+        let after = self.engine.query("aftermath(Inferences)").first();
+        let inferences = after
+            .ok()
+            .flatten()
+            .and_then(|it| it.get("Inferences").ok());
+        text += &format!("{}{inferences:?} inferences\n", self.engine.take_output());
+        Transcript {
+            inferences: inferences.unwrap_or(0),
+            ran_away: matches!(result, Err(Error::InferenceLimit)),
+            is_inconclusive: matches!(result, Err(Error::MemoryLimit | Error::TimeLimit))
+                || inferences.is_none()
+                || text.contains("resource_error"),
+            text,
         }
     }
 
-    pub fn check(&mut self, expected: &Transcript, times: usize) -> Result<(), TestCaseError> {
-        let (mode, query) = (self.mode, expected.query);
-        let run = self.engine.query("run(Query, Times)");
-        let result = run.bind("Query", query).bind("Times", times).holds();
-        let output = self.engine.take_output();
-        let mut rest = &output[..];
-        for round in 1..=times {
-            let Some(later) = rest.strip_prefix(&expected.text) else {
-                let lines = rest.lines().take(expected.text.lines().count());
-                return Err(TestCaseError::fail(format!(
-                    "query {query}, round {round}, {mode:?}: {result:?}\nexpected\n{}found\n{}\n",
-                    expected.text,
-                    Vec::from_iter(lines).join("\n")
-                )));
-            };
-            rest = later;
-        }
-        prop_assert!(
-            matches!(result, Ok(true)) && rest.is_empty(),
-            "{result:?} {rest}"
-        );
-        Ok(())
-    }
-}
-
-pub fn expected(program: &Program) -> Vec<Transcript> {
-    let outputs = interpret(program, "run(Query, 1)").into_iter();
-    Vec::from_iter(outputs.map(|(query, text)| Transcript { query, text }))
-}
-
-/// What `goal` prints for each `Query`, leaving out those that run away.
-pub fn interpret(program: &Program, goal: &str) -> Vec<(usize, String)> {
-    let builder = Engine::builder()
-        .native(Native::Off)
-        .inference_limit(3000)
-        .memory_limit(2 << 20)
-        .time_limit(Duration::from_secs(60));
-    let loaded = load(prepare(builder), &program.text);
-    let output = |query: usize| {
-        let mut engine = loaded.clone();
-        let result = engine.query(goal).bind("Query", query).holds();
-        let text = engine.take_output();
+    /// What the goal writes, if it succeeds within the limits.
+    pub fn output_of(mut self, goal: &str) -> Option<String> {
+        let result = self.engine.query(goal).holds();
+        let text = self.engine.take_output();
         match result {
-            Ok(true) if text.len() < 20_000 && !text.contains("resource_error") => {
-                Some((query, text))
-            }
-            Ok(true) | Err(Error::InferenceLimit | Error::MemoryLimit | Error::TimeLimit) => None,
-            other => panic!("query {query} gave {other:?}"),
+            Ok(true) => Some(text).filter(|text| !text.contains("resource_error")),
+            Err(Error::InferenceLimit | Error::MemoryLimit | Error::TimeLimit) => None,
+            other => panic!("{goal} gave {other:?}"),
         }
-    };
-    (0..program.queries).filter_map(output).collect()
-}
-
-fn prepare(builder: Builder) -> Engine {
-    let mut engine = builder.capture_output().build().unwrap();
-    engine
-        .consult_str("driver", &[COMMON, DRIVER].concat())
-        .unwrap();
-    engine
-}
-
-fn load(mut engine: Engine, text: &str) -> Engine {
-    if let Err(error) = engine.consult_str("program", text) {
-        panic!("{error}");
     }
-    engine
+}
+
+/// With its help and its callers.
+fn in_full(diagnostic: &Diagnostic) -> String {
+    let (help, predicate) = (diagnostic.help(), diagnostic.predicate());
+    let own = without_addresses(&format!("{diagnostic} {help:?} {predicate:?}\n"));
+    own + &String::from_iter(diagnostic.notes().iter().map(in_full))
+}
+
+/// An unbound variable is written with its place on the heap, which is no part of the contract.
+fn without_addresses(text: &str) -> String {
+    let pieces = text.split('_').map(|piece| {
+        let number = piece.strip_prefix('G').unwrap_or(piece);
+        number.trim_start_matches(|it: char| it.is_ascii_digit())
+    });
+    Vec::from_iter(pieces).join("_")
 }

@@ -1,8 +1,26 @@
-//! Random terms and expressions.
+//! The author of one clause: what it knows of the variables so far, and its terms and expressions.
 //!
 //! A program that fails at its first goal tests little, so most terms suit the place they are for.
 
-use crate::program::{Author, Dialect};
+use crate::dice::Dice;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Full,
+    /// Only what GNU Prolog treats in the same way: no floats or big integers, for a start.
+    Portable,
+}
+
+/// What all the clauses of a program have in common.
+pub struct Style {
+    pub dialect: Dialect,
+    /// How much this program likes each construct.
+    pub weights: Vec<usize>,
+    /// The number of keys of `entry/3`, or zero if the program has no such predicate.
+    pub keys: usize,
+    /// Whether it runs under an assignment's rules, which its loops may then break.
+    pub has_rules: bool,
+}
 
 /// What a variable or an argument probably holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +32,19 @@ pub enum Kind {
     Result,
 }
 
+pub struct Author<'a> {
+    pub dice: &'a mut Dice,
+    pub style: &'a Style,
+    /// The clause may call the predicates before this one.
+    pub predicate: usize,
+    /// How much deeper goals may nest.
+    pub depth: usize,
+    /// What `V0`, `V1` and so on probably hold.
+    pub variables: Vec<Kind>,
+    /// The head's variable that makes a recursion end: a counter, or the tail of a list.
+    pub measure: Option<String>,
+}
+
 const SMALL: &str = "0 1 2 3 1 2 4 -1 7 -3 100";
 /// Around the ends of half a word, a cell and a word, and past them.
 const LARGE: &str = "
@@ -23,7 +54,22 @@ const LARGE: &str = "
     123456789012345678901234567890";
 const FLOATS: &str = "1.0 0.0 0.5 -2.5 2.0 -0.0 9007199254740992.0 1.0e19 1.0e308 1.0e-320";
 
-impl Author<'_> {
+impl<'a> Author<'a> {
+    pub fn new(dice: &'a mut Dice, style: &'a Style, predicate: usize) -> Self {
+        Self {
+            dice,
+            style,
+            predicate,
+            depth: 2,
+            variables: Vec::new(),
+            measure: None,
+        }
+    }
+
+    pub fn is_portable(&self) -> bool {
+        self.style.dialect == Dialect::Portable
+    }
+
     pub fn fresh(&mut self, kind: Kind) -> String {
         self.variables.push(kind);
         format!("V{}", self.variables.len() - 1)
@@ -63,8 +109,8 @@ impl Author<'_> {
         let words = match (kind, self.dice.roll(16)) {
             (Kind::List, _) => "[] [1] [1,2,3] [3,1,2,5] [a,b] [2,f(a),0]",
             (Kind::Any | Kind::Result, 0..=6) => "a b [] c",
-            (_, 12..=13) if self.dialect == Dialect::Full => LARGE,
-            (_, 14..) if self.dialect == Dialect::Full => FLOATS,
+            (_, 12..=13) if !self.is_portable() => LARGE,
+            (_, 14..) if !self.is_portable() => FLOATS,
             _ => SMALL,
         };
         self.dice.word(words).into()
@@ -120,7 +166,7 @@ impl Author<'_> {
     }
 
     pub fn expression(&mut self, depth: usize) -> String {
-        let shapes = match (depth, self.dialect) {
+        let shapes = match (depth, self.style.dialect) {
             (0, _) => 4,
             (_, Dialect::Portable) => 10,
             (_, Dialect::Full) => 14,
