@@ -187,6 +187,7 @@ fn join(m: &mut Machine, list: Cell, separator: &str) -> Result<Option<String>> 
         };
         text.extend([if index == 0 { "" } else { separator }, &part]);
         m.reserve(2 * text.len())?;
+        m.heap.spend(part.len() + separator.len());
         m.tick()?;
     }
     Ok(Some(text))

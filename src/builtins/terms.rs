@@ -95,7 +95,7 @@ fn univ(m: &mut Machine, [term, list]: [Cell; 2]) -> Result<bool> {
 /// The term that a list of a name and arguments stands for.
 fn compose(m: &mut Machine, list: Cell, length: usize) -> Result<Cell> {
     let parts = m.heap.split_list(list);
-    let (name, mut rest) = parts.ok_or_else(|| Throw::domain_error("non_empty_list", list))?;
+    let (name, rest) = parts.ok_or_else(|| Throw::domain_error("non_empty_list", list))?;
     let name = m.heap.deref(name);
     match length {
         1 if is_atomic(name) => return Ok(name),
@@ -103,12 +103,7 @@ fn compose(m: &mut Machine, list: Cell, length: usize) -> Result<Cell> {
         _ => {}
     }
     let functor = compound_functor(m, name, length - 1)?;
-    let term = m.heap.begin_compound(functor);
-    while let Some((argument, tail)) = m.heap.split_list(rest) {
-        m.heap.cells.push(m.heap.deref(argument));
-        rest = tail;
-    }
-    Ok(term)
+    Ok(m.heap.new_compound_of_list(functor, rest))
 }
 
 /// `copy_term(@Term, ?Copy)`. ISO 8.5.4.

@@ -56,8 +56,7 @@ impl Unit {
             return Err(Throw::type_error("list", list));
         }
         let (mut text, mut complete) = (String::with_capacity(length), end == ListEnd::Nil);
-        let mut rest = list;
-        while let Some((element, tail)) = m.heap.split_list(rest) {
+        for element in m.heap.elements(list) {
             match self {
                 _ if m.heap.is_variable(element) => complete = false,
                 _ if m.is_swi()
@@ -71,7 +70,6 @@ impl Unit {
                 Self::Character => text.push(m.expect_character(element)?),
                 Self::Code => text.push(m.expect_code(element)?),
             }
-            rest = tail;
         }
         Ok(complete.then_some(text))
     }

@@ -2,7 +2,7 @@
 
 use super::chains::Chains;
 use super::{Cell, Heap, Tag};
-use crate::atom::Atom;
+use crate::atom::{Atom, Functor};
 
 /// What follows the last element of a would-be list.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -83,13 +83,29 @@ impl Heap {
     pub fn list_elements(&self, list: Cell) -> (Vec<Cell>, ListEnd) {
         let (length, end) = self.measure_list(list);
         let mut elements = Vec::with_capacity(length);
-        let (mut rest, mut chains) = (list, Chains::default());
-        while elements.len() < length
-            && let Some((head, tail)) = self.split_list(rest)
-        {
-            elements.push(chains.deref(self, head));
-            rest = tail;
-        }
+        elements.extend(self.elements(list).take(length));
         (elements, end)
+    }
+
+    /// The elements, dereferenced. Those of a cyclic list never end.
+    #[inline]
+    pub fn elements(&self, mut list: Cell) -> impl Iterator<Item = Cell> {
+        let mut chains = Chains::default();
+        std::iter::from_fn(move || {
+            let head;
+            (head, list) = self.split_list(list)?;
+            Some(chains.deref(self, head))
+        })
+    }
+
+    /// `name(Elements...)`, for a list with as many elements as the functor has arguments.
+    pub fn new_compound_of_list(&mut self, functor: Functor, mut list: Cell) -> Cell {
+        let (term, mut chains) = (self.begin_compound(functor), Chains::default());
+        while let Some((head, tail)) = self.split_list(list) {
+            let argument = chains.deref(self, head);
+            self.cells.push(argument);
+            list = tail;
+        }
+        term
     }
 }

@@ -134,6 +134,7 @@ fn no_single_builtin_keeps_a_query_from_being_stopped() {
             "length(A, 100000), nest(A, a, B)",
             "unify_with_occurs_check(A, B)",
         ),
+        ("chained(A), A = [97|_]", "atom_codes(_, A), _ =.. [f|A]"),
         ("chained(A)", "copy_term(A, B), A = B"),
         (
             "chained(A)",

@@ -3,7 +3,6 @@
 //! A line keeps all its bytes, its ending included, so that a file can be printed back exactly.
 //! Only UTF-16 changes, into UTF-8. Lines are bounded, so memory is too.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
@@ -11,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::report::Problem;
 use crate::keyboard::ProgramInput;
+use crate::pipe;
 
 /// In bytes.
 const LONGEST_LINE: usize = 64 << 10;
@@ -67,7 +67,7 @@ impl Lines {
         let input: Box<dyn Read + Send> = if path == STANDARD_INPUT {
             Box::new(ProgramInput)
         } else {
-            Box::new(File::open(path).map_err(unreadable)?)
+            pipe::open(path).map_err(unreadable)?
         };
         let mut decoder = DecodeReaderBytesBuilder::new();
         Ok(Self {
