@@ -18,7 +18,10 @@ pub(super) const NAMES: &[&str] = &[
     "call_body", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
     "wake", "wake_then_call", "unification_fails", "att",
     "leave_catch", "caught", "run_cleanups", "run_directive", "top_level", "trace_goal", "trace_query",
-    "$test",
+    "$test", "qualify_argument", "call_transparent",
+
+    // Modules, and the hooks that the loader looks for.
+    "user", "system", "term_expansion", "goal_expansion",
 
     // Arithmetic.
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",

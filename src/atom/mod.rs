@@ -25,6 +25,8 @@ impl Atom {
     pub const NOT: Self = Self::known("\\+");
     pub const CUT: Self = Self::known("!");
     pub const NECK: Self = Self::known(":-");
+    pub const COLON: Self = Self::known(":");
+    pub const USER: Self = Self::known("user");
     pub const EQUAL: Self = Self::known("=");
     pub const LESS: Self = Self::known("<");
     pub const GREATER: Self = Self::known(">");
@@ -66,6 +68,8 @@ impl Functor {
     /// The most arguments that a term can have.
     pub const MAX_ARITY: usize = (1 << 28) - 1;
     pub const LIST: Self = Self::new(Atom::DOT, 2);
+    /// `Module:Term`
+    pub const QUALIFIED: Self = Self::new(Atom::COLON, 2);
 
     /// The caller has checked `arity` against [`Self::MAX_ARITY`].
     pub const fn new(name: Atom, arity: usize) -> Self {

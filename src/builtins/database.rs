@@ -1,11 +1,12 @@
 //! Reading and changing the program (ISO 8.8 and 8.9), and declarations about its predicates.
 
-use crate::atom::{Atom, Functor};
+use super::indicators::{all_named, indicated};
+use crate::atom::Atom;
 use crate::code::PredicateId;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine, Next, Purpose, Transfer};
-use crate::program::End;
-use crate::term::{Cell, Number, Tag, View};
+use crate::program::{End, Name};
+use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("asserta", Access::Pure, &Det(asserta)).is("iso, meta(clause)"),
@@ -19,16 +20,6 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("discontiguous", Access::Pure, &Det(discontiguous)).is("declaration, meta(:)"),
     Builtin::public("multifile", Access::Pure, &Det(multifile)).is("declaration, meta(:)"),
     Builtin::internal("any_clause", Access::Pure, &Transfer(any_clause)),
-    Builtin::internal(
-        "matching_predicates",
-        Access::Pure,
-        &Det(matching_predicates),
-    ),
-    Builtin::internal(
-        "predicate_properties",
-        Access::Pure,
-        &Det(predicate_properties),
-    ),
 ];
 
 /// `asserta(+Clause)`. ISO 8.9.1.
@@ -43,29 +34,48 @@ fn assertz(m: &mut Machine, [clause]: [Cell; 1]) -> Result<bool> {
 
 /// `clause(+Head, ?Body)`. ISO 8.8.1.
 fn clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
-    let functor = m.callable_functor(head)?;
-    let slot = dynamic_predicate(m, functor, "access", "private_procedure")?;
+    let head = m.strip_module(head);
+    let name = Name::new(m.callable_functor(head.term)?, head.space);
+    let slot = m.visible_predicate(name);
+    check_dynamic(m, slot, name, "access", "private_procedure")?;
     if !body.is_variable() && m.heap.functor(body).is_none() {
         return Err(Throw::type_error("callable", body));
     }
-    Ok(search(m, slot, head, body, Purpose::Inspect))
+    Ok(search(m, slot, head.term, body, Purpose::Inspect))
 }
 
 /// `any_clause(+Head, ?Body)`: as `clause/2`, but for the program's static predicates too.
 fn any_clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
-    let slot = m.user_predicate(m.callable_functor(head)?);
+    let head = m.strip_module(head);
+    let slot = m.visible_predicate(Name::new(m.callable_functor(head.term)?, head.space));
     let slot = slot.filter(|&slot| !m.program[slot].is_foreign());
-    Ok(search(m, slot, head, body, Purpose::Inspect))
+    Ok(search(m, slot, head.term, body, Purpose::Inspect))
 }
 
 /// `retract(+Clause)`. ISO 8.9.3.
 fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
-    let [head, body] = m
+    let context = m.strip_module(clause);
+    let [head, mut body] = m
         .heap
-        .unpack(clause, Atom::NECK)
-        .unwrap_or([clause, Cell::TRUE]);
-    let slot = dynamic_predicate(m, m.callable_functor(head)?, "modify", "static_procedure")?;
-    Ok(search(m, slot, head, body, Purpose::Retract))
+        .unpack(context.term, Atom::NECK)
+        .unwrap_or([context.term, Cell::TRUE]);
+    let head = m.strip_further(context.part(head));
+    let name = m.predicate_to_change(head, m.callable_functor(head.term)?);
+    let slot = m.own_predicate(name);
+    check_dynamic(m, slot, name, "modify", "static_procedure")?;
+    // A body is stored with its module, if that is not the predicate's.
+    let module = m.body_module(context, head, name.space);
+    if module != name.space
+        && m.heap.deref(body) != Cell::TRUE
+        && m.heap
+            .functor(body)
+            .is_some_and(|body| body.name != Atom::COLON)
+    {
+        body = m
+            .heap
+            .new_compound(Atom::COLON, &[module.module().into(), body]);
+    }
+    Ok(search(m, slot, head.term, body, Purpose::Retract))
 }
 
 fn search(
@@ -90,178 +100,63 @@ fn search(
 
 /// `retractall(+Head)`: also declares an unknown predicate dynamic. ISO 8.9.5.
 fn retractall(m: &mut Machine, [head]: [Cell; 1]) -> Result<bool> {
-    let slot = m.declare_dynamic(m.callable_functor(head)?)?;
-    m.erase_all(slot, head).map(|()| true)
+    let head = m.strip_module(head);
+    let name = m.predicate_to_change(head, m.callable_functor(head.term)?);
+    let slot = m.declare_dynamic(name)?;
+    m.erase_all(slot, head.term).map(|()| true)
 }
 
 /// `abolish(+Name/Arity)`. ISO 8.9.4.
 fn abolish(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
-    if let Some(slot) =
-        dynamic_predicate(m, indicated(m, indicator)?, "modify", "static_procedure")?
-    {
-        m.abolish(slot);
-    }
+    let indicator = m.strip_module(indicator);
+    let name = m.predicate_to_change(indicator, indicated(m, indicator.term)?);
+    let slot = m.own_predicate(name);
+    check_dynamic(m, slot, name, "modify", "static_procedure")?;
+    slot.inspect(|&slot| m.abolish(slot));
     Ok(true)
 }
 
-/// `None` if the program has no such predicate but could have. A static one is a permission error.
+/// The predicate must be dynamic, or one that the program does not have but could.
 #[inline]
-fn dynamic_predicate(
-    m: &Machine,
-    functor: Functor,
+fn check_dynamic(
+    m: &mut Machine,
+    slot: Option<PredicateId>,
+    name: Name,
     action: &'static str,
     kind: &'static str,
-) -> Result<Option<PredicateId>> {
-    match m.user_predicate(functor) {
-        Some(slot) if m.program[slot].dynamic => Ok(Some(slot)),
-        None if !m.is_iso(functor) => Ok(None),
-        _ => Err(Throw::permission_error(action, kind, functor)),
+) -> Result<()> {
+    match slot {
+        Some(slot) if m.program[slot].dynamic => Ok(()),
+        Some(slot) => Err(m.protected(action, kind, m.program.full_name(slot))),
+        None if m.is_iso(name.functor) => Err(Throw::permission_error(action, kind, name.functor)),
+        None => Ok(()),
     }
 }
 
+fn declared(m: &Machine, indicators: Cell) -> Result<Vec<Name>> {
+    let names = all_named(m, m.strip_module(indicators))?.into_iter();
+    Ok(names.map(|name| m.predicate_to_declare(name)).collect())
+}
+
 fn dynamic(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
-    for functor in all_indicated(m, indicators)? {
-        m.declare_dynamic(functor)?;
+    for name in declared(m, indicators)? {
+        m.declare_dynamic(name)?;
     }
     Ok(true)
 }
 
 fn discontiguous(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
-    for functor in all_indicated(m, indicators)? {
-        let slot = m.declare(functor)?;
+    for name in declared(m, indicators)? {
+        let slot = m.declare(name)?;
         m.program[slot].discontiguous = true;
     }
     Ok(true)
 }
 
 fn multifile(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
-    for functor in all_indicated(m, indicators)? {
-        let slot = m.declare(functor)?;
+    for name in declared(m, indicators)? {
+        let slot = m.declare(name)?;
         m.program[slot].multifile = true;
     }
     Ok(true)
-}
-
-/// The predicates in a declaration: one indicator, or a list or a sequence of them.
-pub fn all_indicated(m: &Machine, indicators: Cell) -> Result<Vec<Functor>> {
-    const NON_TERMINAL: Atom = Atom::known("//");
-    const QUALIFIED: Atom = Atom::known(":");
-    if m.heap.tree_size(indicators, m.heap.top()).is_none() {
-        return Err(Throw::type_error("predicate_indicator", indicators));
-    }
-    let (mut functors, mut pending) = (Vec::new(), vec![indicators]);
-    while let Some(term) = pending.pop() {
-        if let Some([first, rest]) = m
-            .heap
-            .unpack(term, Atom::DOT)
-            .or(m.heap.unpack(term, Atom::COMMA))
-        {
-            pending.extend([rest, first]);
-        } else if let Some([_module, inner]) = m.heap.unpack(term, QUALIFIED) {
-            pending.push(inner);
-        } else if let Some([name, arity]) = m.heap.unpack(term, NON_TERMINAL) {
-            let functor = named(m, name, arity)?;
-            functors.push(Functor::new(
-                functor.name,
-                (functor.arity() + 2).min(Functor::MAX_ARITY),
-            ));
-        } else if m.heap.deref(term) != Cell::NIL {
-            functors.push(indicated(m, term)?);
-        }
-    }
-    Ok(functors)
-}
-
-fn indicated(m: &Machine, indicator: Cell) -> Result<Functor> {
-    match m.heap.unpack(indicator, Atom::SLASH) {
-        Some([name, arity]) => named(m, name, arity),
-        None if m.heap.is_variable(indicator) => Err(Throw::instantiation_error()),
-        None => Err(Throw::type_error("predicate_indicator", indicator)),
-    }
-}
-
-fn named(m: &Machine, name: Cell, arity: Cell) -> Result<Functor> {
-    match (m.heap.view(name), m.heap.view(arity)) {
-        (View::Variable(_), _) | (_, View::Variable(_)) => Err(Throw::instantiation_error()),
-        (View::Atom(name), View::Number(Number::Integer(count @ 0..)))
-            if count <= Functor::MAX_ARITY as i64 =>
-        {
-            Ok(Functor::new(name, count as usize))
-        }
-        (View::Atom(_), View::Number(Number::Integer(..0))) => {
-            Err(Throw::domain_error("not_less_than_zero", arity))
-        }
-        (View::Atom(_), View::Number(Number::Integer(_) | Number::Big(_))) => {
-            Err(Throw::representation_error("max_arity"))
-        }
-        (View::Atom(_), _) => Err(Throw::type_error("integer", arity)),
-        _ => Err(Throw::type_error("atom", name)),
-    }
-}
-
-/// `matching_predicates(?Name/Arity, -Indicators)`: the program's predicates that fit. ISO 8.8.2.
-fn matching_predicates(m: &mut Machine, [pattern, indicators]: [Cell; 2]) -> Result<bool> {
-    let parts = m
-        .heap
-        .unpack(pattern, Atom::SLASH)
-        .or(pattern.is_variable().then_some([pattern; 2]));
-    let Some([name, arity]) = parts
-        .map(|parts| parts.map(|part| m.heap.deref(part)))
-        .filter(|[name, arity]| {
-            matches!(name.tag(), Tag::Reference | Tag::Atom)
-                && (arity.is_variable() || arity.as_small().is_some_and(|arity| arity >= 0))
-        })
-    else {
-        return Err(Throw::type_error("predicate_indicator", pattern));
-    };
-    let fits = |pattern: Cell, value: Cell| pattern.is_variable() || pattern == value;
-    let found: Vec<Functor> = match named(m, name, arity) {
-        Ok(functor) => m
-            .user_predicate(functor)
-            .map(|_| functor)
-            .into_iter()
-            .collect(),
-        Err(_) => (m.program.user_predicates().map(|(functor, _)| functor))
-            .filter(|functor| {
-                fits(name, functor.name.into()) && fits(arity, Cell::count(functor.arity()))
-            })
-            .collect(),
-    };
-    let found: Vec<Cell> = found
-        .into_iter()
-        .map(|functor| m.heap.new_indicator(functor))
-        .collect();
-    let found = m.heap.new_list(found);
-    m.unify(indicators, found)
-}
-
-/// `predicate_properties(+Head, -Properties)`: none if there is no such predicate.
-fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Result<bool> {
-    let functor = m.callable_functor(head)?;
-    let own = m.user_predicate(functor).map(|slot| &m.program[slot]);
-    let is_built_in = own.is_none() && m.library().provides(m.text(functor.name), functor.arity());
-    let flags = [
-        ("defined", is_built_in || own.is_some()),
-        ("built_in", is_built_in),
-        ("foreign", own.is_some_and(|own| own.is_foreign())),
-        ("static", is_built_in || own.is_some_and(|own| !own.dynamic)),
-        ("dynamic", own.is_some_and(|own| own.dynamic)),
-        ("discontiguous", own.is_some_and(|own| own.discontiguous)),
-        ("multifile", own.is_some_and(|own| own.multifile)),
-    ];
-    let count = own
-        .filter(|own| !own.is_foreign())
-        .and_then(|own| own.clauses())
-        .map(|clauses| Cell::count(clauses.len()));
-    let mut found: Vec<Cell> = flags
-        .iter()
-        .filter(|flag| flag.1)
-        .map(|flag| m.atom(flag.0))
-        .collect();
-    found.extend(count.map(|count| {
-        m.heap
-            .new_compound(m.atoms.intern("number_of_clauses"), &[count])
-    }));
-    let found = m.heap.new_list(found);
-    m.unify(properties, found)
 }

@@ -16,6 +16,8 @@ pub(super) const TABLE: &[Builtin] = &[
 
 /// `grammar_body_goal(+Body, ?List, ?Rest, -Goal)`.
 fn grammar_body_goal(m: &mut Machine, [body, list, rest, goal]: [Cell; 4]) -> Result<bool> {
+    let stripped = m.strip_module(body);
+    let body = m.heap.deref(stripped.term);
     if body.is_variable() {
         return Err(Throw::instantiation_error());
     }
@@ -27,6 +29,7 @@ fn grammar_body_goal(m: &mut Machine, [body, list, rest, goal]: [Cell; 4]) -> Re
             return Err(Throw::type_error("list", end));
         }
     }
+    let translated = m.qualify(stripped.space, translated);
     m.unify(goal, translated)
 }
 

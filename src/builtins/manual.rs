@@ -15,6 +15,7 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/attributes.md"),
     include_str!("../../docs/reference/streams.md"),
     include_str!("../../docs/reference/loading.md"),
+    include_str!("../../docs/reference/modules.md"),
     include_str!("../../docs/reference/system.md"),
     include_str!("../../docs/reference/debugging.md"),
 ];

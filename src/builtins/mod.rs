@@ -17,10 +17,13 @@ mod format;
 mod globals;
 mod grammar;
 mod help;
+mod indicators;
 mod library;
 mod manual;
+mod modules;
 mod operators;
 mod options;
+mod predicates;
 mod read;
 mod slices;
 mod solutions;
@@ -39,9 +42,9 @@ mod write;
 
 use crate::machine::Builtin;
 
-pub use database::all_indicated;
 pub use flags::Arguments;
 pub use help::usage;
+pub use indicators::{all_indicated, all_named};
 pub use library::SOURCES;
 #[cfg(test)]
 pub use manual::reference_lines;
@@ -50,6 +53,8 @@ pub const FAMILIES: &[&[Builtin]] = &[
     // One to a line.
     control::TABLE,
     database::TABLE,
+    predicates::TABLE,
+    modules::TABLE,
     globals::TABLE,
     capture::TABLE,
     format::TABLE,

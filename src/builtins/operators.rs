@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
-use crate::syntax::{Fixity, MAX_PRIORITY, Specifier};
+use crate::program::Space;
+use crate::syntax::{Fixity, MAX_PRIORITY, Operators, Specifier};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -23,7 +24,25 @@ pub(super) const TABLE: &[Builtin] = &[
 const LOWEST_BAR_PRIORITY: u16 = 1001;
 
 /// `op(+Priority, +Specifier, +Names)`: after an error, nothing has changed. ISO 8.14.3.
-fn op(m: &mut Machine, [priority, specifier, names]: [Cell; 3]) -> Result<bool> {
+fn op(m: &mut Machine, arguments: [Cell; 3]) -> Result<bool> {
+    let (priority, specifier, names) = operator_declaration(m, m.source_module(), arguments)?;
+    for (space, name) in names {
+        m.define_operator(space, name, priority, specifier);
+    }
+    Ok(true)
+}
+
+/// A priority, a specifier, and the names with their modules.
+type Declaration = (u16, Specifier, Vec<(Space, Atom)>);
+
+/// Checks the arguments of `op/3`. A name without a qualifier is in `space`.
+pub(super) fn operator_declaration(
+    m: &Machine,
+    space: Space,
+    [priority, specifier, names]: [Cell; 3],
+) -> Result<Declaration> {
+    let whole = m.strip_module_in(names, space);
+    let names = m.heap.deref(whole.term);
     if [priority, specifier, names]
         .iter()
         .any(|it| it.is_variable())
@@ -33,25 +52,26 @@ fn op(m: &mut Machine, [priority, specifier, names]: [Cell; 3]) -> Result<bool> 
     m.expect_integer(priority)?;
     m.expect_atom(specifier)?;
     let names = match names.as_atom() {
-        Some(name) => vec![name],
-        None => m
-            .expect_list(names)?
-            .into_iter()
-            .map(|name| m.expect_atom(name))
+        Some(name) => vec![(whole.space, name)],
+        None => (m.expect_list(names)?.into_iter())
+            .map(|name| m.strip_further(whole.part(name)))
+            .map(|name| Ok((name.space, m.expect_atom(name.term)?)))
             .collect::<Result<_>>()?,
     };
     let (priority, specifier) = (expect_priority(priority)?, expect_specifier(m, specifier)?);
-    for &name in &names {
-        check_definition(m, name, priority, specifier.fixity())?;
+    for &(space, name) in &names {
+        check_definition(&m.operators_of(space), name, priority, specifier.fixity())?;
     }
-    for name in names {
-        m.dialect.operators.define(name, priority, specifier);
-    }
-    Ok(true)
+    Ok((priority, specifier, names))
 }
 
-fn check_definition(m: &Machine, name: Atom, priority: u16, fixity: Fixity) -> Result<()> {
-    let has_role = |role| m.dialect.operators.get(name, role).is_some();
+fn check_definition(
+    operators: &Operators,
+    name: Atom,
+    priority: u16,
+    fixity: Fixity,
+) -> Result<()> {
+    let has_role = |role| operators.get(name, role).is_some();
     let is_refused = match (name, fixity) {
         (Atom::COMMA, _) => return Err(Throw::permission_error("modify", "operator", name)),
         (Atom::NIL | Atom::CURLY, _) => true,
@@ -88,20 +108,27 @@ fn matching_operators(
 ) -> Result<bool> {
     let priority = m.optional(priority, |_, it| expect_priority(it))?;
     let specifier = m.optional(specifier, expect_specifier)?;
-    let name = m.optional(name, Machine::expect_atom)?;
+    let written = m.strip_module_in(name, m.source_module());
+    let name = m.optional(m.heap.deref(written.term), Machine::expect_atom)?;
     let (op, mut answers) = (m.atoms.intern("op"), Vec::new());
-    for (found, operator) in m.dialect.operators.iter() {
+    for (found, operator) in m.operators_of(written.space).iter() {
         if name.is_none_or(|it| it == found)
             && priority.is_none_or(|it| it == operator.priority)
             && specifier.is_none_or(|it| it == operator.specifier)
         {
             let specifier = m.atoms.intern(operator.specifier.name());
+            let name = match written.qualifiers {
+                0 => found.into(),
+                _ => m
+                    .heap
+                    .new_compound(Atom::COLON, &[written.space.module().into(), found.into()]),
+            };
             answers.push(m.heap.new_compound(
                 op,
                 &[
                     Cell::count(operator.priority.into()),
                     specifier.into(),
-                    found.into(),
+                    name,
                 ],
             ));
         }

@@ -21,15 +21,16 @@ fn split_quantified(
 ) -> Result<bool> {
     const CARET: Atom = Atom::known("^");
     let mut binders = vec![template];
-    let mut inner = quantified;
-    while let Some([variables, rest]) = m.heap.unpack(inner, CARET) {
+    let mut inner = m.strip_module(quantified);
+    while let Some([variables, rest]) = m.heap.unpack(inner.term, CARET) {
         if binders.len() > m.heap.top() {
             return Err(Throw::representation_error("acyclic_term"));
         }
         binders.push(variables);
-        inner = rest;
+        inner = m.strip_further(inner.part(rest));
     }
-    m.expect_callable(inner)?;
+    m.expect_callable(inner.term)?;
+    let inner = m.qualify(inner.space, m.heap.deref(inner.term));
     let binders = m.new_list(binders.into_iter())?;
     let bound: HashSet<Cell> = m.heap.variables(binders).into_iter().collect();
     let mut free = m.heap.variables(inner);

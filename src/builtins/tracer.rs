@@ -1,6 +1,6 @@
 //! Switching the tracer on and off, and the steps that `tracer.pl` builds it from.
 
-use super::database::all_indicated;
+use super::indicators::all_indicated;
 use crate::atom::Functor;
 use crate::error::Result;
 use crate::machine::Access::Pure;
@@ -87,7 +87,7 @@ fn pass_port(m: &mut Machine, [port, number, depth, goal]: [Cell; 4]) -> Result<
     let is_spied = m
         .tracer
         .spy_points
-        .contains(&spy_point(m, m.expect_callable(goal)?));
+        .contains(&spy_point(m, m.expect_callable(m.strip_module(goal).term)?));
     let stops_here = match m.tracer.stops() {
         Stops::Nowhere => false,
         Stops::Everywhere => true,

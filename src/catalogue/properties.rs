@@ -109,7 +109,6 @@ impl Properties {
     }
 
     /// The arguments that must know the caller's module: those with a role, and those marked `:`.
-    #[allow(dead_code)]
     pub fn module_sensitive(self) -> Vec<usize> {
         self.arguments(|specifier| specifier == ":" || Role::parse(specifier).is_some())
     }

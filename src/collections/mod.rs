@@ -9,3 +9,4 @@ pub use table::Table;
 
 /// An `IndexMap` with a hasher that is quick on small keys.
 pub type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+pub type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;

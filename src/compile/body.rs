@@ -18,10 +18,19 @@ pub fn is_control(functor: Functor) -> bool {
 /// there is none.
 pub fn to_body(heap: &mut Heap, term: Cell) -> Result<Cell> {
     if has_variable_goal(heap, term)? {
-        Ok(wrap_variables(heap, term))
+        Ok(wrap_goals(heap, term, Atom::USER))
     } else {
         Ok(term)
     }
+}
+
+/// As [`to_body`], for a term that stood after `module:`. Each of its goals is qualified instead.
+pub fn to_body_in(heap: &mut Heap, term: Cell, module: Atom) -> Result<Cell> {
+    if module == Atom::USER {
+        return to_body(heap, term);
+    }
+    has_variable_goal(heap, term)?;
+    Ok(wrap_goals(heap, term, module))
 }
 
 pub(super) fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
@@ -52,20 +61,28 @@ pub(super) fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
 }
 
 /// Copies the control constructs from the top down, mending each new argument in its place.
-fn wrap_variables(heap: &mut Heap, term: Cell) -> Cell {
+fn wrap_goals(heap: &mut Heap, term: Cell, module: Atom) -> Cell {
+    let qualified = |heap: &mut Heap, goal| match module {
+        Atom::USER => goal,
+        _ => heap.new_compound(Atom::COLON, &[module.into(), goal]),
+    };
     let root = heap.new_place(term);
     let mut pending = vec![root];
     while let Some(place) = pending.pop() {
         let goal = heap.deref(place);
         heap.cells[place.position()] = match heap.functor(goal) {
-            None => heap.new_compound(Atom::CALL, &[goal]),
+            None => {
+                let goal = qualified(heap, goal);
+                heap.new_compound(Atom::CALL, &[goal])
+            }
             Some(functor) if is_control(functor) => {
                 let arguments = heap.arguments(goal);
                 let copy = heap.new_compound(functor.name, &[arguments[0], arguments[1]]);
                 pending.extend(heap.places(copy));
                 copy
             }
-            Some(_) => goal,
+            Some(_) if goal == Atom::CUT.into() => goal,
+            Some(_) => qualified(heap, goal),
         };
     }
     heap.deref(root)

@@ -212,7 +212,8 @@ impl<'a> Reader<'a> {
         }
         self.read(body).unwrap_or_else(|TooLarge| {
             const CALL_BODY: Functor = Functor::known("call_body", 2);
-            let body = super::to_body(self.heap, body).unwrap_or(body);
+            let module = self.linker.module().unwrap_or(Atom::USER);
+            let body = super::to_body_in(self.heap, body, module).unwrap_or(body);
             let level = self.heap.new_variable();
             let call = self.helper(CALL_BODY, &[body, level], self.clause);
             Goal::and([Goal::CutLevel(level), self.supervised(call, CALL)])
@@ -263,6 +264,7 @@ impl<'a> Reader<'a> {
             (Atom::CUT, []) => Goal::Cut,
             (Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => self.read_choice(place, None)?,
             (Atom::SEMICOLON, &[left, right]) => self.read_choice(left, Some(right))?,
+            (Atom::COLON, &[module, goal]) => self.read_qualified(place, module, goal)?,
             _ => {
                 let site = Site {
                     goal: functor,
@@ -270,7 +272,8 @@ impl<'a> Reader<'a> {
                     ..self.clause
                 };
                 if self.linker.supervision(self.atoms, functor) == Supervision::Check {
-                    let call = self.helper(CALL, &[place], site);
+                    let goal = self.qualified(place);
+                    let call = self.helper(CALL, &[goal], site);
                     return Ok(self.supervised(call, functor));
                 }
                 let goal = match self.expand(&arguments, site)? {
@@ -280,6 +283,28 @@ impl<'a> Reader<'a> {
                 self.supervised(goal, functor)
             }
         })
+    }
+
+    /// `Module:Goal` is compiled as `Goal` would be in that module, if both are known.
+    fn read_qualified(&mut self, place: Cell, module: Cell, goal: Cell) -> Result<Goal, TooLarge> {
+        let is_known = has_variable_goal(self.heap, goal).is_ok()
+            && self.linker.is_standard(self.atoms, Functor::QUALIFIED);
+        let Some(module) = self.heap.atom(module).filter(|_| is_known) else {
+            return Ok(self.call(place));
+        };
+        let outer = self.linker.module();
+        self.linker.set_module(Some(module));
+        let goal = self.read(goal);
+        self.linker.set_module(outer);
+        goal
+    }
+
+    /// A goal as `call/N` must be given it, to look it up in this module.
+    fn qualified(&mut self, goal: Cell) -> Cell {
+        match self.linker.module() {
+            None | Some(Atom::USER) => goal,
+            Some(module) => self.heap.new_compound(Atom::COLON, &[module.into(), goal]),
+        }
     }
 
     /// `Left ; Right`, where `Left` may be an if-then of either kind.
@@ -345,6 +370,17 @@ impl<'a> Reader<'a> {
             CATCH,
         ];
 
+        if let (Atom::CALL, [goal, extra @ ..]) = (site.goal.name, arguments)
+            && self
+                .linker
+                .module()
+                .is_some_and(|module| module != Atom::USER)
+            && self.linker.is_standard(self.atoms, site.goal)
+        {
+            // This spares the commonest meta-call its bridge.
+            let arguments = [&[self.qualified(*goal)], extra].concat();
+            return Ok(Some(self.helper(site.goal, &arguments, site)));
+        }
         if !ALL.contains(&site.goal) || !self.linker.is_standard(self.atoms, site.goal) {
             return Ok(None);
         }
@@ -427,7 +463,8 @@ impl<'a> Reader<'a> {
             position: self.linker.locate(place, CALL),
             ..self.clause
         };
-        let call = self.helper(CALL, &[place], site);
+        let goal = self.qualified(place);
+        let call = self.helper(CALL, &[goal], site);
         self.supervised(call, CALL)
     }
 

@@ -15,7 +15,7 @@ mod operand;
 
 use std::sync::Arc;
 
-pub use body::{is_control, to_body};
+pub use body::{is_control, to_body, to_body_in};
 
 pub use detour::detour;
 pub use lower::lower;
@@ -54,6 +54,11 @@ pub trait Linker {
 
     /// Whether the goal has its standard meaning here, so that the compiler may expand it.
     fn is_standard(&mut self, atoms: &Atoms, goal: Functor) -> bool;
+
+    /// The module in which names are being resolved. The library's clauses have none.
+    fn module(&self) -> Option<Atom>;
+
+    fn set_module(&mut self, module: Option<Atom>);
 
     fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision;
 

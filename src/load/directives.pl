@@ -3,18 +3,31 @@
 
 % load_opened: loads the source that was opened last, and closes it.
 load_opened :-
-    catch(run_loader_goals([]), Ball, ( ignore(close_source), throw(Ball) )),
+    load_opened(all, false).
+
+% load_opened(+Imports, +Export): if the source is a module, this is what its importer wants of it.
+load_opened(Imports, Export) :-
+    catch(load_and_initialize(Imports, Export), Ball, ( ignore(close_source), throw(Ball) )),
     close_source.
 
-% run_loader_goals(+Postponed): Postponed are the initialization goals, the last first.
-run_loader_goals(Postponed) :-
+load_and_initialize(Imports, Export) :-
+    run_loader_goals([], Postponed),
+    (   finish_module(Module, Into)
+    ->  refresh_importers(Module),
+        import_module(Module, import(Into, Imports, Export))
+    ;   true
+    ),
+    run_postponed(Postponed).
+
+% run_loader_goals(+Earlier, -Postponed): these are initialization goals, the last first.
+run_loader_goals(Earlier, Postponed) :-
     (   next_loader_goal(Kind, Goal, Number)
     ->  (   Kind == initialization
-        ->  run_loader_goals([Goal-Number|Postponed])
+        ->  run_loader_goals([Goal-Number|Earlier], Postponed)
         ;   run_loader_goal(Kind, Goal, Number),
-            run_loader_goals(Postponed)
+            run_loader_goals(Earlier, Postponed)
         )
-    ;   run_postponed(Postponed)
+    ;   Postponed = Earlier
     ).
 
 run_postponed([]).

@@ -8,6 +8,7 @@ mod conditional;
 mod dry_run;
 mod file;
 mod foreign;
+mod modules;
 mod ownership;
 mod predicates;
 mod reading;

@@ -3,11 +3,13 @@
 //! A predicate belongs to the source that first declares it or gives it a clause. Loading that source
 //! again starts the predicate afresh. Another source takes it over, unless it is `multifile`.
 
+use super::modules::overriding;
 use crate::atom::Functor;
 use crate::code::{PredicateId, SourceId};
 use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, indicator, loaded_source};
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
+use crate::program::Name;
 
 /// Removes what an earlier load of `owner` read from `parts`, which are itself and what it included.
 pub fn forget(m: &mut Machine, owner: SourceId, parts: &[SourceId]) {
@@ -27,14 +29,25 @@ pub fn forget(m: &mut Machine, owner: SourceId, parts: &[SourceId]) {
     }
 }
 
+/// Makes the predicate its module's own, with a warning if that hides an import.
+pub fn declare(m: &mut Machine, name: Name, place: &Location) -> Result<PredicateId> {
+    let origin = m.origin(name);
+    let slot = m.declare(name)?;
+    m.publish(slot);
+    if origin != name && m.own_predicate(origin).is_some() {
+        diagnose(m, overriding(m, name, origin.space, place.clone()));
+    }
+    Ok(slot)
+}
+
 /// Readies a predicate for the first clause or declaration that `owner` has for it, at `place`.
 pub fn claim(
     m: &mut Machine,
-    functor: Functor,
+    name: Name,
     owner: SourceId,
     place: &Location,
 ) -> Result<PredicateId> {
-    let slot = m.declare(functor)?;
+    let (slot, functor) = (declare(m, name, place)?, name.functor);
     let predicate = &m.program[slot];
     let is_written = |source| source != SourceId::ASSERTED;
     let has_written_clauses = predicate

@@ -13,7 +13,8 @@ begin_tests(Unit, Options) :-
     must_be(atom, Unit),
     ( swap_test_unit(_, Unit) -> true ; permission_error(call, directive, begin_tests) ),
     retractall('$unit'(Unit, _)),
-    assertz('$unit'(Unit, Options)).
+    source_module(Module),
+    assertz('$unit'(Unit, Module:Options)).
 
 %! end_tests(+Unit) is declaration
 % A directive that ends what begin_tests/1 began.
@@ -82,9 +83,23 @@ outcome_among(Tests, Place, Outcome) :-
     ).
 
 % test_options(+Written, -Options): a list, with one spelling for each option.
-test_options(Written, Options) :-
+test_options(Qualified, Options) :-
+    strip_module(Qualified, Module, Written),
     ( is_list(Written) -> List = Written ; List = [Written] ),
-    normal_test_options(List, Options).
+    normal_test_options(List, Normal),
+    qualified_test_options(Normal, Module, Options).
+
+qualified_test_options([], _, []).
+qualified_test_options([Option|Options], Module, [Qualified|Rest]) :-
+    (   Option =.. [Name, Goal],
+        (   Name == true
+        ->  \+ test_comparison(Goal, _, _, _)
+        ;   memberchk(Name, [setup, cleanup, condition, forall])
+        )
+    ->  Qualified =.. [Name, Module:Goal]
+    ;   Qualified = Option
+    ),
+    qualified_test_options(Options, Module, Rest).
 
 normal_test_options([], []).
 normal_test_options([Written|List], [Option|Options]) :-
@@ -114,7 +129,8 @@ reason_to_skip(Options, Reason) :-
     ->  format(atom(Reason), '~w', [Why])
     ;   memberchk(condition(Condition), Options),
         \+ call(Condition),
-        format(atom(Reason), 'the condition ~q does not hold', [Condition])
+        strip_module(Condition, _, Shown),
+        format(atom(Reason), 'the condition ~q does not hold', [Shown])
     ).
 
 % A unit is set up before its first test, and cleaned up after its last.
@@ -137,7 +153,8 @@ with_fixture(Options, Work, Outcome) :-
             ignore(Cleanup)
         ;   test_work(Work, Outcome)
         )
-    ;   wrong_outcome('the setup ~q succeeds', [Setup], 'it fails', [], Outcome)
+    ;   strip_module(Setup, _, Shown),
+        wrong_outcome('the setup ~q succeeds', [Shown], 'it fails', [], Outcome)
     ).
 
 test_work(cases(Test, Options), Outcome) :-
@@ -162,7 +179,8 @@ test_work(body(Test, Options), Outcome) :-
 
 generated_case(Generator, Test, Options, Outcome) :-
     call(Generator),
-    copy_term(Generator, Case),
+    strip_module(Generator, _, Shown),
+    copy_term(Shown, Case),
     test_case(Test, Options, Own),
     (   Own = failed(Expected, Actual)
     ->  wrong_outcome('~w, for ~q', [Expected, Case], '~w', [Actual], Outcome)
@@ -224,7 +242,8 @@ judge_conditions([Option|Options], Determinism, Outcome) :-
     ->  expected_value(Operator, Format),
         wrong_outcome(Format, [Operator, Expected], '~q', [Actual], Outcome)
     ;   Option = true(Check),
-        wrong_outcome('~q holds', [Check], 'it does not', [], Outcome)
+        strip_module(Check, _, Shown),
+        wrong_outcome('~q holds', [Shown], 'it does not', [], Outcome)
     ).
 
 % expected_value(+Operator, -Format): for the arguments Operator and Expected.

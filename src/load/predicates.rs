@@ -5,8 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 use super::file::File;
-use super::sources;
 use super::state::{Load, Loader, Record};
+use super::{modules, sources};
 use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::diagnostic::{
@@ -17,6 +17,7 @@ use crate::error::{Culprit, Result, Throw};
 use crate::explain::explain_ball;
 use crate::machine::Access::{Outside, Pure};
 use crate::machine::{Builtin, Det, Machine, Next, Transfer};
+use crate::program::Space;
 use crate::rules;
 use crate::stream::StreamId;
 use crate::syntax::{clause_length, read_whole};
@@ -25,6 +26,7 @@ use crate::term::Cell;
 pub const SOURCES: &[&str] = &[
     include_str!("directives.pl"),
     include_str!("load.pl"),
+    include_str!("imports.pl"),
     include_str!("plunit.pl"),
 ];
 
@@ -32,6 +34,8 @@ pub const SOURCES: &[&str] = &[
 pub const TABLE: &[Builtin] = &[
     Builtin::public("include", Outside, &Det(include)).is("declaration"),
     Builtin::internal("open_source", Outside, &Transfer(open_source)),
+    Builtin::internal("loaded_module", Outside, &Det(loaded_module)),
+    Builtin::internal("source_exists", Outside, &Det(source_exists)),
     Builtin::internal("open_user", Outside, &Transfer(open_user)),
     Builtin::internal(
         "open_changed_source",
@@ -42,6 +46,15 @@ pub const TABLE: &[Builtin] = &[
     Builtin::internal("begin_directive", Pure, &Det(begin_directive)),
     Builtin::internal("directive_failed", Pure, &Transfer(directive_failed)),
     Builtin::internal("directive_threw", Pure, &Transfer(directive_threw)),
+    Builtin::internal("enter_module", Pure, &Det(modules::enter_module)),
+    Builtin::internal("set_base_module", Pure, &Det(modules::set_base_module)),
+    Builtin::internal("finish_module", Pure, &Transfer(modules::finish_module)),
+    Builtin::internal(
+        "import_predicate",
+        Pure,
+        &Transfer(modules::import_predicate),
+    ),
+    Builtin::internal("module_file", Pure, &Det(modules::module_file)),
     Builtin::internal("take_branch", Pure, &Det(take_branch)),
     Builtin::internal("close_source", Pure, &Transfer(close_source)),
 ];
@@ -108,32 +121,68 @@ fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
         .source(&format!("{} in {}", file.path.display(), owner.0));
     innermost(m)?.include(id, source.clone());
     m.state::<Loaded>().sources.insert(id, source);
+    let importer = m.source_module();
     m.state::<Loader>().records.insert(
         id,
         Record {
             file: Some(file),
             owner,
+            importer,
+            module: None,
         },
     );
     Ok(true)
 }
 
-/// `open_source(+File, +Again)`: fails for a file that has been loaded, unless `Again` is `true`.
-fn open_source(m: &mut Machine, [name, again]: [Cell; 2]) -> Result<Next> {
+/// `open_source(+File, +When, +Module)`: `When` is `true`, `changed` or `not_loaded`. Fails if the file
+/// is not to be loaded.
+fn open_source(m: &mut Machine, [name, when, module]: [Cell; 3]) -> Result<Next> {
     let file = find(m, name)?;
-    let id = sources::source_of(m, &file);
-    if again != Cell::TRUE && m.state::<Loader>().records.contains_key(&id) {
+    let (id, importer) = (sources::source_of(m, &file), m.expect_module(module)?);
+    let earlier = m.state::<Loader>().records.get(&id).cloned();
+    let is_wanted = match (earlier, m.text(m.expect_atom(when)?)) {
+        (None, _) | (_, "true") => true,
+        (Some(earlier), "changed") => earlier.file.is_some_and(|file| file.has_changed()),
+        (Some(_), _) => false,
+    };
+    if !is_wanted {
         return Ok(Next::Backtrack);
     }
-    open_file(m, file)
+    open_file(m, file, importer)
 }
 
-fn open_file(m: &mut Machine, file: File) -> Result<Next> {
+/// `loaded_module(+File, +Importer, -Module)`: the one that the loaded file declares. Fails if it has no
+/// header, unless its predicates are private to a module that `Importer` does not inherit from.
+fn loaded_module(m: &mut Machine, [name, importer, module]: [Cell; 3]) -> Result<bool> {
+    let file = find(m, name)?;
+    let (id, importer) = (sources::source_of(m, &file), m.expect_module(importer)?);
+    let Some(record) = m.state::<Loader>().records.get(&id).cloned() else {
+        return Ok(false);
+    };
+    let is_in_sight = m
+        .program
+        .modules
+        .ancestry(importer)
+        .any(|it| it == record.importer);
+    match record.module {
+        Some(space) => m.unify(module, space.module().into()),
+        None if is_in_sight || !m.is_swi() => Ok(false),
+        None => Err(Throw::permission_error("load", "second_module", name)),
+    }
+}
+
+/// `source_exists(+File)`.
+fn source_exists(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
+    m.expect_text(name)?;
+    Ok(find(m, name).is_ok())
+}
+
+fn open_file(m: &mut Machine, file: File, importer: Space) -> Result<Next> {
     if is_being_read(m, &file) {
         return Err(loads_itself(file));
     }
     let name = file.name.clone();
-    sources::open_file(m, file).map_err(|error| cannot_read(name, &error))?;
+    sources::open_file(m, file, importer).map_err(|error| cannot_read(name, &error))?;
     Ok(Next::Return)
 }
 
@@ -141,9 +190,12 @@ fn open_file(m: &mut Machine, file: File) -> Result<Next> {
 fn open_changed_source(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
     let Loader { records, open, .. } = m.state::<Loader>();
     let has_changed = |record: &&Record| record.file.as_ref().is_some_and(File::has_changed);
-    let owner_now = |record: &Record| records.get(&record.owner)?.file.as_ref()?.again();
+    let owner_now = |record: &Record| {
+        let owner = records.get(&record.owner)?;
+        Some((owner.file.as_ref()?.again()?, owner.importer))
+    };
     match records.values().filter(has_changed).find_map(owner_now) {
-        Some(file) if open.is_empty() => open_file(m, file),
+        Some((file, importer)) if open.is_empty() => open_file(m, file, importer),
         _ => Ok(Next::Backtrack),
     }
 }
@@ -178,6 +230,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
         id,
         Source::new("user", text.trim_start_matches('\n')),
         None,
+        Space::User,
     );
     Ok(Next::Return)
 }
@@ -233,6 +286,7 @@ fn begin_directive(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
 }
 
 fn directive_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
+    let goal = m.strip_module(goal).term;
     let message = format!("the directive `{}` failed", shown(m, goal));
     let place = running_directive(m).unwrap_or_default();
     diagnose(

@@ -1,16 +1,18 @@
 //! One load in progress: reading clauses and adding them, up to the next goal that must be run.
 
+use super::modules::shared_multifile;
 use super::state::{Load, Loader};
 use super::{dry_run, foreign, ownership, unit_tests};
-use crate::analysis::{Keyword, Passage, Written, without_module};
-use crate::atom::{Atom, Functor};
-use crate::builtins::all_indicated;
+use crate::analysis::{Keyword, Passage, Written};
+use crate::atom::Atom;
+use crate::builtins::all_named;
 use crate::code::SourceId;
 use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, shown};
 use crate::error::{Result, Throw};
 use crate::explain::{Cause, explain_syntax};
 use crate::lint::{Layout, placement, singletons};
 use crate::machine::Machine;
+use crate::program::Name;
 use crate::rules;
 use crate::syntax::{ReadTerm, Reader, Span, grammar};
 use crate::term::Cell;
@@ -142,7 +144,6 @@ impl Load {
                 diagnose(m, no_tabling(place.clone()));
                 return Ok(None);
             }
-            (_, "module_transparent", [_]) => return Ok(None),
             (_, "thread_local", &[indicators]) => {
                 return self.declare(m, "dynamic", indicators, place).map(|()| None);
             }
@@ -166,6 +167,7 @@ impl Load {
         let Some((kind, goal)) = runnable else {
             return Ok(None);
         };
+        let goal = m.qualify(m.source_module(), goal);
         self.goals.push(place.clone());
         Ok(Some(LoaderGoal {
             kind,
@@ -181,14 +183,18 @@ impl Load {
         indicators: Cell,
         place: &Location,
     ) -> Result<()> {
-        for functor in all_indicated(m, indicators)? {
-            let slot = m.declare(functor)?;
+        for name in all_named(m, m.strip_module_in(indicators, m.source_module()))? {
+            let name = match property {
+                "multifile" if name.space == m.source_module() => shared_multifile(m, name),
+                _ => m.predicate_to_declare(name),
+            };
+            let slot = ownership::declare(m, name, place)?;
             let predicate = &mut m.program[slot];
             predicate.multifile |= property == "multifile";
             predicate.discontiguous |= property == "discontiguous";
             // Declaring what another source has declared already takes nothing from it.
             if predicate.source.is_none() || property == "dynamic" && !predicate.dynamic {
-                ownership::claim(m, functor, self.id, place)?;
+                ownership::claim(m, name, self.id, place)?;
             }
             if property == "dynamic" && !std::mem::replace(&mut m.program[slot].dynamic, true) {
                 // It may have clauses already. A new list of them has no static code.
@@ -220,19 +226,24 @@ impl Load {
             let room = m.memory_left();
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions, room)?;
         }
-        let mut clause = without_module(m, read.term);
+        let mut clause = read.term;
         unit_tests::refuse_forgery(m, clause)?;
         if let Some(unit) = &self.test_unit {
             clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
         }
-        let parts = m.split_clause(clause)?;
-        let is_rule = m.heap.unpack::<2>(clause, Atom::NECK).is_some();
+        let parts = m.split_clause_in(clause, m.source_module())?;
+        let written = Name::new(parts.functor, parts.head.space);
+        let home = self.home_of(m, written, parts.head.qualifiers > 0);
+        let is_rule = m
+            .heap
+            .unpack::<2>(m.strip_module(clause).term, Atom::NECK)
+            .is_some();
         let layout = *self.previous.insert(Layout {
             span: place.span,
             is_rule,
         });
         let continued = previous.filter(|&previous| layout.continues(previous));
-        if self.latest != Some(parts.functor) {
+        if self.latest != Some(home) {
             if m.is_iso(parts.functor) {
                 diagnose(
                     m,
@@ -240,9 +251,9 @@ impl Load {
                 );
                 return Ok(());
             }
-            self.turn_to(m, parts.functor, place)?;
+            self.turn_to(m, home, place)?;
         }
-        m.add_clause(&parts, &read.positions, id)?;
+        m.add_clause_to(home, &parts, &read.positions, id)?;
         let name = parts.functor.name;
         if let Some(warning) =
             continued.and_then(|rule| placement::stray_goal(m.text(name), &read, place, rule))
@@ -267,19 +278,25 @@ impl Load {
     }
 
     /// Comes before a clause that is not for the same predicate as the last.
-    fn turn_to(&mut self, m: &mut Machine, functor: Functor, place: &Location) -> Result<()> {
-        if let Some(first) = self.first_clauses.get_mut(&functor) {
-            let slot = m.declare(functor)?;
+    fn turn_to(&mut self, m: &mut Machine, name: Name, place: &Location) -> Result<()> {
+        if let Some(first) = self.first_clauses.get_mut(&name) {
+            let slot = m.declare(name)?;
             let may_be_apart = m.program[slot].discontiguous || m.program[slot].multifile;
             if let Some(first) = first.take().filter(|_| !may_be_apart) {
-                let warning = placement::separated(m, functor, self.latest, place.clone(), first);
+                let warning = placement::separated(
+                    m,
+                    name.functor,
+                    self.latest.map(|it| it.functor),
+                    place.clone(),
+                    first,
+                );
                 self.warn(m, warning);
             }
         } else {
-            ownership::claim(m, functor, self.id, place)?;
-            self.first_clauses.insert(functor, Some(place.clone()));
+            ownership::claim(m, name, self.id, place)?;
+            self.first_clauses.insert(name, Some(place.clone()));
         }
-        self.latest = Some(functor);
+        self.latest = Some(name);
         Ok(())
     }
 }
@@ -296,7 +313,10 @@ fn refuse(m: &mut Machine, throw: Throw, place: Location) -> Result<()> {
 
 fn defines(m: &Machine, goal: Cell) -> bool {
     let functor = m.heap.functor(goal);
-    functor.is_some_and(|functor| m.user_predicate(functor).is_some())
+    functor.is_some_and(|functor| {
+        m.visible_predicate(Name::new(functor, m.source_module()))
+            .is_some()
+    })
 }
 
 fn no_tabling(place: Location) -> Diagnostic {

@@ -10,13 +10,20 @@ use super::state::{Load, Loader, Record};
 use crate::code::SourceId;
 use crate::diagnostic::{Loaded, Location, Report, Source, send};
 use crate::machine::Machine;
+use crate::program::Space;
 use crate::rules;
 use crate::syntax::tidy;
 
 /// Opens a text, for the library's `load_opened/0` to load.
 pub fn open_text(m: &mut Machine, name: &str, text: &str) {
     let id = m.program.source(name);
-    open(m, id, Source::new(name, tidy(text.into())), None);
+    open(
+        m,
+        id,
+        Source::new(name, tidy(text.into())),
+        None,
+        Space::User,
+    );
 }
 
 /// As [`open_text`], for a file.
@@ -33,14 +40,14 @@ pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
             .exempt
             .extend((!m.policy.exempt.contains(&id)).then_some(id));
     }
-    open_file(m, file)
+    open_file(m, file, Space::User)
 }
 
-pub fn open_file(m: &mut Machine, file: File) -> io::Result<()> {
+pub fn open_file(m: &mut Machine, file: File, importer: Space) -> io::Result<()> {
     let source = Source::new(&file.name, file.read(m.memory_left())?);
     let id = source_of(m, &file);
     send(m, Report::Loading(&file.name));
-    open(m, id, source, Some(file));
+    open(m, id, source, Some(file), importer);
     Ok(())
 }
 
@@ -48,12 +55,22 @@ pub fn source_of(m: &mut Machine, file: &File) -> SourceId {
     m.program.source(&file.path.to_string_lossy())
 }
 
-pub fn open(m: &mut Machine, id: SourceId, source: Arc<Source>, file: Option<File>) {
+pub fn open(
+    m: &mut Machine,
+    id: SourceId,
+    source: Arc<Source>,
+    file: Option<File>,
+    importer: Space,
+) {
     let records = &mut m.state::<Loader>().records;
     let earlier = records.extract_if(.., |_, record| record.owner == id);
     let earlier: Vec<SourceId> = earlier.map(|(part, _)| part).collect();
     ownership::forget(m, id, &earlier);
     let load = Load::new(m, id, source.clone());
+    if importer != Space::User {
+        m.program.modules.make(importer);
+    }
+    m.set_source_module(importer);
     // What a source has made of the flag does not hold for the sources that it loads.
     if let Some(outermost) = m.state::<Loader>().open.first() {
         m.dialect.double_quotes = outermost.double_quotes;
@@ -65,7 +82,15 @@ pub fn open(m: &mut Machine, id: SourceId, source: Arc<Source>, file: Option<Fil
     loaded.sources.insert(id, source);
     loaded.directives.push(Location::default());
     let loader = m.state::<Loader>();
-    loader.records.insert(id, Record { file, owner: id });
+    loader.records.insert(
+        id,
+        Record {
+            file,
+            owner: id,
+            importer,
+            module: None,
+        },
+    );
     loader.open.push(load);
 }
 

@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use super::conditional::Conditionals;
 use super::file::File;
 use crate::analysis::Passage;
-use crate::atom::Functor;
 use crate::code::SourceId;
 use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Reporter, Source};
 use crate::lint::Layout;
 use crate::machine::Machine;
+use crate::program::{Name, Space};
 use crate::syntax::{Bookmark, DoubleQuotes};
 
 /// What an engine has loaded, and is loading.
@@ -30,6 +30,10 @@ pub struct Record {
     pub file: Option<File>,
     /// The source that included this one, or else itself.
     pub owner: SourceId,
+    /// The module that asked for it. A source without a header is loaded into that module.
+    pub importer: Space,
+    /// The module that its header declares.
+    pub module: Option<Space>,
 }
 
 /// A load in progress.
@@ -42,8 +46,8 @@ pub struct Load {
     /// The places of the goals that have been handed out.
     pub goals: Vec<Location>,
     /// The first clause of each predicate, or `None` once it has been reported as separated.
-    pub first_clauses: HashMap<Functor, Option<Location>>,
-    pub latest: Option<Functor>,
+    pub first_clauses: HashMap<Name, Option<Location>>,
+    pub latest: Option<Name>,
     /// The clause that was read last, unless something else has been since.
     pub previous: Option<Layout>,
     pub is_dry_run: bool,
@@ -53,6 +57,7 @@ pub struct Load {
     pub muted: Vec<&'static str>,
     /// How things stood before the load.
     pub double_quotes: DoubleQuotes,
+    pub outer_module: Space,
     pub errors: usize,
 }
 
@@ -77,6 +82,7 @@ impl Load {
             test_unit: None,
             muted: Vec::new(),
             double_quotes: m.dialect.double_quotes,
+            outer_module: m.source_module(),
             errors: m.state::<Reporter>().errors,
         };
         load.include(id, source);
@@ -100,6 +106,7 @@ impl Load {
     /// Says whether the load was free of errors.
     pub fn end(self, m: &mut Machine) -> bool {
         m.dialect.double_quotes = self.double_quotes;
+        m.set_source_module(self.outer_module);
         m.state::<Reporter>().errors == self.errors
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Machine;
 use super::link::Link;
+use super::{Machine, Stripped};
 use crate::atom::{Atom, Functor};
 use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, Site, SourceId};
 use crate::compile::{self, Source};
 use crate::error::{Result, Throw};
-use crate::program::{Clause, ClauseList, Definition, End, Space};
+use crate::program::{Clause, ClauseList, Definition, End, Name, Space};
 use crate::syntax::{Position, Positions};
 use crate::term::Cell;
 
@@ -16,19 +16,28 @@ use crate::term::Cell;
 pub struct ClauseParts {
     pub functor: Functor,
     whole: Cell,
-    head: Cell,
+    pub head: Stripped,
     /// As written, and as converted to a body. A fact has neither.
     body: Option<(Cell, Cell)>,
+    /// The module of the body, which a qualifier on the head alone does not change.
+    context: Stripped,
 }
 
 impl Machine {
-    /// Checks that the term is a clause (ISO 8.9.1.3).
+    /// Checks that the term is a clause (ISO 8.9.1.3). It is in `user`, unless it is qualified.
     pub fn split_clause(&mut self, whole: Cell) -> Result<ClauseParts> {
+        self.split_clause_in(whole, Space::User)
+    }
+
+    #[inline]
+    pub fn split_clause_in(&mut self, whole: Cell, space: Space) -> Result<ClauseParts> {
+        let context = self.strip_module_in(whole, space);
         let [head, body] = self
             .heap
-            .unpack_places(whole, Atom::NECK)
-            .unwrap_or([whole, Cell::TRUE]);
-        let functor = self.callable_functor(head)?;
+            .unpack_places(context.term, Atom::NECK)
+            .unwrap_or([context.term, Cell::TRUE]);
+        let head = self.strip_further(context.part(head));
+        let functor = self.callable_functor(head.term)?;
         let is_fact = self.heap.deref(body) == Cell::TRUE;
         let body = if is_fact {
             None
@@ -40,7 +49,18 @@ impl Machine {
             whole,
             head,
             body,
+            context,
         })
+    }
+
+    /// The module in which a clause of a predicate of `home` runs. Where nothing is private, a clause
+    /// that reaches another module's predicate by its plain name becomes that module's.
+    pub fn body_module(&self, context: Stripped, head: Stripped, home: Space) -> Space {
+        if self.is_swi() || head.qualifiers > context.qualifiers {
+            context.space
+        } else {
+            home
+        }
     }
 
     /// The predicate that a goal or a head names.
@@ -62,7 +82,23 @@ impl Machine {
         positions: &Positions,
         source: SourceId,
     ) -> Result<PredicateId> {
-        let slot = self.declare(parts.functor)?;
+        self.add_clause_to(
+            Name::new(parts.functor, parts.head.space),
+            parts,
+            positions,
+            source,
+        )
+    }
+
+    /// As [`Self::add_clause`], where the head stands for another module's predicate.
+    pub fn add_clause_to(
+        &mut self,
+        name: Name,
+        parts: &ClauseParts,
+        positions: &Positions,
+        source: SourceId,
+    ) -> Result<PredicateId> {
+        let slot = self.declare(name)?;
         self.reserve(0)?;
         self.insert_clause(slot, parts, positions, source, End::Back);
         Ok(slot)
@@ -76,25 +112,22 @@ impl Machine {
         {
             self.check_asserted(body)?;
         }
-        let slot = self.declare_dynamic(parts.functor)?;
+        let slot = self.declare_dynamic(self.predicate_to_change(parts.head, parts.functor))?;
         self.reserve(0)?;
         self.insert_clause(slot, &parts, &Positions::default(), SourceId::ASSERTED, end);
         Ok(())
     }
 
-    /// The program's own predicate of this name, if it has one.
+    /// Makes the predicate the module's own, with no clauses unless it has some already.
     #[inline]
-    pub fn user_predicate(&self, functor: Functor) -> Option<PredicateId> {
-        self.program
-            .find(functor, Space::User)
-            .filter(|&slot| self.program[slot].clauses().is_some())
+    pub fn declare(&mut self, name: impl Into<Name>) -> Result<PredicateId> {
+        let name = name.into();
+        self.own_predicate(name)
+            .map_or_else(|| self.declare_new(name), Ok)
     }
 
-    /// Makes the predicate the program's own, with no clauses unless it has some already.
-    pub fn declare(&mut self, functor: Functor) -> Result<PredicateId> {
-        if let Some(slot) = self.user_predicate(functor) {
-            return Ok(slot);
-        }
+    fn declare_new(&mut self, name: Name) -> Result<PredicateId> {
+        let Name { functor, space } = name;
         if self.is_iso(functor) {
             return Err(Throw::permission_error(
                 "modify",
@@ -105,32 +138,34 @@ impl Machine {
         if functor.arity() > MAX_ARGUMENTS {
             return Err(Throw::representation_error("max_procedure_arity"));
         }
-        let slot = self.program.slot(functor, Space::User);
+        let slot = self.program.slot(functor, space);
+        self.program[slot].import = None;
         self.open_for_clauses(slot);
-        if std::mem::take(&mut self.program[slot].assumed_standard) {
-            self.recompile_callers_of(functor);
+        if space != Space::User && self.program.modules.make(space).source.is_some() {
+            self.program.modules.note_definition(functor, slot);
         }
+        if functor == Functor::QUALIFIED {
+            self.tiers.callees = Default::default();
+        }
+        self.relink(functor);
         Ok(slot)
     }
 
     /// Like [`Self::declare`], for a predicate that is dynamic or can still become so.
     #[inline]
-    pub fn declare_dynamic(&mut self, functor: Functor) -> Result<PredicateId> {
-        let slot = self.declare(functor)?;
+    pub fn declare_dynamic(&mut self, name: impl Into<Name>) -> Result<PredicateId> {
+        let slot = self.declare(name)?;
         let predicate = &mut self.program[slot];
         if !predicate.dynamic {
             if predicate
                 .clauses()
                 .is_some_and(|clauses| !clauses.is_empty())
             {
-                return Err(Throw::permission_error(
-                    "modify",
-                    "static_procedure",
-                    functor,
-                ));
+                let name = self.program.full_name(slot);
+                return Err(self.protected("modify", "static_procedure", name));
             }
             predicate.dynamic = true;
-            self.tiers.forget_entry(slot);
+            self.forget_entries(slot);
         }
         Ok(slot)
     }
@@ -145,7 +180,15 @@ impl Machine {
             predicate.multifile,
         ) = (false, false, false);
         predicate.source = None;
+        predicate.transparent = false;
+        predicate.meta = None;
+        let was_bridged = std::mem::take(&mut predicate.is_bridged);
         let (functor, _) = self.program.name(slot);
+        self.program.modules.forget_definition(functor, slot);
+        self.relink(functor);
+        if was_bridged {
+            self.tiers.callees = Default::default();
+        }
         if self.policy.rules.is_some()
             && self
                 .library()
@@ -165,7 +208,7 @@ impl Machine {
 
     fn redefine(&mut self, slot: PredicateId, definition: Definition) {
         self.program.replace(slot, definition);
-        self.tiers.forget_entry(slot);
+        self.forget_entries(slot);
     }
 
     pub(super) fn open_for_clauses(&mut self, slot: PredicateId) {
@@ -184,45 +227,56 @@ impl Machine {
     ) {
         let start_of = |place| positions.get(place).map(|span| span.start);
         let start = start_of(parts.whole)
-            .or(start_of(parts.head))
+            .or(start_of(parts.head.term))
             .unwrap_or_default();
+        let head = parts.head.term;
         let (term, code) = match parts.body {
-            None => (self.heap.store(parts.head), None),
-            Some((body, converted)) => {
-                let rule = self.heap.new_compound(Atom::NECK, &[parts.head, converted]);
+            None => (self.heap.store(head), None),
+            Some((body, mut converted)) => {
+                let home = self.program.name(slot).1;
+                let space = match source {
+                    SourceId::LIBRARY => Space::Library,
+                    _ => self.body_module(parts.context, parts.head, home),
+                };
+                if space != home && space.is_module() {
+                    let qualified = [space.module().into(), converted];
+                    converted = self.heap.new_compound(Atom::COLON, &qualified);
+                }
+                let rule = self.heap.new_compound(Atom::NECK, &[head, converted]);
                 let term = self.heap.store(rule);
                 let clause = Source {
-                    head: parts.head,
+                    head,
                     body,
                     term: term.clone(),
                     origin: source,
                 };
-                (
-                    term,
-                    Some(self.compile(clause, &mut |place, _| start_of(place).unwrap_or(start))),
-                )
+                let mut locate = |place, _| start_of(place).unwrap_or(start);
+                (term, Some(self.compile(slot, space, clause, &mut locate)))
             }
         };
+        let clauses = self.program[slot].clauses();
+        if clauses.is_some_and(|clauses| clauses.procedure().is_some()) {
+            self.forget_entries(slot);
+        }
         self.program
             .add(slot, Clause::new(term, code, source, start.line), end);
-        self.tiers.forget_entry(slot);
     }
 
+    /// Compiles a clause of the predicate in `slot`, whose goals are looked up in `space`.
     fn compile(
         &mut self,
+        slot: PredicateId,
+        space: Space,
         clause: Source,
         locate: &mut dyn FnMut(Cell, Functor) -> Position,
     ) -> Arc<Code> {
-        let space = if clause.origin == SourceId::LIBRARY {
-            Space::Library
-        } else {
-            Space::User
-        };
+        let direct = self.direct_callee(slot, &clause.term);
         let mut link = Link {
             program: &mut self.program,
             library: self.library.all,
             policy: &self.policy,
             space,
+            direct,
             source: clause.origin,
             locate,
         };
@@ -232,7 +286,12 @@ impl Machine {
     }
 
     /// Compiles a clause from its stored term. Goals take their positions from `sites`, by name.
-    fn compile_stored(&mut self, clause: &Clause, mut sites: Vec<Site>) -> Arc<Code> {
+    fn compile_stored(
+        &mut self,
+        slot: PredicateId,
+        clause: &Clause,
+        mut sites: Vec<Site>,
+    ) -> Arc<Code> {
         let top = self.heap.top();
         let (head, body) = clause.load(&mut self.heap);
         let mut locate = |_, goal| match sites.iter().position(|site| site.goal == goal) {
@@ -243,6 +302,8 @@ impl Machine {
             },
         };
         let code = self.compile(
+            slot,
+            self.program.name(slot).1,
             Source {
                 head,
                 body,
@@ -256,7 +317,7 @@ impl Machine {
     }
 
     /// The program has taken over a name whose standard meaning was compiled into some of its clauses.
-    fn recompile_callers_of(&mut self, functor: Functor) {
+    pub(super) fn recompile_callers_of(&mut self, functor: Functor) {
         let is_affected = |clause: &Clause| {
             clause.code.is_some()
                 && clause.source != SourceId::LIBRARY
@@ -276,7 +337,7 @@ impl Machine {
                 let mut sites: Vec<Site> = code.steps.iter().map(|step| step.site).collect();
                 sites.dedup();
                 let mut recompiled = clause.clone();
-                recompiled.code = Some(self.compile_stored(clause, sites));
+                recompiled.code = Some(self.compile_stored(slot, clause, sites));
                 Some(recompiled)
             });
             self.redefine(slot, Definition::Clauses(Arc::new(recompiled)));
@@ -291,7 +352,7 @@ impl Machine {
                 clause
                     .code
                     .clone()
-                    .unwrap_or_else(|| self.compile_stored(clause, Vec::new()))
+                    .unwrap_or_else(|| self.compile_stored(slot, clause, Vec::new()))
             };
             let codes = clauses.iter().map(code_of).collect();
             Procedure::new(slot, self.program.name(slot).0.arity(), codes)

@@ -2,18 +2,20 @@
 //!
 //! Most names are linked at their first call. Only builtins that can be called in line are linked
 //! when a clause is compiled; should the program later define that name, the clause is compiled again.
+//! Any other link is simply undone when the name changes its meaning, and made again at the next call.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::scope::{Meaning, Scope};
 use super::{Access, Library, Machine, Rules, Unknown};
-use crate::atom::{Atoms, Functor};
+use crate::atom::{Atom, Atoms, Functor};
 use crate::catalogue::Property;
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::compile::{Linker, Supervision, Target};
 use crate::error::{Result, Throw};
-use crate::program::{Definition, Program, Space};
+use crate::program::{Definition, Name, Program, Space};
 use crate::stream::StreamId;
 use crate::syntax::{Position, quoted_atom};
 use crate::term::Cell;
@@ -36,12 +38,12 @@ impl Policy {
         self.rules.is_some() && source != SourceId::LIBRARY && !self.exempt.contains(&source)
     }
 
-    fn allows(&self, library: &Library, name: &str, arity: usize, space: Space) -> bool {
-        let Some(allowed) = self.allowed.as_ref().filter(|_| space == Space::User) else {
-            return true;
-        };
-        allowed.contains(&(name.into(), arity))
-            || library.properties(name, arity).has(Property::Control)
+    fn allows(&self, library: &Library, atoms: &Atoms, goal: Functor) -> bool {
+        let (name, arity) = (atoms.text(goal.name), goal.arity());
+        self.allowed.as_ref().is_none_or(|allowed| {
+            allowed.contains(&(name.into(), arity))
+                || library.properties(name, arity).has(Property::Control)
+        })
     }
 
     fn admits(&self, access: Access) -> bool {
@@ -55,48 +57,84 @@ pub(super) struct Link<'a> {
     pub library: &'static Library,
     pub policy: &'a Policy,
     pub space: Space,
+    /// A predicate that the clause may call without a bridge, having qualified the arguments itself.
+    pub direct: Option<PredicateId>,
     pub source: SourceId,
     pub locate: &'a mut dyn FnMut(Cell, Functor) -> Position,
 }
 
 impl Link<'_> {
+    fn meaning(&self, atoms: &Atoms, goal: Functor) -> Option<Meaning> {
+        let scope = Scope {
+            program: self.program,
+            library: self.library,
+            atoms,
+        };
+        scope.look_up(Name::new(goal, self.space))
+    }
+
+    fn direct_target(&self, goal: Functor) -> Option<PredicateId> {
+        self.direct.filter(|&slot| {
+            let (functor, home) = self.program.name(slot);
+            functor == goal && (self.space == home || self.space == Space::Library)
+        })
+    }
+
+    /// The clause must be compiled again if the name comes to mean something else.
+    fn assume_standard(&mut self, goal: Functor) {
+        let slot = self.program.slot(goal, Space::User);
+        self.program[slot].assumed_standard = true;
+    }
+
     fn inline_builtin(&self, atoms: &Atoms, goal: Functor, space: Space) -> Option<Target> {
         let id = self
             .library
             .find_builtin(atoms.text(goal.name), goal.arity())?;
         let builtin = self.library.builtins()[id.0 as usize];
         let is_visible = space == Space::Library || !builtin.internal;
-        (is_visible && builtin.function.is_inline() && self.policy.admits(builtin.access))
-            .then_some(Target::Builtin {
-                builtin: id,
-                internal: builtin.internal,
-            })
+        let needs_module = || {
+            matches!(space, Space::Module(_)) && !builtin.properties.module_sensitive().is_empty()
+        };
+        (is_visible
+            && !needs_module()
+            && builtin.function.is_inline()
+            && self.policy.admits(builtin.access))
+        .then_some(Target::Builtin {
+            builtin: id,
+            internal: builtin.internal,
+        })
     }
 }
 
 impl Linker for Link<'_> {
     fn resolve(&mut self, atoms: &Atoms, goal: Functor) -> Target {
+        if let Some(slot) = self.direct_target(goal) {
+            return Target::Predicate(slot);
+        }
         match self.inline_builtin(atoms, goal, self.space) {
             Some(builtin) if self.is_standard(atoms, goal) => builtin,
-            _ => Target::Predicate(self.program.slot(goal, self.space)),
+            _ => Target::Predicate(self.program.slot_to_call(goal, self.space)),
         }
     }
 
     fn is_standard(&mut self, atoms: &Atoms, goal: Functor) -> bool {
         if self.space == Space::Library {
-            return true;
+            return self.direct_target(goal).is_none();
         }
-        let slot = self.program.slot(goal, Space::User);
-        let predicate = &mut self.program[slot];
-        let is_standard = predicate.clauses().is_none()
-            && self.policy.allows(
-                self.library,
-                atoms.text(goal.name),
-                goal.arity(),
-                self.space,
-            );
-        predicate.assumed_standard |= is_standard;
+        let is_standard = matches!(self.meaning(atoms, goal), Some(Meaning::Library { functor, .. }) if functor == goal)
+            && self.policy.allows(self.library, atoms, goal);
+        if is_standard {
+            self.assume_standard(goal);
+        }
         is_standard
+    }
+
+    fn module(&self) -> Option<Atom> {
+        self.space.is_module().then(|| self.space.module())
+    }
+
+    fn set_module(&mut self, module: Option<Atom>) {
+        self.space = module.map_or(Space::Library, Space::named);
     }
 
     fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision {
@@ -104,15 +142,14 @@ impl Linker for Link<'_> {
         let Some(rules) = rules.filter(|_| self.policy.binds(self.source)) else {
             return Supervision::None;
         };
-        let (name, arity) = (atoms.text(goal.name), goal.arity());
-        let slot = self.program.slot(goal, Space::User);
-        if self.program[slot].clauses().is_some() || !self.library.provides(name, arity) {
+        let Some(Meaning::Library { public, .. }) = self.meaning(atoms, goal) else {
             return Supervision::None;
-        }
-        self.program[slot].assumed_standard = true;
+        };
+        self.assume_standard(goal);
+        let (name, arity) = (atoms.text(public.name), public.arity());
         // Only the loader can tell a unification that was written from one that a grammar rule
         // stands for, or see the control constructs inside a goal that is expanded.
-        let is_inline = self.inline_builtin(atoms, goal, Space::User).is_some();
+        let is_inline = self.inline_builtin(atoms, public, self.space).is_some();
         let is_asserted = self.source == SourceId::ASSERTED;
         let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !is_asserted;
         match (is_allowed, is_inline) {
@@ -137,26 +174,94 @@ impl Machine {
     #[cold]
     pub(super) fn link(&mut self, slot: PredicateId) -> Result<bool> {
         let (functor, space) = self.program.name(slot);
-        let (name, arity) = (self.atoms.text(functor.name), functor.arity());
-        if space == Space::User && !self.library().provides(name, arity) {
-            return Ok(false);
+        if space == Space::Library {
+            return self.link_in_library(slot);
         }
-        if !self.policy.allows(self.library(), name, arity, space) {
-            return Err(Throw::permission_error("call", "disallowed", functor));
+        let caller = Space::named(space.module());
+        let mut imports = Vec::new();
+        let target = match self.scope().trace(Name::new(functor, caller), &mut imports) {
+            None => return Ok(false),
+            Some(Meaning::Program(target)) => target,
+            Some(Meaning::Library { functor, public }) => {
+                if !self.policy.allows(self.library(), &self.atoms, public) {
+                    return Err(Throw::permission_error("call", "disallowed", public));
+                }
+                let target = self.program.slot(functor, Space::Library);
+                if !self.link_in_library(target)? {
+                    return Ok(false);
+                }
+                target
+            }
+        };
+        let mut callee = target;
+        if let Space::Bridges(_) = space {
+            self.build_bridge(slot, target)?;
+        } else {
+            if self.needs_bridge(caller, target) {
+                callee = self.program.slot(functor, Space::Bridges(caller.module()));
+                if self.program[callee].clauses().is_none() {
+                    self.link(callee)?;
+                }
+            }
+            self.program[slot].definition = match self.program[callee].definition {
+                Definition::Builtin(id) => Definition::Builtin(id),
+                _ => Definition::Alias(callee),
+            };
         }
-        if let Some(id) = self.library().find_builtin(name, arity) {
+        // `relink` always looks at the slot in `user`, so a program without modules needs no list.
+        if space != Space::User || !self.program.modules.is_empty() {
+            let renamed = Vec::from_iter(imports.iter().map(|&it| self.program.name(it).0));
+            for functor in renamed.into_iter().chain([functor]) {
+                self.program.modules.note_link(functor, slot);
+            }
+        }
+        Ok(true)
+    }
+
+    fn link_in_library(&mut self, slot: PredicateId) -> Result<bool> {
+        let (functor, _) = self.program.name(slot);
+        if let Some(id) = self
+            .library()
+            .find_builtin(self.text(functor.name), functor.arity())
+        {
             self.program[slot].definition = Definition::Builtin(self.admitted(id, functor)?);
             return Ok(true);
         }
-        let own = self.program.slot(functor, Space::Library);
-        if self.program[own].clauses().is_none() {
-            self.load_from_library(own)?;
+        if self.program[slot].clauses().is_none() {
+            self.load_from_library(slot)?;
         }
-        let is_defined = self.program[own].clauses().is_some();
-        if is_defined && space == Space::User {
-            self.program[slot].definition = Definition::Library(own);
+        Ok(self.program[slot].clauses().is_some())
+    }
+
+    /// What this functor means has changed in some module. Undoes the links that depend on it.
+    pub(super) fn relink(&mut self, functor: Functor) {
+        let in_user = self.program.find(functor, Space::User);
+        for slot in self
+            .program
+            .modules
+            .take_links(functor)
+            .into_iter()
+            .chain(in_user)
+        {
+            let is_definition =
+                self.program[slot].clauses().is_some() && self.program.name(slot).1.is_module();
+            if !is_definition {
+                self.program.replace(slot, Definition::Unknown);
+                self.tiers.forget_entry(slot);
+            }
         }
-        Ok(is_defined)
+        if in_user.is_some_and(|slot| std::mem::take(&mut self.program[slot].assumed_standard)) {
+            self.recompile_callers_of(functor);
+        }
+    }
+
+    /// The predicate's machine code is out of date, under its own name and under its aliases.
+    #[inline]
+    pub(super) fn forget_entries(&mut self, slot: PredicateId) {
+        self.tiers.forget_entry(slot);
+        for alias in self.program.modules.links(self.program.name(slot).0) {
+            self.tiers.forget_entry(alias);
+        }
     }
 
     fn admitted(&self, id: BuiltinId, functor: Functor) -> Result<BuiltinId> {
@@ -173,7 +278,7 @@ impl Machine {
         while next < self.program.slots().len() {
             let slot = PredicateId(next);
             // What the library mentioned before now is for the loader's sake, not the program's.
-            let is_wanted = next >= before || self.program.name(slot).1 == Space::User;
+            let is_wanted = next >= before || self.program.name(slot).1 != Space::Library;
             if is_wanted
                 && matches!(self.program[slot].definition, Definition::Unknown)
                 && !self.program[slot].assumed_standard
@@ -187,9 +292,11 @@ impl Machine {
 
     /// What a call to an undefined predicate comes to, if it is not to fail.
     #[cold]
-    pub(super) fn undefined(&mut self, functor: Functor) -> Result<()> {
+    pub(super) fn undefined(&mut self, slot: PredicateId) -> Result<()> {
+        let name = self.program.full_name(slot);
+        let functor = name.functor;
         match self.unknown {
-            Unknown::Error => Err(Throw::existence_error("procedure", functor)),
+            Unknown::Error => Err(Throw::existence_error("procedure", self.culprit(name))),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {
                 let warning = format!(

@@ -5,6 +5,7 @@
 //! if not. Both tiers use the same heap, [stack] and registers, so either can take over from the other.
 
 mod bags;
+mod bridge;
 mod builtin;
 mod callees;
 mod choice;
@@ -17,10 +18,13 @@ mod library;
 mod link;
 mod memory;
 mod meter;
+mod modules;
 mod pause;
 mod perform;
+mod qualified;
 mod rules;
 mod run;
+mod scope;
 mod search;
 #[allow(unsafe_code)]
 pub mod stack;
@@ -34,13 +38,15 @@ mod wake;
 
 pub use builtin::{Access, Builtin, Det, Next, Outcome, Transfer};
 #[cfg(feature = "native")]
-pub use callees::{Callee, Callees};
+pub use callees::{Callee, Callees, QualifiedCallee};
 pub use library::Library;
 pub use link::Policy;
 pub use memory::Memory;
 pub use meter::Meter;
 pub use pause::{Pause, PauseHook, Resume, Stops};
+pub use qualified::Stripped;
 pub use rules::{Rules, Violation};
+pub use scope::Meaning;
 pub use search::Purpose;
 pub use stack::{ChoiceRef, CutLevel};
 #[cfg(feature = "native")]

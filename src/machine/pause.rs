@@ -12,7 +12,6 @@ use super::{Machine, Next};
 use crate::atom::Functor;
 use crate::code::PredicateId;
 use crate::error::{Result, Stop};
-use crate::program::Space;
 use crate::stream::StreamId;
 use crate::syntax::quoted_atom;
 
@@ -139,13 +138,14 @@ impl Machine {
     pub(super) fn divert_to_tracer(&mut self, slot: PredicateId) -> Option<Next> {
         const TRACE_GOAL: Functor = Functor::known("trace_goal", 1);
         let (functor, space) = self.program.name(slot);
-        if !self.tracer.is_watching() || space != Space::User || self.program[slot].is_foreign() {
+        if !self.tracer.is_watching() || !space.is_module() || self.program[slot].is_foreign() {
             return None;
         }
-        self.arguments[0] = match &self.arguments[..functor.arity()] {
+        let goal = match &self.arguments[..functor.arity()] {
             [] => functor.name.into(),
             arguments => self.heap.new_compound(functor.name, arguments),
         };
+        self.arguments[0] = self.qualify(space, goal);
         Some(self.library_call(TRACE_GOAL))
     }
 }

@@ -7,11 +7,12 @@
 
 use foldhash::HashSet;
 
-use super::{Backtrace, Library, Machine};
+use super::{Backtrace, Library, Machine, Meaning};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Property};
 use crate::code::{PredicateId, Site, SourceId};
 use crate::error::{Culprit, Result, Throw, Thrown};
+use crate::program::Name;
 use crate::term::Cell;
 
 /// The builtin and library predicates that a program may call, control constructs included.
@@ -50,30 +51,40 @@ enum Caller {
 impl Machine {
     const MAX_VIOLATIONS: usize = 32;
 
+    /// The library's name for what this name means, if the rules forbid that.
+    fn forbidden(&self, name: Name) -> Option<Functor> {
+        let rules = self.policy.rules.as_ref()?;
+        let Meaning::Library { public, .. } = self.meaning(name)? else {
+            return None;
+        };
+        (!rules.lists(self.text(public.name), public.arity())).then_some(public)
+    }
+
     pub fn is_forbidden(&self, goal: Functor) -> bool {
-        self.policy.rules.as_ref().is_some_and(|rules| {
-            self.user_predicate(goal).is_none()
-                && rules.forbid(self.library(), self.text(goal.name), goal.arity())
-        })
+        self.forbidden(goal.into()).is_some()
     }
 
     /// `abolish/1`. Clauses that are running must not find a forbidden predicate in this one's place.
     pub fn abolish(&mut self, slot: PredicateId) {
-        let (functor, _) = self.program.name(slot);
+        let name = self.program.full_name(slot);
         self.undefine(slot);
-        if self.is_forbidden(functor) {
+        if self.forbidden(name).is_some() {
             self.open_for_clauses(slot);
+            self.publish(slot);
+            self.relink(name.functor);
         }
     }
 
     /// Checks the call that `call/N` has put together in [`Self::arguments`].
     #[cold]
-    pub(super) fn check_call(&mut self, goal: Functor) -> Result<()> {
+    pub(super) fn check_call(&mut self, goal: Name) -> Result<()> {
         const UNIFY: Functor = Functor::known("=", 2);
         const PHRASE: Atom = Atom::known("phrase");
-        let forbidden = match self.is_forbidden(goal) {
-            false if Control::of(goal).is_some() => self.forbidden_control(&self.arguments[..2]),
-            is_forbidden => is_forbidden.then_some(goal),
+        let forbidden = match self.forbidden(goal) {
+            None if Control::of(goal.functor).is_some() => {
+                self.forbidden_control(&self.arguments[..2])
+            }
+            forbidden => forbidden,
         };
         let Some(goal) = forbidden else {
             return Ok(());
@@ -103,6 +114,7 @@ impl Machine {
         let mut pending = bodies.to_vec();
         let mut seen = HashSet::default();
         while let Some(body) = pending.pop() {
+            let body = self.strip_module(body).term;
             let Some(goal) = self.heap.functor(body) else {
                 continue;
             };

@@ -4,13 +4,12 @@
 //! of `findall/3`) is itself written in Prolog.
 
 use super::stack::{Alternative, ChoiceRef, LocalStack};
-
-use super::{LastCall, Machine, Next, Outcome};
+use super::{LastCall, Machine, Next, Outcome, Stripped};
 use crate::atom::Functor;
 use crate::code::{BOTTOM, MAX_ARGUMENTS, PredicateId};
 use crate::compile;
 use crate::error::{Result, Throw, Thrown};
-use crate::program::Space;
+use crate::program::{Name, Space};
 use crate::term::Cell;
 
 impl Machine {
@@ -121,6 +120,8 @@ impl Machine {
     /// `call/N`: the transfer to `goal` with `extra` arguments added. A cut in it is local to it.
     #[inline]
     pub fn call_goal(&mut self, goal: Cell, extra: &[Cell]) -> Result<Next> {
+        let Stripped { space, term, .. } = self.strip_module(goal);
+        let goal = self.heap.deref(term);
         let named = self.callable_functor(goal)?;
         let functor = Functor::new(named.name, named.arity() + extra.len());
         if functor.arity() > MAX_ARGUMENTS {
@@ -134,31 +135,24 @@ impl Machine {
             *argument = cell;
         }
         if self.policy.rules.is_some() {
-            self.check_call(functor)?;
+            self.check_call(Name::new(functor, space))?;
         }
         if compile::is_control(functor) {
-            return self.call_control(functor);
+            return self.call_control(functor, space);
         }
-        Ok(Next::Call(self.slot_to_call(functor, Space::User)))
+        Ok(Next::Call(self.program.slot_to_call(functor, space)))
     }
 
-    fn call_control(&mut self, functor: Functor) -> Result<Next> {
+    fn call_control(&mut self, functor: Functor, space: Space) -> Result<Next> {
         const CALL_BODY: Functor = Functor::known("call_body", 2);
         let goal = self.heap.new_compound(functor.name, &self.arguments[..2]);
-        self.arguments[0] = compile::to_body(&mut self.heap, goal)?;
+        self.arguments[0] = compile::to_body_in(&mut self.heap, goal, space.module())?;
         self.arguments[1] = self.choice_level().term();
         Ok(self.library_call(CALL_BODY))
     }
 
     /// The transfer to a builtin or a library predicate, whatever the program has redefined.
     pub fn library_call(&mut self, functor: Functor) -> Next {
-        Next::Call(self.slot_to_call(functor, Space::Library))
-    }
-
-    #[inline]
-    fn slot_to_call(&mut self, functor: Functor, space: Space) -> PredicateId {
-        self.program
-            .find(functor, space)
-            .unwrap_or_else(|| self.program.slot(functor, space))
+        Next::Call(self.program.slot_to_call(functor, Space::Library))
     }
 }

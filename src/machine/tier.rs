@@ -14,6 +14,7 @@ use super::stress::Stress;
 use super::transfer::Landing;
 use super::unwind::Blame;
 use super::{Machine, Memory, Next};
+use crate::atom::Atom;
 use crate::code::{
     Code, CodeAddress, Kind, Label, Point, PointAddress, PredicateId, Procedure, Profile, Step,
 };
@@ -236,7 +237,7 @@ impl Machine {
             Next::Call(slot) => {
                 match (self.tiers.procedure(slot), &self.program[slot].definition) {
                     (Some(procedure), _) => &procedure.entry,
-                    (None, &Definition::Library(own)) => &self.procedure_of(own)?.entry,
+                    (None, &Definition::Alias(own)) => &self.procedure_of(own)?.entry,
                     (None, _) => &self.procedure_of(slot)?.entry,
                 }
             }
@@ -334,11 +335,12 @@ impl Machine {
         else {
             return;
         };
-        let (functor, Space::User) = self.program.name(target) else {
+        let (functor, space) = self.program.name(target);
+        if space == Space::Library || functor.name == Atom::COLON {
             return;
-        };
+        }
         self.tiers.cover(self.program.slots().len());
-        self.tiers.callees.remember(functor, target);
+        self.tiers.callees.remember(space.module(), functor, target);
         let entry = &mut self.tiers.entries[self.callee.0];
         if *entry == word(idle)
             && let Some(code) = (backend.meta_call)(extra)

@@ -49,11 +49,11 @@ impl Machine {
         self.callee = slot;
         let attempt = match self.program[slot].definition {
             Definition::Clauses(_) => return self.call_clauses(slot, functor),
-            Definition::Library(own) => return self.call_clauses(own, functor),
+            Definition::Alias(own) => return self.call_clauses(own, functor),
             Definition::Builtin(id) => self.call_builtin(id),
             Definition::Unknown => match self.link(slot) {
                 Ok(true) => Ok(Next::Call(slot)),
-                Ok(false) => return self.call_undefined(functor),
+                Ok(false) => return self.call_undefined(slot, functor),
                 Err(throw) => Err(throw),
             },
         };
@@ -63,8 +63,8 @@ impl Machine {
         }
     }
 
-    fn call_undefined<'a>(&mut self, functor: Functor) -> Landed<'a> {
-        match self.undefined(functor) {
+    fn call_undefined<'a>(&mut self, slot: PredicateId, functor: Functor) -> Landed<'a> {
+        match self.undefined(slot) {
             Ok(()) => Ok(Landing::Transfer(Next::Backtrack)),
             Err(throw) => self.land_in_handler(throw, Blame::Caller(functor)),
         }

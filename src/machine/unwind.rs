@@ -153,7 +153,7 @@ impl Machine {
         for _ in 0..Backtrace::MAX_FRAMES {
             let still_runs = |site: &mut Site| {
                 self.last_call.continuation == continuation
-                    && (site.goal == inner || self.user_predicate(site.goal).is_none())
+                    && (site.goal == inner || self.predicates_named(site.goal).next().is_none())
             };
             sites.extend(last_call.take_if(still_runs));
             let Kind::Return(resume) = &continuation.get().kind else {

@@ -9,7 +9,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, WORD};
 use super::stubs::call_exit;
-use crate::machine::{Callee, Callees};
+use crate::atom::Functor;
+use crate::machine::{Callee, Callees, QualifiedCallee};
 use crate::term::{Cell, Tag};
 
 /// The entry of `call/N` with this many arguments after the goal.
@@ -22,9 +23,17 @@ pub fn entry(emit: &mut Emitter, parameters: &[Value], extra: usize) {
 
     let heap_base = emit.get(Field::HEAP_BASE);
     let (goal, functor) = goal_and_functor(emit, heap_base, in_registers[0], unknown);
-    let whole = emit.add(functor, (extra as i64) << Cell::ARITY_SHIFT);
-    let slot = look_up(emit, whole, unknown);
+    let (not_plain, found) = (emit.block(), emit.block());
+    let slot = look_up(emit, functor, extra, None, not_plain);
+    emit.jump(found, &[goal, functor, slot]);
 
+    emit.enter(not_plain);
+    let (module, goal, functor) = strip_module(emit, heap_base, goal, functor, unknown);
+    let slot = look_up(emit, functor, extra, Some(module), unknown);
+    emit.jump(found, &[goal, functor, slot]);
+
+    let [goal, functor, slot] = [(); 3].map(|()| emit.parameter(found, I64));
+    emit.enter(found);
     let argument = |index| match in_registers.get(index) {
         Some(&cell) => cell,
         None => emit.get(Field::argument(index)),
@@ -88,21 +97,85 @@ fn goal_and_functor(
     (goal, emit.parameter(found, I64))
 }
 
-/// The functor's slot.
-fn look_up(emit: &mut Emitter, functor: Value, otherwise: Block) -> Value {
-    let mixed = emit.ins().imul_imm_s(functor, Callees::MIXER as i64);
+/// The innermost module of a qualified goal, with the goal inside and its functor. Goes to `otherwise`
+/// if the goal is not qualified. It also gives up after a few qualifiers, since there may be a cycle.
+fn strip_module(
+    emit: &mut Emitter,
+    heap_base: Value,
+    goal: Value,
+    functor: Value,
+    otherwise: Block,
+) -> (Value, Value, Value) {
+    const MAX_QUALIFIERS: i64 = 4;
+    let qualified = Cell::functor(Functor::QUALIFIED).bits() as i64;
+    let is_plain = emit.ins().icmp_imm_s(IntCC::NotEqual, functor, qualified);
+    emit.leave_if(is_plain, otherwise);
+    let (again, deeper, done) = (emit.block(), emit.block(), emit.block());
+    let allowed = emit.constant(MAX_QUALIFIERS);
+    emit.jump(again, &[goal, allowed]);
+    let [outer, allowed] = [(); 2].map(|()| emit.parameter(again, I64));
+    emit.enter(again);
+    let address = emit.ins().iadd(heap_base, outer);
+    let [module, goal] =
+        [1, 2].map(|index| emit.load(address, index * WORD - Tag::Structure as i64));
+    let (module, _) = goal_and_functor(emit, heap_base, module, otherwise);
+    let is_compound = emit.lacks_tag(module, Tag::Atom);
+    emit.leave_if(is_compound, otherwise);
+    let (goal, functor) = goal_and_functor(emit, heap_base, goal, otherwise);
+    let is_plain = emit.ins().icmp_imm_s(IntCC::NotEqual, functor, qualified);
+    emit.ins().brif(is_plain, done, &[], deeper, &[]);
+
+    emit.enter(deeper);
+    let allowed = emit.add(allowed, -1);
+    emit.leave_unless(allowed, otherwise);
+    emit.jump(again, &[goal, allowed]);
+
+    emit.enter(done);
+    (module, goal, functor)
+}
+
+/// The slot for the functor with `extra` more arguments, in the module if there is one.
+fn look_up(
+    emit: &mut Emitter,
+    functor: Value,
+    extra: usize,
+    module: Option<Value>,
+    otherwise: Block,
+) -> Value {
+    let functor = emit.add(functor, (extra as i64) << Cell::ARITY_SHIFT);
+    let (key, table, size) = match module {
+        None => (functor, offset_of!(Callees, plain), size_of::<Callee>()),
+        Some(module) => {
+            let shifted = emit
+                .ins()
+                .ishl_imm_s(module, i64::from(Callees::MODULE_SHIFT));
+            let key = emit.ins().iadd(functor, shifted);
+            (
+                key,
+                offset_of!(Callees, qualified),
+                size_of::<QualifiedCallee>(),
+            )
+        }
+    };
+    let mixed = emit.ins().imul_imm_s(key, Callees::MIXER as i64);
     let place = emit
         .ins()
         .ushr_imm_s(mixed, i64::from(u64::BITS - Callees::BITS));
-    let (table, offset) = (
+    let (tables, offset) = (
         emit.address_of(Field::CALLEES),
-        emit.ins().imul_imm_s(place, size_of::<Callee>() as i64),
+        emit.ins().imul_imm_s(place, size as i64),
     );
-    let callee = emit.ins().iadd(table, offset);
-    let known = emit.load(callee, offset_of!(Callee, functor) as i64);
-    let is_other = emit.ins().icmp(IntCC::NotEqual, known, functor);
-    emit.leave_if(is_other, otherwise);
-    emit.load(callee, offset_of!(Callee, slot) as i64)
+    let entry = emit.ins().iadd(tables, offset);
+    let module = module.map(|module| (offset_of!(QualifiedCallee, module), module));
+    for (field, expected) in [(offset_of!(Callee, functor), functor)]
+        .into_iter()
+        .chain(module)
+    {
+        let known = emit.load(entry, (table + field) as i64);
+        let is_other = emit.ins().icmp(IntCC::NotEqual, known, expected);
+        emit.leave_if(is_other, otherwise);
+    }
+    emit.load(entry, (table + offset_of!(Callee, slot)) as i64)
 }
 
 fn copy(emit: &mut Emitter, from: Value, to: Value, bytes: Value) {

@@ -1,16 +1,19 @@
 //! The database: which predicates there are, and their clauses.
 //!
-//! There are two name spaces. The program's goals look in [`Space::User`] and fall back on the
-//! library; the library's look only in [`Space::Library`]. So a program can define its own
-//! `append/3` without changing what the library does.
+//! Each module has a name [`Space`]. So has the library, whose goals look nowhere else: a program can
+//! define its own `append/3` without changing what the library does.
 
 mod clauses;
 mod index;
+mod modules;
+mod name;
 mod retired;
 
 use std::sync::Arc;
 
 pub use clauses::{Clause, ClauseList, Cursor, End};
+pub use modules::{MetaDeclaration, Module, Modules};
+pub use name::{Name, Space};
 pub use retired::InUse;
 
 use crate::atom::{Atom, Functor};
@@ -18,21 +21,15 @@ use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::collections::IndexMap;
 use retired::Retired;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Space {
-    User,
-    Library,
-}
-
 #[derive(Clone, Default)]
 pub enum Definition {
-    /// Mentioned, but neither defined nor yet looked for in the library.
+    /// Mentioned, but neither defined nor yet looked for elsewhere.
     #[default]
     Unknown,
     Clauses(Arc<ClauseList>),
     Builtin(BuiltinId),
-    /// A name in the user's space for a predicate in the library's.
-    Library(PredicateId),
+    /// A name for a predicate of another space, which is defined by clauses.
+    Alias(PredicateId),
 }
 
 #[derive(Clone, Default)]
@@ -43,7 +40,14 @@ pub struct Predicate {
     pub multifile: bool,
     /// The source that defined or declared it.
     pub source: Option<SourceId>,
-    /// Whether some clause was compiled on the assumption that the program does not define this.
+    /// The exporter's slot, if the name is imported. For a bridge, the predicate that it leads to.
+    pub import: Option<PredicateId>,
+    pub meta: Option<Arc<MetaDeclaration>>,
+    /// Whether even its own module must call it by way of a bridge, to have its arguments qualified.
+    pub is_bridged: bool,
+    pub transparent: bool,
+    /// Whether some clause, in any module, was compiled on the assumption that the name means the
+    /// library's predicate. It is kept on the name's slot in `user`.
     pub assumed_standard: bool,
     /// How often its list of clauses has been replaced.
     epoch: u32,
@@ -73,6 +77,7 @@ impl Predicate {
 pub struct Program {
     /// A predicate's slot is its position here. None is ever removed.
     predicates: IndexMap<(Functor, Space), Predicate>,
+    pub modules: Modules,
     sources: Vec<Arc<str>>,
     retired: Retired,
     /// How many clauses have been erased. A search ignores the erasures made after it began.
@@ -84,6 +89,7 @@ impl Default for Program {
     fn default() -> Self {
         Self {
             predicates: IndexMap::default(),
+            modules: Modules::default(),
             sources: vec!["library".into(), "asserted".into()],
             retired: Retired::default(),
             generation: 0,
@@ -119,11 +125,29 @@ impl Program {
         self.predicates.keys()[slot.0]
     }
 
-    /// The program's own predicates: those that it has given clauses, or declared.
+    pub fn full_name(&self, slot: PredicateId) -> Name {
+        let (functor, space) = self.name(slot);
+        Name::new(functor, space)
+    }
+
+    /// The slot that a goal in this space calls.
+    #[inline]
+    pub fn slot_to_call(&mut self, functor: Functor, space: Space) -> PredicateId {
+        let slot = self.find(functor, space);
+        let slot = slot.unwrap_or_else(|| self.slot(functor, space));
+        if self[slot].is_bridged {
+            self.slot(functor, Space::Bridges(space.module()))
+        } else {
+            slot
+        }
+    }
+
+    /// The program's own predicates, in all its modules: those that it has given clauses, or declared.
     pub fn user_predicates(&self) -> impl Iterator<Item = (Functor, &Predicate)> {
-        let own = self.predicates.iter().filter(|((_, space), predicate)| {
-            *space == Space::User && predicate.clauses().is_some()
-        });
+        let own = self
+            .predicates
+            .iter()
+            .filter(|((_, space), predicate)| space.is_module() && predicate.clauses().is_some());
         own.map(|((functor, _), predicate)| (*functor, predicate))
     }
 
@@ -225,7 +249,8 @@ impl Program {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes + self.retired.bytes() + self.predicates.len() * Self::BYTES_PER_PREDICATE
+        let tables = self.predicates.len() * Self::BYTES_PER_PREDICATE + self.modules.bytes();
+        self.bytes + self.retired.bytes() + tables
     }
 
     /// How much [`Self::drop_retired`] might free.
@@ -239,8 +264,12 @@ impl Program {
     }
 
     pub fn each_atom(&self, mut visit: impl FnMut(Atom)) {
-        for ((functor, _), predicate) in &self.predicates {
+        self.modules.each_atom(&mut visit);
+        for ((functor, space), predicate) in &self.predicates {
             visit(functor.name);
+            visit(space.module());
+            let declaration = predicate.meta.iter().flat_map(|meta| meta.head.atoms());
+            declaration.for_each(&mut visit);
             predicate
                 .clauses()
                 .inspect(|clauses| clauses.atoms().for_each(&mut visit));

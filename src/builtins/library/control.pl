@@ -22,6 +22,9 @@ call_body((Condition *-> Then), Level) :- !,
     call_body(Then, Level).
 call_body(!, Level) :- !,
     cut_to(Level).
+call_body(Module:Goal, Level) :-
+    spread_module(Module:Goal, Body), !,
+    call_body(Body, Level).
 call_body(Goal, _) :-
     call(Goal).
 

@@ -4,19 +4,27 @@
 % Writes the clauses of all the program's predicates.
 listing :-
     forall(( current_predicate(Name/Arity), \+ sub_atom(Name, 0, 1, _, $) ),
-           list_predicate(Name, Arity)).
+           list_predicate(user, Name, Arity)).
 
 %! listing(+Predicates) is meta(:)
 % Writes the clauses of Predicates: a name, a Name/Arity, or a list of these.
-listing(Predicates) :-
+listing(Qualified) :-
+    strip_module(Qualified, Module, Predicates),
     (   is_list(Predicates)
-    ->  forall(member(Each, Predicates), listing(Each))
+    ->  forall(member(Each, Predicates), listing(Module:Each))
     ;   listed_indicator(Predicates, Name/Arity),
-        (   \+ current_predicate(Name/Arity)
-        ->  format(user_error, 'warning: the program does not define ~q~n', [Predicates])
-        ;   forall(current_predicate(Name/Arity), list_predicate(Name, Arity))
+        (   \+ \+ current_predicate(Module:Name/Arity)
+        ->  forall(current_predicate(Module:Name/Arity), list_predicate(Module, Name, Arity))
+        ;   \+ \+ current_predicate(_:Name/Arity)
+        ->  forall(private_head(Name, Arity, Home, Head), list_clauses(Home:Head, Home:Head))
+        ;   format(user_error, 'warning: the program does not define ~q~n', [Predicates])
         )
     ).
+
+private_head(Name, Arity, Home, Head) :-
+    current_predicate(Home:Name/Arity),
+    functor(Head, Name, Arity),
+    predicate_home(Home:Head, Home, Head).
 
 listed_indicator(Predicate, Indicator) :-
     must_be(nonvar, Predicate),
@@ -30,17 +38,28 @@ listed_indicator(Predicate, Indicator) :-
     ;   type_error(predicate_indicator, Predicate)
     ).
 
-list_predicate(Name, Arity) :-
+% Where names are private, a predicate of another module is shown with its qualifier.
+list_predicate(Module, Name, Arity) :-
+    functor(Goal, Name, Arity),
+    predicate_home(Module:Goal, Home, Head),
+    (   Home \== user, current_prolog_flag(dialect, swi)
+    ->  list_clauses(Home:Head, Home:Head)
+    ;   list_clauses(Home:Head, Head)
+    ).
+
+% list_clauses(+Module:Head, +Shown): Shown is the head as it is to be written.
+list_clauses(Module:Head, Shown) :-
     functor(Head, Name, Arity),
-    (   predicate_property(Head, dynamic)
-    ->  format(':- dynamic(~q).~n~n', [Name/Arity])
-    ;   predicate_property(Head, foreign)
-    ->  format('% ~q is defined by the host program.~n~n', [Name/Arity])
+    ( Shown == Head -> Indicator = Name/Arity ; Indicator = Module:Name/Arity ),
+    (   predicate_property(Module:Head, dynamic)
+    ->  format(':- dynamic(~q).~n~n', [Indicator])
+    ;   predicate_property(Module:Head, foreign)
+    ->  format('% ~q is defined by the host program.~n~n', [Indicator])
     ;   true
     ),
-    (   \+ any_clause(Head, _)
+    (   \+ any_clause(Module:Head, _)
     ->  true
-    ;   forall(any_clause(Head, Body), portray_clause((Head :- Body))),
+    ;   forall(any_clause(Module:Head, Body), portray_clause((Shown :- Body))),
         nl
     ).
 

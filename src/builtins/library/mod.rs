@@ -20,6 +20,7 @@ pub const SOURCES: &[&str] = &[
     include_str!("errors.pl"),
     include_str!("heaps.pl"),
     include_str!("qualified.pl"),
+    include_str!("modules.pl"),
     include_str!("lambda.pl"),
     include_str!("lists.pl"),
     include_str!("maplist.pl"),

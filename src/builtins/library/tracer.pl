@@ -17,9 +17,10 @@ spy_indicator(Predicates, Indicator) :-
     (   is_list(Predicates)
     ->  member(Each, Predicates),
         spy_indicator(Each, Indicator)
-    ;   atom(Predicates)
-    ->  (   current_predicate(Predicates/Arity)
-        *-> Indicator = Predicates/Arity
+    ;   strip_module(Predicates, _, Name),
+        atom(Name)
+    ->  (   current_predicate(_:Name/Arity)
+        *-> Indicator = Name/Arity
         ;   existence_error(procedure, Predicates)
         )
     ;   Indicator = Predicates
@@ -29,24 +30,32 @@ spy_indicator(Predicates, Indicator) :-
 % ports. One that leaves no choice point is never redone.
 trace_goal(Goal) :-
     tracer_is_watching,
-    ( hidden_from_tracer(Goal) -> defined_by_program(Goal) ; true ),
+    shown_goal(Goal, Shown),
+    ( hidden_from_tracer(Shown) -> defined_by_program(Goal) ; true ),
     !,
     number_goal(Number, Depth),
-    pass_port('Call', Number, Depth, Goal),
+    pass_port('Call', Number, Depth, Shown),
     (   catch(trace_inside(Goal, Choices), Ball,
-              ( pass_port('Exception', Number, Depth, Goal), throw(Ball) )),
+              ( pass_port('Exception', Number, Depth, Shown), throw(Ball) )),
         (   Choices == none
         ->  !
         ;   true
-        ;   pass_port('Redo', Number, Depth, Goal),
+        ;   pass_port('Redo', Number, Depth, Shown),
             fail
         ),
-        pass_port('Exit', Number, Depth, Goal)
-    ;   pass_port('Fail', Number, Depth, Goal),
+        pass_port('Exit', Number, Depth, Shown)
+    ;   pass_port('Fail', Number, Depth, Shown),
         fail
     ).
 trace_goal(Goal) :-
     call(Goal).
+
+% A goal is shown with the module that defines it, unless that is user or the library.
+shown_goal(Goal, Shown) :-
+    (   predicate_home(Goal, Home, Plain)
+    ->  ( Home == user -> Shown = Plain ; Shown = Home:Plain )
+    ;   strip_module(Goal, _, Shown)
+    ).
 
 hidden_from_tracer(true).
 hidden_from_tracer(trace).
@@ -71,8 +80,9 @@ trace_inside(Goal, Choices) :-
 
 trace_clauses(Goal) :-
     choice_level(Level),
-    any_clause(Goal, Body),
-    trace_body(Body, Level).
+    predicate_home(Goal, Home, Head),
+    any_clause(Home:Head, Body),
+    ( Home == user -> trace_body(Body, Level) ; trace_body(Home:Body, Level) ).
 
 % trace_query(+Query): a query that begins while the tracer is watching.
 trace_query(Query) :-
@@ -95,8 +105,18 @@ trace_body(Body, Level) :-
     ;   Body = (If *-> Then)
     ->  trace_query(If),
         trace_body(Then, Level)
+    ;   spread_module(Body, Spread)
+    ->  trace_body(Spread, Level)
+    ;   needs_callers_module(Body)
+    ->  call(Body)
     ;   trace_goal(Body)
     ).
+
+% The machine qualifies such a goal's arguments, and then sends it back to trace_goal/1.
+needs_callers_module(Goal) :-
+    predicate_properties(Goal, Properties),
+    memberchk(number_of_clauses(_), Properties),
+    ( meta_head(Goal, _) -> true ; memberchk(transparent, Properties) ).
 
 trace_branches(Either, Or, Level) :-
     (   nonvar(Either), Either = (If -> Then)

@@ -1,0 +1,183 @@
+//! Declaring modules, their imports, their meta-predicates and their operators.
+
+use std::sync::Arc;
+
+use super::Machine;
+use crate::atom::Atom;
+use crate::code::{PredicateId, SourceId};
+use crate::error::{Result, Throw};
+use crate::program::{MetaDeclaration, Module, Name, Space};
+use crate::syntax::{Operators, Specifier};
+
+impl Machine {
+    /// Begins a module that `source` declares, forgetting what an earlier load of it declared.
+    pub fn declare_module(&mut self, space: Space, source: SourceId) {
+        let module = self.program.modules.make(space);
+        let is_reloaded = module.source.replace(source) == Some(source);
+        if is_reloaded {
+            *module = Module {
+                source: Some(source),
+                importers: std::mem::take(&mut module.importers),
+                ..Module::default()
+            };
+        }
+        if is_reloaded {
+            for slot in self.program.slots() {
+                let (functor, home) = self.program.name(slot);
+                if home == space && self.program[slot].import.take().is_some() {
+                    self.relink(functor);
+                }
+            }
+        }
+    }
+
+    /// Lets a module inherit from another, unless that would make a circle. It has made no calls yet.
+    pub fn set_parent(&mut self, space: Space, parent: Space) {
+        let is_circle = self.program.modules.ancestry(parent).any(|it| it == space);
+        if !is_circle {
+            self.program.modules.make(parent);
+            self.program.modules.make(space).parent = (parent != Space::User).then_some(parent);
+        }
+    }
+
+    /// The predicate that `dynamic/1` or one of its kin declares. An import that is `multifile`, or where
+    /// nothing is private `dynamic`, is not hidden by being declared again.
+    pub fn predicate_to_declare(&self, name: Name) -> Name {
+        let origin = self.origin(name);
+        let is_shared = self.own_predicate(origin).is_some_and(|slot| {
+            self.program[slot].multifile || self.program[slot].dynamic && !self.is_swi()
+        });
+        if is_shared { origin } else { name }
+    }
+
+    /// Makes `name` stand for `exported`, in place of any earlier import. The module defines no such name.
+    pub fn import(&mut self, name: Name, exported: Name) -> Result<()> {
+        self.reserve(0)?;
+        let imported = |&slot: &PredicateId| self.program[slot].import;
+        let start = self.program.find(exported.functor, exported.space);
+        let mut chain = std::iter::successors(start, imported);
+        // Two modules may each re-export the other.
+        if name == exported || chain.any(|slot| self.program.full_name(slot) == name) {
+            return Ok(());
+        }
+        self.program.modules.make(name.space);
+        let slot = self.program.slot(name.functor, name.space);
+        let import = self.program.slot(exported.functor, exported.space);
+        if self.program[slot].import.replace(import) != Some(import) {
+            self.relink(name.functor);
+            if self.policy.rules.is_some() {
+                // The new name may be one for a predicate that the rules forbid.
+                self.recompile_callers_of(name.functor);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets other modules reach a predicate that a file defines, where nothing is private.
+    pub fn publish(&mut self, slot: PredicateId) {
+        let (functor, space) = self.program.name(slot);
+        if space != Space::User && self.program.modules.note_definition(functor, slot) {
+            self.relink(functor);
+        }
+    }
+
+    /// `meta_predicate/1`, for one predicate.
+    pub fn declare_meta(&mut self, name: Name, declaration: MetaDeclaration) -> Result<()> {
+        self.reserve(declaration.head.bytes())?;
+        let is_mentioned = self.program.find(name.functor, name.space).is_some();
+        // In the default dialect, a program without modules sees its arguments as it passed them.
+        let is_bridged =
+            !declaration.qualified.is_empty() && (self.is_swi() || name.space != Space::User);
+        let slot = self.program.slot(name.functor, name.space);
+        let predicate = &mut self.program[slot];
+        predicate.meta = Some(Arc::new(declaration));
+        let was_bridged = std::mem::replace(&mut predicate.is_bridged, is_bridged);
+        self.relink(name.functor);
+        if is_mentioned && (is_bridged || was_bridged) {
+            self.tiers.callees = Default::default();
+            self.recompile_callers_of(name.functor);
+        }
+        Ok(())
+    }
+
+    /// `module_transparent/1`, for one predicate.
+    pub fn declare_transparent(&mut self, name: Name) -> Result<()> {
+        self.reserve(0)?;
+        let slot = self.program.slot(name.functor, name.space);
+        self.program[slot].transparent = true;
+        self.relink(name.functor);
+        Ok(())
+    }
+
+    /// The module that is being loaded, or else `user`.
+    pub fn source_module(&self) -> Space {
+        self.program.modules.current
+    }
+
+    /// Also puts the module's operators in force.
+    pub fn set_source_module(&mut self, space: Space) {
+        if let Some(operators) = self.program.modules.user_operators.take() {
+            self.dialect.operators = operators;
+        }
+        self.program.modules.current = space;
+        if self.has_own_operators(space) {
+            let own = self.inherited_operators(self.dialect.operators.clone(), space);
+            let user = std::mem::replace(&mut self.dialect.operators, own);
+            self.program.modules.user_operators = Some(user);
+        }
+    }
+
+    /// In the default dialect there is one table of operators, as the standard has it.
+    fn has_own_operators(&self, space: Space) -> bool {
+        self.is_swi() && space != Space::User && space != Space::SYSTEM
+    }
+
+    pub fn operators_of(&self, space: Space) -> Operators {
+        if space == self.source_module() {
+            return self.dialect.operators.clone();
+        }
+        let user = self.program.modules.user_operators.as_ref();
+        self.inherited_operators(user.unwrap_or(&self.dialect.operators).clone(), space)
+    }
+
+    fn inherited_operators(&self, mut operators: Operators, space: Space) -> Operators {
+        let modules = &self.program.modules;
+        let ancestry = Vec::from_iter(modules.ancestry(space).filter_map(|it| modules.get(it)));
+        for (name, priority, specifier) in ancestry.iter().rev().flat_map(|it| it.operators.iter())
+        {
+            operators.define(name, priority, specifier);
+        }
+        operators
+    }
+
+    /// The caller has made the checks of `op/3`.
+    pub fn define_operator(
+        &mut self,
+        space: Space,
+        name: Atom,
+        priority: u16,
+        specifier: Specifier,
+    ) {
+        let current = self.source_module();
+        let has_own = self.has_own_operators(space);
+        let modules = &mut self.program.modules;
+        if has_own {
+            modules
+                .make(space)
+                .operators
+                .declare(name, priority, specifier);
+        } else if let Some(user) = &mut modules.user_operators {
+            user.define(name, priority, specifier);
+        }
+        if space == current || !has_own && modules.user_operators.is_none() {
+            self.dialect.operators.define(name, priority, specifier);
+        } else {
+            self.set_source_module(current);
+        }
+    }
+
+    /// The error for changing a predicate that the program may not change.
+    pub fn protected(&mut self, action: &'static str, kind: &'static str, name: Name) -> Throw {
+        Throw::permission_error(action, kind, self.culprit(name))
+    }
+}
