@@ -90,7 +90,7 @@ mod guide {}
 #[doc = include_str!("../README.md")]
 mod readme {}
 
-pub use diagnostic::{Diagnostic, Report, Severity};
+pub use diagnostic::{Diagnostic, Fix, Report, Severity};
 pub use engine::{
     Answer, Answers, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
     InterruptHandle, Query, Term, View,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::machine::Machine;
-use crate::syntax::{NamedVariable, ReadTerm, WriteOptions, Writer};
+use crate::syntax::{NamedVariable, ReadTerm, Span, WriteOptions, Writer, quoted_atom};
 use crate::term::{Cell, Heap};
 
 #[derive(Clone, Copy)]
@@ -19,6 +19,35 @@ impl<'a> Written<'a> {
         let positions = &self.read.positions;
         let span = positions.get(place).or(positions.get(self.read.term));
         Location::new(self.source, span.unwrap_or_default())
+    }
+
+    /// Where the name of an atom or a compound term was written. For an infix operator, that is all
+    /// that lies between the operands.
+    pub fn name_span(self, m: &Machine, place: Cell) -> Option<Span> {
+        let whole = self.read.positions.get(place)?;
+        let mut operands = m
+            .heap
+            .places(place)
+            .filter_map(|it| self.read.positions.get(it));
+        let (start, end) = match (operands.next(), operands.next()) {
+            (Some(left), Some(right)) if left.start == whole.start => (left.end, right.start),
+            _ => {
+                let name = quoted_atom(m.text(m.heap.functor(place)?.name));
+                (
+                    whole.start,
+                    whole.start.after(name.as_bytes()).min(whole.end),
+                )
+            }
+        };
+        Some(Span { start, end })
+    }
+
+    /// The fix that gives a term another name, if it is written as a plain name and arguments.
+    pub fn renaming(self, m: &Machine, place: Cell, name: &str) -> Option<(Span, String)> {
+        let span = self.name_span(m, place)?;
+        let old = quoted_atom(m.text(m.heap.functor(place)?.name));
+        let is_plain = self.source.rest_of_line(span.start)?.starts_with(&*old);
+        is_plain.then(|| (span, quoted_atom(name).into()))
     }
 
     pub fn warn(

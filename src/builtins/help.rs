@@ -23,6 +23,28 @@ Type a query, and end it with a full stop. After an answer, ; asks for another.
     halt.            leave (or Ctrl-D)         Ctrl-C       interrupt a query
 ";
 
+/// The words of a first course, each with the names of the predicates that it is about.
+const TOPICS: &[(&[&str], &[&str])] = &[
+    (&["cut"], &["!"]),
+    (&["negation", "negate"], &["\\+"]),
+    (
+        &["unification", "unify"],
+        &["=", "\\=", "unify_with_occurs_check"],
+    ),
+    (&["equality", "equal", "equals"], &["=", "==", "=:=", "is"]),
+    (&["conjunction", "and"], &[","]),
+    (&["disjunction", "or"], &[";"]),
+    (&["conditional", "if_then_else", "then"], &["->", "*->"]),
+    (&["backtracking"], &["fail", ";", "!", "repeat"]),
+    (
+        &["arithmetic"],
+        &["is", "=:=", "=\\=", "<", ">", "=<", ">="],
+    ),
+    (&["exception", "exceptions"], &["catch", "throw"]),
+    (&["dcg"], &["phrase"]),
+    (&["univ"], &["=.."]),
+];
+
 /// `help(+Topic)`: a name or a `Name/Arity`. A word that names nothing is searched for.
 fn help(m: &mut Machine, [topic]: [Cell; 1]) -> Result<bool> {
     let (name, arity) = match m.heap.unpack(topic, Atom::SLASH) {
@@ -41,9 +63,11 @@ fn say(m: &mut Machine, text: &str) -> Result<bool> {
 fn explanation(name: &str, arity: Option<usize>) -> String {
     let word = name.to_lowercase();
     let has_word = |text: &str| text.to_lowercase().contains(&word);
-    let searches: [&dyn Fn(&Entry) -> bool; 3] = [
+    let topic = TOPICS.iter().find(|(words, _)| words.contains(&&*word));
+    let searches: [&dyn Fn(&Entry) -> bool; 4] = [
         &|entry| entry.defines(name, arity),
         &|entry| entry.defines(name, None),
+        &|entry| topic.is_some_and(|(_, names)| names.iter().any(|it| entry.defines(it, None))),
         &|entry| has_word(entry.subject) || has_word(entry.meaning),
     ];
     let found = searches.iter().map(|fits| {

@@ -1,8 +1,10 @@
 //! Messages about a program, each tied to a place in its source.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::Location;
+use crate::syntax::Span;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +35,16 @@ pub enum Severity {
 #[derive(Clone)]
 pub struct Diagnostic(Box<Details>);
 
+/// An edit to a [`Diagnostic`]'s source that probably mends the mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The text to replace, as lines and columns that count from 1. It is empty for an insertion.
+    pub range: Range<(usize, usize)>,
+    /// What to put there.
+    pub text: String,
+}
+
 #[derive(Clone)]
 struct Details {
     severity: Severity,
@@ -43,6 +55,7 @@ struct Details {
     ball: Option<String>,
     predicate: Option<String>,
     notes: Vec<Diagnostic>,
+    fixes: Vec<Fix>,
     incomplete: bool,
 }
 
@@ -114,6 +127,11 @@ impl Diagnostic {
         &self.0.notes
     }
 
+    /// The edits that an editor may offer. They are alternatives, and most diagnostics have none.
+    pub fn fixes(&self) -> &[Fix] {
+        &self.0.fixes
+    }
+
     /// Whether this is a syntax error that more text could put right, as when a bracket is still
     /// open at the end of a query.
     pub fn is_incomplete(&self) -> bool {
@@ -135,6 +153,7 @@ impl Diagnostic {
             ball: None,
             predicate: None,
             notes: Vec::new(),
+            fixes: Vec::new(),
             incomplete: false,
         }))
     }
@@ -159,10 +178,25 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_fixes(mut self, fixes: impl IntoIterator<Item = (Span, String)>) -> Self {
+        let fix = |(span, text)| Fix {
+            range: range_of(span),
+            text,
+        };
+        self.0.fixes.extend(fixes.into_iter().map(fix));
+        self
+    }
+
     pub(crate) fn incomplete_if(mut self, incomplete: bool) -> Self {
         self.0.incomplete = incomplete;
         self
     }
+}
+
+/// A span in the form that the public types have.
+pub fn range_of(span: Span) -> Range<(usize, usize)> {
+    let [start, end] = [span.start, span.end].map(|it| (it.line as usize, it.column as usize));
+    start..end
 }
 
 impl Location {

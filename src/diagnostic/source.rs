@@ -39,6 +39,11 @@ impl Source {
         })
     }
 
+    /// The rest of the line, from a position on.
+    pub fn rest_of_line(&self, position: Position) -> Option<&str> {
+        self.text[self.bookmark(position)?.offset..].lines().next()
+    }
+
     fn line_start(&self, number: u32) -> Option<usize> {
         let starts = self.line_starts.get_or_init(|| {
             let after_breaks = self.text.match_indices('\n').map(|(offset, _)| offset + 1);

@@ -41,6 +41,18 @@ pub struct Suggestion {
     pub help: String,
     /// The predicate of the program's own that it names.
     pub own: Option<Functor>,
+    /// The name to write instead, if that alone mends the call.
+    pub respelling: Option<String>,
+}
+
+impl From<String> for Suggestion {
+    fn from(help: String) -> Self {
+        Self {
+            help,
+            own: None,
+            respelling: None,
+        }
+    }
 }
 
 /// Suggests what was meant by a call to the undefined `goal`, in a clause of `caller`. `own` are the
@@ -51,12 +63,13 @@ pub fn for_undefined(
     caller: Option<Functor>,
     own: &[Functor],
 ) -> Option<Suggestion> {
-    let plain = |help| Suggestion { help, own: None };
     other_arity(m, goal, own)
-        .or_else(|| not_a_goal(m, goal).map(plain))
+        .or_else(|| not_a_goal(m, goal).map(Suggestion::from))
         .or_else(|| misspelling(m, goal, caller, own))
-        .or_else(|| from_elsewhere(m.text(goal.name), goal.arity()).map(|help| plain(help.into())))
-        .or_else(|| in_library(m, goal).map(plain))
+        .or_else(|| {
+            from_elsewhere(m.text(goal.name), goal.arity()).map(|help| help.to_owned().into())
+        })
+        .or_else(|| in_library(m, goal))
 }
 
 /// What to do about an undefined predicate, if there is nothing more to say.
@@ -65,6 +78,21 @@ pub const DEFINE_IT: &str = "give it a clause, or load the file that has one; if
 pub const RUN_IT_LATER: &str = "a directive runs as soon as it is read: put it below the clauses that it needs, or write `:- initialization(Goal).`";
 
 pub const WRITE_SEVERAL: &str = "to write several things, use `format(\"~w ~w~n\", [A, B])`";
+
+/// For a recursion that ends once its predicate is tabled.
+pub fn table_it(m: &Machine, predicate: Functor, is_nonterminal: bool) -> String {
+    let name = match is_nonterminal {
+        true => format!(
+            "{}//{}",
+            quoted_atom(m.text(predicate.name)),
+            predicate.arity() - 2
+        ),
+        false => indicator(m, predicate),
+    };
+    format!(
+        "with `:- table {name}.` before its clauses, a call that repeats an earlier one reuses that one's answers"
+    )
+}
 
 pub fn static_predicate(name: &str) -> String {
     format!("`{name}` is static, so its clauses cannot be changed or read as the program runs")
@@ -115,8 +143,10 @@ fn other_arity(m: &Machine, goal: Functor, own: &[Functor]) -> Option<Suggestion
     let namesakes = own.iter().filter(|other| other.name == goal.name);
     let &other = namesakes.min_by_key(|other| other.arity().abs_diff(goal.arity()))?;
     let help = wrong_count(&indicator(m, other), other.arity(), goal.arity());
-    let own = Some(other);
-    Some(Suggestion { help, own })
+    Some(Suggestion {
+        own: Some(other),
+        ..help.into()
+    })
 }
 
 fn misspelling(
@@ -134,8 +164,12 @@ fn misspelling(
     };
     let (_, other) = own.iter().filter_map(rank).min_by_key(|ranked| ranked.0)?;
     let help = format!("did you mean `{}`?", indicator(m, other));
-    let own = Some(other);
-    Some(Suggestion { help, own })
+    let respelling = (other.arity() == goal.arity()).then(|| m.text(other.name).into());
+    Some(Suggestion {
+        help,
+        own: Some(other),
+        respelling,
+    })
 }
 
 /// The builtin or library predicate of this name with another arity, or else of a near name.
@@ -154,15 +188,24 @@ pub fn near_in_library(
     Some(library.public_names().filter_map(rank).min()?.1)
 }
 
-fn in_library(m: &Machine, goal: Functor) -> Option<String> {
+fn in_library(m: &Machine, goal: Functor) -> Option<Suggestion> {
     let (written, given) = (m.text(goal.name), goal.arity());
     let (name, arity) = near_in_library(m.library(), written, Some(given))?;
-    Some(if name != written {
+    // The library has a `main/0`, but it counts as undefined unless the program has a `main/1`.
+    if (name, arity) == (written, given) {
+        return None;
+    }
+    let help = if name != written {
         format!("did you mean `{name}/{arity}`?")
     } else if matches!(name, "write" | "writeln" | "print") && given > arity {
         WRITE_SEVERAL.into()
     } else {
         wrong_count(&format!("{name}/{arity}"), arity, given)
+    };
+    let respelling = (name != written).then(|| name.into());
+    Some(Suggestion {
+        respelling,
+        ..help.into()
     })
 }
 

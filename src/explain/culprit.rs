@@ -9,7 +9,9 @@ use crate::analysis::{Found, Part, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Role};
 use crate::code::Site;
-use crate::diagnostic::{Location, Source, loaded_source};
+use crate::diagnostic::{
+    Diagnostic, Loaded, Location, Source, indicator, loaded_source, running_directive,
+};
 use crate::machine::Machine;
 use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
 use crate::term::Cell;
@@ -78,10 +80,12 @@ impl CulpritGoal {
         let goal = Part::body_of(&m.heap, read.term).filter(|_| is_directive);
         let goal = goal.unwrap_or(Part::body(read.term, Role::Goal(0)));
         const INITIALIZATION: Atom = Atom::known("initialization");
-        let body = m
+        let is_postponed = m
             .heap
-            .unpack_places(goal.place, INITIALIZATION)
-            .map_or(goal.place, |[body]| body);
+            .functor(goal.place)
+            .is_some_and(|it| it.name == INITIALIZATION);
+        let first = m.heap.places(goal.place).next();
+        let body = first.filter(|_| is_postponed).unwrap_or(goal.place);
         Some(Self {
             source: source.clone(),
             read,
@@ -137,4 +141,43 @@ pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
         end: start.after(head.as_bytes()),
     };
     Some(Location { source, span })
+}
+
+/// The distinct sites that lie in a loaded source.
+pub fn placed(m: &mut Machine, sites: &[Site]) -> Vec<Site> {
+    let (sources, mut placed) = (&m.state::<Loaded>().sources, Vec::new());
+    for site in sites {
+        if sources.contains_key(&site.source) && !placed.contains(site) {
+            placed.push(*site);
+        }
+    }
+    placed
+}
+
+/// Adds a note for each caller, and one for the directive that began it all. The first site is where
+/// the error itself arose.
+pub fn with_callers(
+    m: &mut Machine,
+    error: Diagnostic,
+    sites: &[Site],
+    origin: &Location,
+) -> Diagnostic {
+    let mut error = error.with_predicate(sites.first().map(|site| indicator(m, site.caller)));
+    for site in sites.iter().skip(1) {
+        if let Some(location) = location_of(m, site) {
+            let caller = indicator(m, site.caller);
+            let note = location.note("caller", format!("called from `{caller}`"));
+            error = error.with_note(note.with_predicate(Some(caller)));
+        }
+    }
+    let lines = origin.span.start.line as usize..=origin.span.end.line as usize;
+    let is_elsewhere = error.source_name() != origin.source.name || !lines.contains(&error.line());
+    if is_elsewhere && running_directive(m).is_some() && !origin.source.name.is_empty() {
+        error = error.with_note(
+            origin
+                .clone()
+                .note("directive", "called from this directive"),
+        );
+    }
+    error
 }

@@ -2,16 +2,14 @@
 
 use super::advice::{self, for_undefined};
 use super::cause::{Cause, Fault};
-use super::culprit::{CulpritGoal, definition_of, location_of};
+use super::culprit::{CulpritGoal, definition_of, location_of, placed, with_callers};
 use super::refinement::Refinement;
+use super::runaway::runaway;
 use crate::atom::Functor;
-use crate::code::Site;
-use crate::diagnostic::{
-    Diagnostic, Loaded, Location, Severity, indicator, running_directive, shown,
-};
+use crate::diagnostic::{Diagnostic, Loaded, Location, running_directive, shown};
 use crate::error::{Stop, Throw};
 use crate::machine::{Backtrace, Machine, Violation};
-use crate::syntax::SyntaxError;
+use crate::syntax::{Position, Reader, SyntaxError};
 use crate::term::Cell;
 
 const ONLY_ASKS: &str = "a query only asks; to define a predicate, consult a file with `[file].`, or type `[user].` and then its clauses";
@@ -20,6 +18,7 @@ pub fn explain_syntax(error: SyntaxError, source: &Location) -> Diagnostic {
     let cause = Cause::new("syntax_error", error.message, error.help);
     cause
         .at(source.at(error.span))
+        .with_fixes(error.fixes)
         .incomplete_if(error.incomplete)
 }
 
@@ -52,17 +51,13 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
         Stop::Halt(_) | Stop::OutputClosed => return None,
     };
     let origin = running_directive(m).unwrap_or_else(|| origin.clone());
-    Some(runaway(
-        m,
-        Cause::new(kind, message, None),
-        &m.backtrace.clone(),
-        &origin,
-    ))
+    let (cause, backtrace) = (Cause::new(kind, message, None), m.backtrace.clone());
+    Some(runaway(m, cause, &backtrace, &origin))
 }
 
 fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location) -> Diagnostic {
     let (mut cause, fault) = (Cause::of(m, ball), Fault::of(m, ball));
-    let sites = placed(m, &backtrace.sites);
+    let (sites, mut unread) = (placed(m, &backtrace.sites), None);
     match fault
         .as_ref()
         .map(|fault| (&*fault.class, fault.word(m), fault.indicated(m)))
@@ -82,6 +77,11 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
                 suggestion.filter(|it| it.own.is_some() || otherwise != advice::RUN_IT_LATER);
             cause.meant = suggestion.as_ref().and_then(|suggestion| suggestion.own);
             cause.help = Some(suggestion.map_or(otherwise.into(), |suggestion| suggestion.help));
+            unread = unread_clause(m, goal);
+            if unread.is_some() {
+                cause.help = Some("its clause was left out because of a syntax error; mend that, and load the file again".into());
+                cause.meant = None;
+            }
         }
         _ => {}
     }
@@ -111,7 +111,8 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
         .meant
         .and_then(|meant| Some((meant, definition_of(m, meant)?)));
     let error = cause.at(location.unwrap_or_else(|| origin.clone()));
-    let error = with_callers(m, error, &sites);
+    let error = unread.into_iter().fold(error, Diagnostic::with_note);
+    let error = with_callers(m, error, &sites, origin);
     meant.into_iter().fold(error, |error, (meant, place)| {
         error.with_note(advice::defined_here(m, meant, place))
     })
@@ -124,80 +125,31 @@ fn is_still_to_come(name: &str, directive: &Location) -> bool {
         .text
         .lines()
         .skip(directive.span.end.line as usize);
-    lines.any(|line| {
-        line.strip_prefix(name)
-            .is_some_and(|rest| rest.starts_with(['(', ' ', ':', '.']))
+    lines.any(|line| starts_clause(line, name))
+}
+
+fn starts_clause(line: &str, name: &str) -> bool {
+    let rest = line.strip_prefix(name);
+    rest.is_some_and(|rest| rest.starts_with(['(', ' ', ':', '.']))
+}
+
+/// A note at the syntax error in a clause that seems to be for this predicate.
+fn unread_clause(m: &mut Machine, predicate: Functor) -> Option<Diagnostic> {
+    /// The most clauses of each source that are read again.
+    const MAX_CLAUSES: usize = 100;
+    let (name, top) = (m.atoms.shared_text(predicate.name), m.heap.top());
+    let mut sources = Vec::from_iter(m.state::<Loaded>().sources.values().cloned());
+    sources.sort_by(|one, other| one.name.cmp(&other.name));
+    sources.iter().find_map(|source| {
+        let lines = (1..).zip(source.text.lines());
+        let heads = lines.filter(|(_, text)| starts_clause(text, &name));
+        heads.take(MAX_CLAUSES).find_map(|(line, _)| {
+            let start = source.bookmark(Position { line, column: 1 })?;
+            let read =
+                Reader::resume(&source.text, start).read(&mut m.heap, &mut m.atoms, &m.dialect);
+            m.heap.cells.truncate(top);
+            let error = read.err()?;
+            Some(Location::new(source, error.span).note("syntax_error", error.message))
+        })
     })
-}
-
-/// For a program that has used up its memory, its time or the user's patience.
-fn runaway(
-    m: &mut Machine,
-    mut cause: Cause,
-    backtrace: &Backtrace,
-    origin: &Location,
-) -> Diagnostic {
-    /// A goal that is this often among the callers is taken for the one that recurses.
-    const MANY: usize = 3;
-    let all = &backtrace.sites;
-    let is_recursive = |site: &Site| all.iter().filter(|&other| other == site).count() >= MANY;
-    let mut sites = placed(m, all);
-    let recursive = sites.iter().position(is_recursive);
-    sites.drain(..recursive.unwrap_or_default());
-    let running = backtrace
-        .predicate
-        .filter(|&predicate| m.user_predicate(predicate).is_some());
-    let predicate = sites.first().map(|site| site.caller).or(running);
-    if let Some(predicate) = predicate {
-        let is_recursion =
-            recursive.is_some() || sites.first().is_some_and(|site| site.goal == predicate);
-        let inside = if is_recursion {
-            "in the recursion of"
-        } else {
-            "in"
-        };
-        cause.message = format!("{} {inside} `{}`", cause.message, indicator(m, predicate));
-        cause.help = (is_recursion && cause.kind != "interrupted").then(|| {
-            "if it should have ended, check that each call gets nearer to a base case, and that the base case stops it; `hornlet check` finds the usual causes".into()
-        });
-    }
-    let location = sites.first().and_then(|site| location_of(m, site));
-    let location = location.or_else(|| definition_of(m, predicate?));
-    with_callers(
-        m,
-        cause.at(location.unwrap_or_else(|| origin.clone())),
-        &sites,
-    )
-}
-
-/// The sites that are in some source, each once.
-fn placed(m: &mut Machine, sites: &[Site]) -> Vec<Site> {
-    let sources = &m.state::<Loaded>().sources;
-    let is_new = |&(index, site): &(usize, &Site)| {
-        sources.contains_key(&site.source) && !sites[..index].contains(site)
-    };
-    sites
-        .iter()
-        .enumerate()
-        .filter(is_new)
-        .map(|(_, site)| *site)
-        .collect()
-}
-
-/// The first site is the error's own.
-fn with_callers(m: &mut Machine, error: Diagnostic, sites: &[Site]) -> Diagnostic {
-    let mut error = error.with_predicate(sites.first().map(|site| indicator(m, site.caller)));
-    for site in sites.iter().skip(1) {
-        if let Some(location) = location_of(m, site) {
-            let caller = indicator(m, site.caller);
-            let note = Diagnostic::new(
-                Severity::Note,
-                "caller",
-                location,
-                format!("called from `{caller}`"),
-            );
-            error = error.with_note(note.with_predicate(Some(caller)));
-        }
-    }
-    error
 }

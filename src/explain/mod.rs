@@ -9,6 +9,7 @@ mod culprit;
 mod errors;
 mod refinement;
 mod switch;
+mod runaway;
 mod unbound;
 
 pub use cause::Cause;

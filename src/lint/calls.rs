@@ -109,10 +109,11 @@ impl Calls<'_> {
     }
 
     fn is_undefined(&self, goal: Functor) -> bool {
-        let is_provided = self
-            .m
-            .library()
-            .provides(self.m.text(goal.name), goal.arity());
+        let is_provided = match (self.m.text(goal.name), goal.arity()) {
+            // The library's `main/0` only calls the program's `main/1`.
+            ("main", 0) => self.is_defined(Functor::new(goal.name, 1)),
+            (name, arity) => self.m.library().provides(name, arity),
+        };
         !is_provided && !self.is_defined(goal) && !self.expected.contains(&goal)
     }
 
@@ -132,7 +133,10 @@ impl Calls<'_> {
         let help = suggestion.map_or(advice::DEFINE_IT, |it| &it.help);
         let help = advice::with_added_arguments(help.into(), part.role);
         let (written, message) = (clause.written(), advice::undefined(self.m, goal));
+        let respelling = suggestion.and_then(|it| it.respelling.as_deref());
         let warning = written.warn("undefined_predicate", part.place, message, help);
+        let warning = warning
+            .with_fixes(respelling.and_then(|name| written.renaming(self.m, part.place, name)));
         let origin =
             meant.and_then(|meant| Some((meant, self.program.predicates[&meant].origin.clone()?)));
         Some(origin.into_iter().fold(warning, |warning, (meant, place)| {

@@ -3,7 +3,7 @@
 //! The loader first makes a dry run of the program, and reports all that it would when consulting.
 //! The clauses are then read again from its transcript, so that all are on the heap at once.
 
-use super::{arithmetic, calls, dialect, recursion, slips};
+use super::{arithmetic, calls, comments, dialect, recursion, slips};
 use crate::analysis::{Meta, Passage, Program};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -29,6 +29,7 @@ pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnost
     recursion::check(m, &program, found);
     dialect::check(m, &program, &meta, found);
     slips::check(m, &program, &meta, found);
+    comments::check(m, &program, &meta, found);
     // At the deadline the checks only stop looking, so this is what tells that they are incomplete.
     m.poll()?;
 

@@ -3,32 +3,29 @@
 //! Some recursion is endless on purpose: `nat(N) :- nat(M), N is M + 1` after `nat(0)` counts for ever,
 //! and a server's loop ends in `halt`. Each rule here says how it tells a mistake from those.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use crate::analysis::{
-    Clause, Predicate, Program, branches, clash, conjuncts, is_output, signature, subterms,
-};
+use super::left_recursion::{self, KIND, match_head, may_commit, relations};
+use crate::analysis::{Clause, Program, branches, clash, conjuncts, is_output};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, indicator};
 use crate::explain::advice;
 use crate::machine::Machine;
-use crate::term::{Cell, Heap};
+use crate::term::Cell;
 
-const KIND: &str = "endless_recursion";
 /// Each clause is compared with those before it, so larger predicates are left alone.
 const MAX_CLAUSES: usize = 1000;
 const MAX_BRANCHES: usize = 32;
-/// How far, and how widely, a circle of calls is looked for.
-const MAX_CIRCLE: usize = 8;
 
 pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
+    let relations = relations(m, program);
     let recursion = Recursion {
         m,
         program,
-        relations: relations(m, program),
+        relations: &relations,
     };
-    let mut in_circles = HashSet::default();
+    let mut reported = HashSet::default();
     for (name, clauses) in program
         .closed()
         .filter(|(_, clauses)| clauses.len() <= MAX_CLAUSES)
@@ -42,19 +39,19 @@ pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
                 recursion.no_progress(name, clauses, index, branch, number == 0)
             })
         });
-        found.extend(
-            repeats
-                .or_else(|| recursion.no_base_case(name, clauses))
-                .or_else(|| recursion.wrong_way(name, clauses))
-                .or_else(|| recursion.circle(name, &mut in_circles)),
-        );
+        let warning = repeats
+            .or_else(|| recursion.no_base_case(name, clauses))
+            .or_else(|| recursion.wrong_way(name, clauses));
+        reported.extend(warning.is_some().then_some(name));
+        found.extend(warning);
     }
+    left_recursion::check(m, program, &relations, &reported, found);
 }
 
 struct Recursion<'a> {
     m: &'a Machine,
     program: &'a Program,
-    relations: HashSet<Functor>,
+    relations: &'a HashSet<Functor>,
 }
 
 impl Recursion<'_> {
@@ -126,10 +123,12 @@ impl Recursion<'_> {
         let is_repeat = goals.len() == 1 && heap.identical(clause.head, call);
         let mut exits = exits.chain((!is_first).then_some(clause));
         let may_be_meant = !is_finite || is_repeat || position > 0;
-        if !is_certain && (may_be_meant || exits.any(|exit| self.may_commit(exit))) {
+        if !is_certain && (may_be_meant || exits.any(|exit| may_commit(self.m, exit))) {
             return None;
         }
         let is_unreached = |later: &Clause| later.goals.is_none() && !clash(heap, later.head, call);
+        let tabling = (is_finite && !is_stuck && !is_repeat)
+            .then(|| advice::table_it(self.m, name, is_grammar));
         let name = indicator(self.m, name);
         let is_changed = !keeps_numbers || !bindings.values().all(|term| term.is_variable());
         let (what, help) = if is_changed && clauses[index + 1..].iter().any(is_unreached) {
@@ -169,6 +168,10 @@ impl Recursion<'_> {
             " once its answers run out"
         };
         let message = format!("the recursion in `{name}` cannot end{when}: {what}");
+        let help = match tabling.filter(|_| !is_changed) {
+            Some(tabling) => format!("{help}\nor keep it as it is: {tabling}"),
+            None => help.into(),
+        };
         Some(clause.written().warn(KIND, call, message, help))
     }
 
@@ -296,71 +299,9 @@ impl Recursion<'_> {
         })
     }
 
-    /// Predicates that are defined in terms of each other, each by the first goal of a clause.
-    fn circle(&self, start: Functor, reported: &mut HashSet<Functor>) -> Option<Diagnostic> {
-        if reported.contains(&start) {
-            return None;
-        }
-        let first_steps = self.first_calls(start).filter(|step| step.2 != start);
-        first_steps.into_iter().find_map(|(clause, call, second)| {
-            let (mut reached, mut seen) = (vec![second], HashSet::default());
-            for _ in 0..MAX_CIRCLE {
-                reached = reached.iter().flat_map(|&name| self.first_calls(name)).map(|step| step.2).filter(|&name| seen.insert(name)).take(MAX_CIRCLE).collect();
-            }
-            seen.contains(&start).then(|| {
-                reported.extend(seen);
-                let (start, second) = (indicator(self.m, start), indicator(self.m, second));
-                let message = format!("the recursion in `{start}` cannot end: it begins by calling `{second}`, which leads straight back to it");
-                let help = "define only one of them in terms of the other, or give the facts a name of their own";
-                clause.written().warn(KIND, call, message, help)
-            })
-        })
-    }
-
-    /// The first goals that every call gets to. Only a relation has no use for answers without end, so
-    /// of any other predicate only the first clause counts.
-    fn first_calls(&self, name: Functor) -> impl Iterator<Item = (&Clause, Cell, Functor)> {
-        let heap = &self.m.heap;
-        let clauses = self
-            .program
-            .predicates
-            .get(&name)
-            .and_then(Predicate::all_clauses)
-            .unwrap_or_default();
-        let count = if self.relations.contains(&name) {
-            MAX_CIRCLE
-        } else {
-            1
-        };
-        let takes_anything = |clause: &&Clause| {
-            let arguments = heap.arguments(clause.head);
-            arguments.iter().all(|&argument| heap.is_variable(argument))
-                && heap.variables(clause.head).len() == arguments.len()
-        };
-        clauses
-            .iter()
-            .take(count)
-            .filter(takes_anything)
-            .filter_map(|clause| {
-                let call = *conjuncts(heap, clause.body).first()?;
-                Some((clause, call, heap.functor(call)?))
-            })
-    }
-
     fn first_call(&self, name: Functor, goals: &[Cell]) -> Option<usize> {
         let is_call = |&goal: &Cell| self.m.heap.functor(goal) == Some(name);
         goals.iter().position(is_call)
-    }
-
-    /// Whether the clause might keep those after it from being tried.
-    fn may_commit(&self, clause: &Clause) -> bool {
-        let commits = |place| {
-            matches!(
-                signature(self.m, place),
-                Some(("!" | "->" | "*->" | "throw" | "halt", _))
-            )
-        };
-        subterms(&self.m.heap, clause.body).any(commits)
     }
 
     /// The goal's name and arity, unless it is one of the program's own.
@@ -368,69 +309,4 @@ impl Recursion<'_> {
         let name = self.m.heap.functor(goal);
         name.filter(|&name| !self.program.defines(name))
     }
-}
-
-/// The predicates that make no new terms or numbers, and so have only so many different answers.
-fn relations(m: &Machine, program: &Program) -> HashSet<Functor> {
-    const UNIFY: Functor = Functor::known("=", 2);
-    let heap = &m.heap;
-    let is_flat = |goal| {
-        heap.arguments(goal)
-            .iter()
-            .all(|&argument| heap.is_variable(argument) || heap.is_ground(argument))
-    };
-    let tests = Vec::from_iter(r"true \= \== == < > =< >= =\= @< \+ not".split(' '));
-    let is_test = |name: Functor| tests.contains(&m.text(name.name));
-    let mut relations: HashSet<Functor> = program.closed().map(|(name, _)| name).collect();
-    // Facts that are asserted later are assumed to be ground, like the written ones.
-    for (&name, predicate) in &program.predicates {
-        let has_only_facts = predicate.clauses.iter().all(|it| it.goals.is_none());
-        relations.extend(has_only_facts.then_some(name));
-    }
-    let mut callers = HashMap::<Functor, Vec<Functor>>::default();
-    let mut others = Vec::new();
-    for (name, clauses) in program.closed() {
-        for clause in clauses {
-            let mut is_relation = is_flat(clause.head);
-            for goal in branches(heap, clause.body)
-                .into_iter()
-                .flat_map(|branch| conjuncts(heap, branch))
-            {
-                match heap.functor(goal) {
-                    Some(called) if relations.contains(&called) && is_flat(goal) => {
-                        callers.entry(called).or_default().push(name)
-                    }
-                    Some(UNIFY) => is_relation &= is_flat(goal),
-                    called => is_relation &= called.is_some_and(is_test),
-                }
-            }
-            others.extend((!is_relation).then_some(name));
-        }
-    }
-    while let Some(other) = others.pop() {
-        relations.remove(&other);
-        others.extend(callers.remove(&other).unwrap_or_default());
-    }
-    relations
-}
-
-/// What the head's variables stand for in the goal, if the goal is an instance of the head.
-fn match_head(heap: &Heap, head: Cell, goal: Cell) -> Option<HashMap<Cell, Cell>> {
-    let mut bindings = HashMap::default();
-    let mut pending = vec![(head, goal)];
-    while let Some((pattern, term)) = pending.pop() {
-        let (pattern, term) = (heap.deref(pattern), heap.deref(term));
-        let matches = if pattern.is_variable() {
-            heap.identical(*bindings.entry(pattern).or_insert(term), term)
-        } else if pattern.is_compound() {
-            pending.extend(heap.places(pattern).zip(heap.places(term)));
-            heap.functor(pattern) == heap.functor(term)
-        } else {
-            heap.identical(pattern, term)
-        };
-        if !matches {
-            return None;
-        }
-    }
-    Some(bindings)
 }

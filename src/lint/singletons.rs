@@ -37,7 +37,8 @@ pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic>
         if later.filter(is_near).any(is_singleton) {
             return None;
         }
-        let guess = match others.iter().find(is_near) {
+        let meant = others.iter().find(is_near);
+        let guess = match meant {
             Some(other) => Some(format!("did you mean `{}`?", other.name)),
             None if !others.is_empty() => mistaken_case(m, written, name, is_fact),
             None => None,
@@ -50,7 +51,8 @@ pub fn warnings(m: &Machine, written: Written, is_fact: bool) -> Vec<Diagnostic>
         Some(
             location
                 .warning("singleton_variable", message)
-                .with_help(help),
+                .with_help(help)
+                .with_fixes(meant.map(|meant| (variable.span, meant.name.clone()))),
         )
     };
     singletons.filter_map(warning).collect()

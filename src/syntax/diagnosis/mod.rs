@@ -6,6 +6,7 @@
 
 mod brackets;
 mod characters;
+mod comments;
 mod foreign;
 mod operators;
 mod punctuation;
@@ -17,6 +18,7 @@ use super::lexer::Lexis;
 use super::parser::Failure;
 use super::{Bookmark, Operators, Span};
 use crate::atom::{Atoms, Functor};
+pub use comments::looks_like_remainder;
 use scene::Scene;
 
 /// How far back a rule can move the next clause. This keeps a text of nothing but errors linear.
@@ -30,6 +32,8 @@ pub struct SyntaxError {
     pub message: String,
     /// The fix.
     pub help: String,
+    /// Alternative edits that may mend it: each a span, and the text to put there.
+    pub fixes: Vec<(Span, String)>,
     /// Whether more text could complete the clause.
     pub incomplete: bool,
 }
@@ -40,6 +44,7 @@ impl SyntaxError {
             span,
             message: message.into(),
             help: help.into(),
+            fixes: Vec::new(),
             incomplete: false,
         }
     }
@@ -85,6 +90,17 @@ impl Finding {
         }
     }
 
+    fn replacing(mut self, span: Span, text: &str) -> Self {
+        self.error.fixes.push((span, text.into()));
+        self
+    }
+
+    /// Offers to put `text` after the mistake.
+    fn adding(self, text: &str) -> Self {
+        let end = self.error.span.end;
+        self.replacing(Span { start: end, end }, text)
+    }
+
     fn resuming_at(self, next_clause: Bookmark) -> Self {
         Self {
             next_clause: Some(next_clause),
@@ -97,6 +113,7 @@ impl Finding {
 const RULES: &[fn(&Scene) -> Option<Finding>] = &[
     operators::foreign_comment,
     operators::unopened_comment,
+    comments::percent_for_remainder,
     characters::unclosed_quote,
     characters::flawed_token,
     characters::quote_inside_quotes,

@@ -59,11 +59,27 @@ fn advice(table: &[(&[&str], &'static str)], text: &str) -> Option<&'static str>
 }
 
 fn not_an_operator(scene: &Scene, index: usize, text: &str, help: &str) -> Finding {
-    Finding::new(
-        scene.span_from(index, text.len()),
+    let span = scene.span_from(index, text.len());
+    let finding = Finding::new(
+        span,
         format!("{} is not an operator in Prolog", quote(text)),
         help,
-    )
+    );
+    offered(help).fold(finding, |finding, operator| {
+        finding.replacing(span, operator)
+    })
+}
+
+/// The operators that a help says to write in place of the wrong one.
+fn offered(help: &str) -> impl Iterator<Item = &str> {
+    let advice = help.split_once("write ").map_or("", |(_, advice)| advice);
+    let quoted = advice.split('`').skip(1).step_by(2);
+    let comma = advice.starts_with("a comma").then_some(",");
+    let neck = (help == NECK).then_some(":-");
+    comma
+        .into_iter()
+        .chain(neck)
+        .chain(quoted.filter(|it| !it.contains([' ', '('])))
 }
 
 /// The rest of such a line is skipped, so that the clause after it is not lost.

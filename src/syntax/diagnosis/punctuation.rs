@@ -213,6 +213,7 @@ pub(super) fn missing_full_stop(scene: &Scene) -> Option<Finding> {
             "the full stop is missing at the end of this clause",
             help,
         )
+        .adding(".")
         .resuming_at(culprit.start()),
     )
 }
@@ -279,7 +280,7 @@ pub(super) fn missing_separator(scene: &Scene) -> Option<Finding> {
     let (before, after) = (quote(previous.text), quote(culprit.text));
     let is_inside = !scene.open_brackets(scene.at).is_empty();
     let is_word = |text: &str| text.starts_with(is_alphanumeric);
-    let (message, help) = if !is_inside
+    let (message, help): (String, String) = if !is_inside
         && !scene.is_in_body(scene.at)
         && scene.starts_line(scene.at)
     {
@@ -315,7 +316,16 @@ pub(super) fn missing_separator(scene: &Scene) -> Option<Finding> {
             format!("add `,` or the operator after {before}"),
         )
     };
-    Some(Finding::new(previous.span, message, help))
+    let offers = [
+        (help.contains("add `,`") || help.contains(" comma"), ","),
+        (help.contains("`:-`"), " :-"),
+        (help.contains("full stop"), "."),
+    ];
+    let offers = offers.into_iter().filter(|offer| offer.0);
+    Some(offers.fold(
+        Finding::new(previous.span, message, help),
+        |finding, offer| finding.adding(offer.1),
+    ))
 }
 
 pub(super) fn last_resort(scene: &Scene) -> Finding {

@@ -7,7 +7,9 @@ use super::Bench;
 const MISTAKES: &[(&str, &str, &str)] = &[
     ("digit(4§)", "full stop is missing", "add `.`"),
     ("p(X) :-\n    q(X),\n    r(X§)\n\n% The next.", "full stop is missing", "add `.`"),
-    ("p(X, Y) :- Y is §X % 2.", "full stop is missing", "mod"),
+    ("p(X, Y) :- Y is §X % 2.", "starts a comment", "mod"),
+    ("p(X, Y) :- Y is §X % 10,\n    Y > 0.", "starts a comment", "mod"),
+    ("p(X, Y) :- Y is §X % Base.", "full stop is missing", "mod"),
     ("p(X) :-\n    q(X§)\n    r(X).", "comma is missing", "add `,`"),
     ("p(X) :-\nq(X§)\nr(X).", "comma is missing", "add `,`"),
     ("p(X§)\n    q(X).", "missing at the end", ":-"),
