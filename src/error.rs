@@ -1,7 +1,7 @@
 //! What a goal can do other than succeed or fail: raise an error, throw a ball, or stop the query.
 //!
-//! A builtin says only what is wrong. The machine adds the context and builds the `error/2` term
-//! before anything moves, so a culprit can be a plain cell.
+//! A builtin says only what is wrong. The machine adds the context and builds the `error/2` term before
+//! the next collection, so the culprit can be held as a plain cell.
 
 use std::{fmt, io};
 
@@ -24,7 +24,7 @@ pub enum Thrown {
     },
     /// The argument of `throw/1`.
     Ball(Cell),
-    /// The ball that the machine already holds, which a catcher has turned down.
+    /// Throws the machine's current ball again, because a catcher did not unify with it.
     Again,
     Stop(Stop),
 }

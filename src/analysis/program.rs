@@ -33,7 +33,7 @@ pub struct Passage {
 pub struct Clause {
     pub source: Arc<Source>,
     pub read: ReadTerm,
-    /// A directive has none.
+    /// The predicate that the clause belongs to, or `None` for a directive.
     pub predicate: Option<Functor>,
     /// A grammar rule's head and body are those of its translation.
     pub head: Cell,
@@ -46,7 +46,8 @@ pub struct Clause {
 }
 
 impl Clause {
-    /// The most warnings of one kind for a clause. Wording one takes time in proportion to its size.
+    /// The most warnings of one kind for a clause, since each takes time in proportion to the clause's
+    /// size.
     pub const MAX_WARNINGS: usize = 20;
 
     pub fn written(&self) -> Written<'_> {
@@ -60,7 +61,7 @@ impl Clause {
 #[derive(Default)]
 pub struct Predicate {
     pub clauses: Vec<Clause>,
-    /// Whether it may have clauses besides: it is dynamic, say, or one could not be read.
+    /// Whether it may have other clauses than these, because it is dynamic or one could not be read.
     pub is_open: bool,
     /// Where its first clause is.
     pub origin: Option<Location>,
@@ -82,7 +83,8 @@ pub struct Program {
     pub directives: Vec<Clause>,
     /// The names that begin clauses with syntax errors.
     pub damaged: HashSet<String>,
-    /// Whether it may define predicates that cannot be seen here, or does not mind undefined ones.
+    /// Whether undefined predicates are to be expected: the program defines some in ways that the
+    /// checker cannot follow, or has changed the flag `unknown`.
     pub is_open: bool,
     deadline: Option<Instant>,
 }
@@ -191,7 +193,7 @@ impl Program {
                     .origin
                     .get_or_insert_with(|| clause.written().locate(head));
                 if goals.is_none() {
-                    // Nothing points into a fact, and there may be millions.
+                    // No warning points inside a fact, and there may be millions of them.
                     clause.read.positions = Positions::default();
                 }
                 predicate.clauses.push(clause);
@@ -201,7 +203,8 @@ impl Program {
         }
     }
 
-    /// Any name that begins a line may be a head, if it is as far left as the first.
+    /// Guesses which predicates a text with a syntax error was meant to define: the names that start
+    /// its least indented lines.
     fn note_damage(&mut self, text: &str) {
         let lines = text
             .lines()
@@ -246,7 +249,7 @@ pub fn without_module(m: &mut Machine, clause: Cell) -> Cell {
     }
 }
 
-/// Whether some argument shows at a glance that the two do not unify.
+/// Whether the two cannot unify, because their principal functors differ in some argument.
 pub fn clash(heap: &Heap, head: Cell, goal: Cell) -> bool {
     let keys = |term| {
         heap.arguments(term)

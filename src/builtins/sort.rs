@@ -1,7 +1,7 @@
 //! Sorting in the standard order (ISO 8.4.3 and 8.4.4). Every sort is stable.
 //!
-//! Comparing terms means chasing pointers, so each key is first summed up in one word, its *rank*,
-//! and the ranks are sorted as plain numbers. Only keys of equal rank are then compared as terms.
+//! Comparing terms means following pointers, so each key is first summarised in one word, its *rank*,
+//! and the ranks are sorted as integers. Only keys of equal rank are then compared as terms.
 
 use std::cmp::Ordering;
 
@@ -16,7 +16,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("sort", Pure, &Det(sort_on_key)),
 ];
 
-/// How far a rank looks into first arguments.
+/// How many levels of first arguments a rank may skip. See [`common_depth`].
 const RANK_DEPTH: usize = 4;
 
 /// Up to this many terms are compared without ranking them.
@@ -116,7 +116,7 @@ fn unify_sorted(
     m.unify(sorted, list)
 }
 
-/// For entries that have been sorted together.
+/// Whether two entries of the same sort have identical keys.
 #[inline]
 pub(super) fn same_key(m: &mut Machine, left: Entry, right: Entry) -> Result<bool> {
     Ok(left.rank == right.rank && compare(m, left, right)?.is_eq())
@@ -160,8 +160,8 @@ fn sort_by_rank(entries: &mut [Entry]) {
     }
 }
 
-/// Keys that all have the same functor, as pairs do, are in the order of their first arguments. This
-/// is how many times that holds.
+/// Keys that all have the same functor, as pairs do, are ordered first by their first arguments. This
+/// counts the levels for which that holds, so that ranks can be taken from below them.
 fn common_depth(m: &Machine, entries: &[Entry]) -> usize {
     let functor = |entry: &Entry, depth| m.heap.functor(first_argument(m, entry.key, depth));
     let is_common = |&depth: &usize| {
@@ -177,7 +177,8 @@ fn first_argument(m: &Machine, term: Cell, depth: usize) -> Cell {
     (0..depth).fold(term, |term, _| m.heap.arguments(term)[0])
 }
 
-/// A word that never contradicts the standard order: the kind of term, then 61 bits of its value.
+/// A word for the term's kind and the first 61 bits of its value. If two ranks differ, their order is
+/// the standard order of the terms.
 #[inline]
 fn rank(m: &Machine, term: Cell) -> u64 {
     const SIGN: u64 = 1 << 63;

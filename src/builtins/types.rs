@@ -62,7 +62,8 @@ fn must_be(m: &mut Machine, [kind, term]: [Cell; 2]) -> Result<bool> {
     check(m, kind, term)?.map(|()| true)
 }
 
-/// The outer error is about the type, and the inner one about the term.
+/// Checks `term` against the type `kind`. The outer error means that `kind` is not a type, and the
+/// inner one that `term` does not belong to it.
 fn check(m: &mut Machine, kind: Cell, term: Cell) -> Result<Result<()>> {
     let mut pending = Vec::new();
     let mut next = Some((kind, term));
@@ -101,7 +102,7 @@ fn unknown_type(kind: Cell) -> Throw {
     Throw::existence_error("type", kind)
 }
 
-/// Gives nothing if there is no type of that name.
+/// Returns `None` if there is no type of that name.
 fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
     let test = |passed: bool, expected| {
         passed

@@ -44,7 +44,7 @@ pub struct Builder {
     output_limit: Option<usize>,
     sandbox: bool,
     allowed: Option<Vec<String>>,
-    /// A name and a text.
+    /// The rules file's name and its bytes.
     rules: Option<(String, Vec<u8>)>,
     native: Native,
     collect_constantly: bool,
@@ -218,8 +218,8 @@ impl Builder {
         self
     }
 
-    /// Hears all that the loader says, as it happens, whether the host or the program began the load.
-    /// Without this, the diagnostics of a program's own `consult/1` go to `user_error`.
+    /// Calls `hook` with each event and diagnostic as it happens, whether the host or the program began
+    /// the load. Without this, the diagnostics of a program's own `consult/1` go to `user_error`.
     ///
     /// ```
     /// use hornlet::{Engine, Report};

@@ -30,7 +30,7 @@ type Row = Vec<Term>;
 type Rows = Box<dyn Iterator<Item = Result<Row, Error>> + Send>;
 type Closure = Arc<dyn Fn(Row) -> Result<Rows, Error> + Send + Sync>;
 
-/// A closure's number is its position.
+/// The host's closures. Each one's number is its position in the map.
 #[derive(Clone, Default)]
 struct Closures(IndexMap<(String, usize), Closure>);
 
@@ -39,7 +39,7 @@ struct Call {
     rows: Rows,
     /// The goal's variables as the host knows them, in order of appearance.
     variables: Vec<Term>,
-    /// What the copies of the arguments take.
+    /// The memory that the copied arguments take.
     bytes: usize,
 }
 
@@ -183,7 +183,8 @@ fn host_row(m: &mut Machine, [number, goal]: [Cell; 2]) -> Attempt<Next> {
     }
 }
 
-/// `open_rows(+Number, +Goal, +Variables)`: the newest cleanup holds the call.
+/// `open_rows(+Number, +Goal, +Variables)`: calls the closure, and hands its iterator to the newest
+/// cleanup handler.
 fn open_rows(m: &mut Machine, [number, goal, variables]: [Cell; 3]) -> Attempt<Next> {
     let call = Call::open(m, number, goal, &m.expect_list(variables)?)?;
     let account = m.memory.lent.clone();

@@ -22,12 +22,12 @@ pub fn explain_syntax(error: SyntaxError, source: &Location) -> Diagnostic {
         .incomplete_if(error.incomplete)
 }
 
-/// For the latest ball, which the query or directive at `origin` did not catch.
+/// Explains the latest ball, which the query or directive at `origin` did not catch.
 pub fn explain_ball(m: &mut Machine, ball: Cell, origin: &Location) -> Diagnostic {
     explain(m, ball, &m.backtrace.clone(), origin).with_ball(shown(m, ball))
 }
 
-/// For a call that the rules refused, whatever became of its ball.
+/// Explains a call that the rules refused, even if the program caught the error.
 pub fn explain_violation(m: &mut Machine, violation: &Violation, origin: &Location) -> Diagnostic {
     let (top, throw) = (
         m.heap.top(),
@@ -41,7 +41,7 @@ pub fn explain_violation(m: &mut Machine, violation: &Violation, origin: &Locati
     error
 }
 
-/// For the query at `origin`, if it was stopped against its will.
+/// Explains why the query at `origin` was stopped, if a limit or an interrupt did it.
 pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Diagnostic> {
     let (kind, message) = match stop {
         Stop::Interrupted => ("interrupted", "the program was interrupted"),

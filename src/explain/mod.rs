@@ -8,8 +8,8 @@ mod cause;
 mod culprit;
 mod errors;
 mod refinement;
-mod switch;
 mod runaway;
+mod switch;
 mod unbound;
 
 pub use cause::Cause;

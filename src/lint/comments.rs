@@ -31,7 +31,12 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
 
 /// Warns of `N % 2 =:= 0`, where the comment leaves `N` alone as a goal or an expression.
 fn percent_for_remainder(clause: &Clause, variable: Cell) -> Option<Diagnostic> {
-    let end = clause.read.positions.get(variable).filter(|it| it.end.column < MAX_COLUMN)?.end;
+    let end = clause
+        .read
+        .positions
+        .get(variable)
+        .filter(|it| it.end.column < MAX_COLUMN)?
+        .end;
     let rest = clause
         .source
         .rest_of_line(end)

@@ -120,9 +120,14 @@ impl Graph<'_> {
         let branches = branches(heap, clause.body).into_iter();
         let mut edges = Vec::new();
         for branch in branches.take(if tries_all { MAX_ALTERNATIVES } else { 1 }) {
-            for (skipped, call) in conjuncts(heap, branch).into_iter().take(MAX_ALTERNATIVES).enumerate() {
+            for (skipped, call) in conjuncts(heap, branch)
+                .into_iter()
+                .take(MAX_ALTERNATIVES)
+                .enumerate()
+            {
                 // A predicate that calls itself at once is for `recursion.rs` to judge.
-                let Some(callee) = heap.functor(call).filter(|&it| it != name || skipped > 0) else {
+                let Some(callee) = heap.functor(call).filter(|&it| it != name || skipped > 0)
+                else {
                     break;
                 };
                 for (index, target) in self.reached(callee).iter().enumerate() {

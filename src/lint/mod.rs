@@ -8,13 +8,13 @@
 mod arithmetic;
 mod calls;
 mod check;
+mod comments;
 mod dialect;
 mod left_recursion;
 pub mod placement;
 mod recursion;
 pub mod singletons;
 mod slips;
-mod comments;
 
 pub use check::check;
 pub use placement::Layout;

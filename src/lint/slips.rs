@@ -1,4 +1,4 @@
-//! Small slips that are sure to go wrong when they are reached.
+//! Small mistakes that are certain to cause an error or a failure when they are reached.
 
 use std::sync::Arc;
 
@@ -81,7 +81,8 @@ fn changes_static(
     ))
 }
 
-/// `write('Total: ', N)`: no stream's alias looks like that.
+/// Warns of `write('Total: ', N)`, where the first argument looks like text instead of a stream's
+/// alias.
 fn text_for_stream(m: &Machine, clause: &Clause, goal: Cell, stream: Cell) -> Option<Diagnostic> {
     let is_prose = m
         .heap

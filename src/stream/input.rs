@@ -42,7 +42,7 @@ impl Source {
     }
 }
 
-/// A file cannot be shared, so its clone refuses.
+/// A file cannot be shared, so its clone is `Refused`.
 impl Clone for Source {
     fn clone(&self) -> Self {
         match self {
@@ -295,8 +295,8 @@ impl<'streams> Reading<'streams> {
         Ok(())
     }
 
-    /// Shows `take` the bytes that are ready, of which there are none only at the end, and drops as
-    /// many as it says.
+    /// Calls `take` with the buffered bytes, which are empty only at the end of the stream, and
+    /// consumes as many as it returns.
     #[inline]
     fn pull<R>(&mut self, take: impl FnOnce(&[u8]) -> (usize, R)) -> Result<R> {
         let input = &mut *self.input;

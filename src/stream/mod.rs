@@ -85,7 +85,7 @@ impl Default for Streams {
 
 impl Drop for Streams {
     fn drop(&mut self) {
-        // Nobody is left to tell. A host that wants to know flushes first.
+        // A failure cannot be reported here. A host that needs to know flushes first.
         let _ = self.flush();
     }
 }
@@ -292,7 +292,7 @@ impl Streams {
         id
     }
 
-    /// Closes what [`Self::open_capture`] opened, as a query that was stopped has not.
+    /// Closes the streams from [`Self::open_capture`] that a stopped query has left open.
     pub fn abandon_captures(&mut self) {
         self.bytes.take();
         self.outputs

@@ -30,7 +30,7 @@ impl Sink {
     }
 }
 
-/// A file cannot be shared, so its clone refuses.
+/// A file cannot be shared, so its clone is `Refused`.
 impl Clone for Sink {
     fn clone(&self) -> Self {
         match self {

@@ -44,7 +44,7 @@ pub struct Boundary {
 }
 
 impl Boundary {
-    /// Whether the clause ends just before this character. If it does not, passes the character.
+    /// Whether the clause ends just before this character. If it does not, the character is consumed.
     #[inline]
     pub fn ends_before(&mut self, character: char, dialect: &Dialect) -> bool {
         let character = self.convert(character, dialect);
@@ -68,7 +68,7 @@ impl Boundary {
         ends
     }
 
-    /// What the reader takes the next character for: `char_conversion/2` spares what is quoted.
+    /// The character after `char_conversion/2`, which does not apply inside quotes.
     #[inline]
     pub(super) fn convert(&self, character: char, dialect: &Dialect) -> char {
         match self.state {

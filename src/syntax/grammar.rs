@@ -13,7 +13,8 @@ pub const RULE: Functor = Functor::known("-->", 2);
 const PHRASE: Atom = Atom::known("phrase");
 const COLON: Atom = Atom::known(":");
 
-/// How far a body can outgrow the heap by sharing its parts. A cyclic body passes any limit.
+/// How many cells a translation may take beyond the heap's size, since shared parts of a body are
+/// expanded. A cyclic body exceeds any limit.
 const SHARING_ALLOWANCE: usize = 1 << 20;
 
 /// The clause for a term `Head --> Body`, as a [place](Heap::places). It may take about `room` bytes.

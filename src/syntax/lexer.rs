@@ -1,7 +1,7 @@
 //! Tokens (ISO 6.4).
 //!
-//! The lexer never fails and always moves on: text that is no token becomes a [`Flaw`], which the
-//! parser finds as unexpected as any other token in the wrong place.
+//! The lexer never fails, and always advances. Text that is not a token becomes a [`Flaw`], which the
+//! parser rejects like any other unexpected token.
 
 use std::borrow::Cow;
 
@@ -138,7 +138,7 @@ impl<'text> Lexer<'text> {
         self.rest.starts_with('(')
     }
 
-    /// Moves on to `rest`, and returns the text passed.
+    /// Advances to `rest`, and returns the text that was skipped.
     #[inline]
     fn pass(&mut self, rest: &'text str) -> &'text str {
         let passed = before(self.rest, rest);

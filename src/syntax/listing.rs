@@ -18,7 +18,7 @@ const BRANCHINGS: [&[(Atom, &str)]; 2] = [
     &[(Atom::ARROW, "->  "), (Atom::SOFT_ARROW, "*-> ")],
 ];
 
-/// How much of a body can be written at some point without brackets of its own.
+/// Which control constructs can be written at some point without brackets of their own.
 type Level = usize;
 const DISJUNCTION: Level = 0;
 const CONJUNCTION: Level = BRANCHINGS.len();
@@ -155,7 +155,8 @@ impl Listing<'_> {
     }
 
     fn term(&mut self, term: Cell, priority: u16) -> Result<()> {
-        // Here an atom is an operand, which the writer tells from a low priority.
+        // The writer brackets an atom that is an operator only if the priority is below 999, so a lower
+        // one is passed for atoms.
         let is_atom = self.writer.heap.atom(term).is_some();
         self.options.priority = if is_atom { 0 } else { priority };
         self.text += &self.writer.text(term, &self.options)?;

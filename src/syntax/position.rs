@@ -45,6 +45,25 @@ impl Span {
     }
 }
 
+/// A term, and how it was written.
+#[derive(Debug)]
+pub struct ReadTerm {
+    /// A [place](crate::term::Heap::places), so that `positions` has the span of the whole term too.
+    pub term: Cell,
+    pub positions: Positions,
+    /// All but `_`, in order of first appearance.
+    pub variables: Vec<NamedVariable>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedVariable {
+    pub name: String,
+    pub cell: Cell,
+    pub occurrences: usize,
+    /// Of the first occurrence.
+    pub span: Span,
+}
+
 /// A point in a text, from which a [`Reader`](super::Reader) can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark {

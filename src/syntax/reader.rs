@@ -4,28 +4,9 @@ use super::diagnosis::diagnose;
 use super::dialect::Leniency;
 use super::lexer::{Kind, Lexer, Lexis};
 use super::parser::{Failure, Parser, Reason, negated};
-use super::{Bookmark, Boundary, Dialect, Positions, Span, SyntaxError};
+use super::{Bookmark, Boundary, Dialect, ReadTerm, SyntaxError};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::term::{Cell, Heap, Number};
-
-/// A term, and how it was written.
-#[derive(Debug)]
-pub struct ReadTerm {
-    /// A [place](Heap::places), so that `positions` has the span of the whole term too.
-    pub term: Cell,
-    pub positions: Positions,
-    /// All but `_`, in order of first appearance.
-    pub variables: Vec<NamedVariable>,
-}
-
-#[derive(Clone, Debug)]
-pub struct NamedVariable {
-    pub name: String,
-    pub cell: Cell,
-    pub occurrences: usize,
-    /// Of the first occurrence.
-    pub span: Span,
-}
 
 /// The clauses of a source text.
 #[derive(Clone)]

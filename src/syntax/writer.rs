@@ -25,7 +25,8 @@ pub struct WriteOptions {
     pub numbervars: bool,
     /// A space after each comma, as in a listing.
     pub spacing: bool,
-    /// A term above this priority is bracketed. Below 999 it is an operand, so an operator is too.
+    /// A term above this priority is bracketed. Below 999 the term is taken for an operand, so an atom
+    /// that is an operator is bracketed too.
     pub priority: u16,
     /// Deeper terms, and the rest of longer lists, are written `...`.
     pub max_depth: usize,
@@ -405,8 +406,8 @@ impl Page<'_> {
         });
     }
 
-    /// The limit for the operand on the left of `operator`. One whose own right side could take in
-    /// `operator` needs brackets, whatever its priority.
+    /// The highest priority that the left operand of `operator` may have without brackets. An operand
+    /// that would swallow `operator` into its own right side needs brackets at any priority.
     fn left_limit(&self, operator: Operator, operand: Cell) -> u16 {
         match self.operator(operand) {
             Some(inner) if inner.right() >= operator.priority => 0,

@@ -61,7 +61,7 @@ struct Session<'a> {
     engine: &'a mut Engine,
     arguments: &'a RunArguments,
     timeout: Option<Duration>,
-    /// For everything that comes before the top level.
+    /// When `--timeout` ends the loading and the goals. The top level times each query separately.
     deadline: Option<Instant>,
 }
 
@@ -121,7 +121,7 @@ impl Session<'_> {
             return Ok(false);
         }
         match arguments.top_level.as_deref() {
-            // This `halt` is not the program's, so the sandbox has no say in it.
+            // This `halt` comes from the command line, so the sandbox must not refuse it.
             None | Some("halt" | "halt.") => Ok(true),
             Some(goal) => Ok(explain_failure(self.query(goal).holds()?, goal)),
         }
@@ -143,7 +143,7 @@ impl Session<'_> {
         Ok(has_answer)
     }
 
-    /// GNU Prolog's goals: whatever becomes of one, the session goes on.
+    /// Runs the goals of GNU Prolog's options. The session continues even if one fails or throws.
     fn attempt_all(&mut self, goals: &[String]) -> Result<(), Error> {
         for goal in goals {
             match self.query(goal).holds() {
@@ -208,7 +208,7 @@ fn may_be_script(file: &Path) -> bool {
     })
 }
 
-/// To a shell, the status says that a goal failed. A person is told in words.
+/// Says that a goal failed, if standard error is a terminal. A script learns it from the exit status.
 fn explain_failure(holds: bool, goal: &str) -> bool {
     if !holds && io::stderr().is_terminal() && !json::is_enabled() {
         warn_of_failure(goal);

@@ -7,8 +7,8 @@ use crate::syntax::characters::{CONTROL_ESCAPES, is_alphanumeric, is_quote};
 use crate::syntax::lexer::{Flaw, Kind, Token};
 use crate::syntax::parser::Reason;
 
-/// A quote that is left open pairs up with the next on its line, so the one that the lexer finds
-/// unclosed need not be the one at fault. That one shows by running straight into a word.
+/// An unclosed quote pairs up with the next on its line, so the lexer may blame a later one. The quote
+/// at fault is recognised by a word that follows its partner with no space.
 pub(super) fn unclosed_quote(scene: &Scene) -> Option<Finding> {
     let line = scene.culprit().span.start.line;
     let on_line = |&index: &usize| scene.tokens[index].span.start.line == line;

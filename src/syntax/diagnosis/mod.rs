@@ -21,7 +21,8 @@ use crate::atom::{Atoms, Functor};
 pub use comments::looks_like_remainder;
 use scene::Scene;
 
-/// How far back a rule can move the next clause. This keeps a text of nothing but errors linear.
+/// The most tokens by which a rule can move the start of the next clause back. Without a limit, a text
+/// full of errors would take quadratic time.
 const MAX_TOKENS_READ_AGAIN: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,7 +110,8 @@ impl Finding {
     }
 }
 
-/// The first that finds something wins, so a rule comes before those that see only its symptoms.
+/// The first rule that finds something wins, so each comes before those that would see only the
+/// symptoms of its mistake.
 const RULES: &[fn(&Scene) -> Option<Finding>] = &[
     operators::foreign_comment,
     operators::unopened_comment,

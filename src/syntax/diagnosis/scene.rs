@@ -45,7 +45,7 @@ impl<'a> Scene<'a> {
             next_clause: start,
         };
         let mut lexer = Lexer::new(text, start, lexis);
-        // Once a line of the clause itself is at the margin, the margin says nothing.
+        // If the clause's own lines are not indented, a line at the margin need not start a new clause.
         let mut is_indented = true;
         scene.next_clause = loop {
             let token = lexer.token();
