@@ -199,8 +199,8 @@ sudoku_units(Size, Units) :-
     Weights =.. [weights|Ones],
     catch(search(start(Cells), Cells, Full, Weights), exhausted(_), fail).
 
-% Twins is a copy of Units, in which each variable gets bound to its cell's
-% record. Full is the units that have to hold every digit.
+% Twins is a copy of Units. Binding a variable of the copy to its cell's record
+% lets other units find that record. Full is the units that hold every digit.
 unit_records([], [], _, _, [], [], []).
 unit_records([Digits|Units], [Twin|Twins], Size, Number, Cells, Full, [1|Ones]) :-
     Unit = unit(0, [], Number),
@@ -349,8 +349,8 @@ place_singles([Cell|Cells], Singles) :-
 % ---- The search -------------------------------------------------------------
 %
 % A unit has a weight, which grows with each conflict in it. Guessing in heavy
-% units faces the hard part of a puzzle first, and not again under every guess
-% that has no bearing on it.
+% units first settles the hard part of a puzzle early. Otherwise that part would
+% be searched again after every guess elsewhere.
 %
 % Failing would undo the weights along with the guesses. So search/4 never
 % fails. When it has no more solutions it throws exhausted(Weights), which
@@ -380,8 +380,8 @@ blame(Number, Weights) :-
     setarg(Number, Weights, Heavier),
     throw(exhausted(Weights)).
 
-% With no empty cell left, this is a solution. Otherwise some cell either has
-% its lowest candidate or does not.
+% With no empty cell left, this is a solution. Otherwise it guesses the lowest
+% candidate of one cell, and rules that out once the guess is exhausted.
 branch([], _, Weights) :-
     (   true
     ;   throw(exhausted(Weights))

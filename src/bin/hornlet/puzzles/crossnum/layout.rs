@@ -60,11 +60,10 @@ fn refuse_ambiguity(lines: &[String], base: u32) -> Result<(), Problem> {
     let has_picture =
         dotted_width.is_some() || (1..lines.len()).any(|n| !is_empty(n - 1) && !is_empty(n));
     let is_title = |(index, line): (usize, &String)| {
-        let letters = Vec::from_iter(line.chars().map(|c| (c.is_uppercase(), c.is_lowercase())));
-        let is_capitalised = letters.windows(2).any(|pair| pair[0].0 && pair[1].1);
-        let is_word = letters
-            .windows(3)
-            .any(|run| run.iter().all(|case| case.0 || case.1));
+        let mut pairs = line.chars().zip(line.chars().skip(1));
+        let is_capitalised = pairs.any(|(a, b)| a.is_uppercase() && b.is_lowercase());
+        let mut words = line.split(|c: char| !c.is_alphabetic());
+        let is_word = words.any(|word| word.chars().count() > 2);
         let is_apart = is_empty(index + 1) && is_empty(index.wrapping_sub(1));
         let is_misfit = dotted_width.is_some_and(|width| width != line.len());
         let is_text = !line.is_empty()
