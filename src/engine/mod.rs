@@ -193,6 +193,22 @@ impl Engine {
         clause_length(text, &self.machine.dialect)
     }
 
+    /// For a top level, after a query has ended early: makes `user_input` and `user_output` the
+    /// current streams again. Other streams stay open.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::builder().capture_output().build()?;
+    /// assert!(engine.query("set_output(user_error), throw(oops)").holds().is_err());
+    /// engine.reset_streams();
+    /// engine.query("write(back)").holds()?;
+    /// assert_eq!(engine.take_output(), "back");
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn reset_streams(&mut self) {
+        let streams = &mut self.machine.streams;
+        (streams.current_input, streams.current_output) = (StreamId::INPUT, StreamId::OUTPUT);
+    }
+
     /// For a top level to complete from: the names of the builtin and library predicates, and the
     /// program's atoms, in no order and with repeats.
     ///

@@ -179,3 +179,17 @@ fn a_scripts_output_appears_at_once_and_its_errors_have_colour() {
     assert!(terminal.until("foo/0").contains("\x1b["));
     assert_eq!(terminal.status(), 2);
 }
+
+#[test]
+fn lines_sent_at_once_reach_the_program() {
+    let sandpit = sandpit();
+    let mut terminal = Terminal::new(&sandpit, &[]);
+    terminal
+        .press("[user].\rq(41).\rend_of_file.\rq(X), Y is X + 1.\r")
+        .until("Y = 42");
+    terminal.until("yes\n");
+    terminal.until("| ?- ");
+    terminal
+        .press("read(T), Z is T * 2.\r50.\r")
+        .until("Z = 100");
+}

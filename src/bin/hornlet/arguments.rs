@@ -93,7 +93,7 @@ pub struct RunArguments {
     pub quiet: bool,
 
     /// Run the goal in place of the top level; `-t halt` exits after loading
-    #[arg(short, value_name = "GOAL", help_heading = OTHER_SYSTEMS)]
+    #[arg(short, value_name = "GOAL", allow_hyphen_values = true, help_heading = OTHER_SYSTEMS)]
     pub top_level: Option<String>,
 
     /// Load the file
@@ -101,15 +101,15 @@ pub struct RunArguments {
     consult_file: Vec<PathBuf>,
 
     /// Run the goal before any file is loaded
-    #[arg(long, value_name = "GOAL", help_heading = OTHER_SYSTEMS)]
+    #[arg(long, value_name = "GOAL", allow_hyphen_values = true, help_heading = OTHER_SYSTEMS)]
     pub init_goal: Vec<String>,
 
     /// Run the goal after the files are loaded
-    #[arg(long, value_name = "GOAL", help_heading = OTHER_SYSTEMS)]
+    #[arg(long, value_name = "GOAL", allow_hyphen_values = true, help_heading = OTHER_SYSTEMS)]
     pub entry_goal: Vec<String>,
 
     /// Type the goal at the top level
-    #[arg(long, value_name = "GOAL", help_heading = OTHER_SYSTEMS)]
+    #[arg(long, value_name = "GOAL", allow_hyphen_values = true, help_heading = OTHER_SYSTEMS)]
     #[arg(conflicts_with_all = ["goals", "query", "top_level", "json"])]
     pub query_goal: Vec<String>,
 }
@@ -187,7 +187,10 @@ impl EngineOptions {
             builder = builder.sandbox();
         }
         match &self.rules {
-            Some(path) => with_rules(builder, path),
+            Some(path) => {
+                crate::status::watch_rules();
+                with_rules(builder, path)
+            }
             None => Ok(builder),
         }
     }

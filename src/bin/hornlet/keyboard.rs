@@ -10,7 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{screen, terminal};
+use crate::screen;
+use crate::terminal::{self, CONTROL_D};
 
 /// How a wait ends on Ctrl-C. The engine takes it for an interrupt.
 pub const INTERRUPTED: ErrorKind = ErrorKind::ConnectionAborted;
@@ -40,6 +41,16 @@ pub fn set_timeout(timeout: Option<Duration>) {
     keyboard().deadline = timeout.map(|time| Instant::now() + time);
 }
 
+/// Waits for a person, whose time does not count towards the timeout.
+pub fn off_the_clock<T>(wait: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = wait();
+    if let Some(deadline) = &mut keyboard().deadline {
+        *deadline += start.elapsed();
+    }
+    result
+}
+
 /// Whether the time for waiting is over.
 pub fn is_overdue() -> bool {
     keyboard().is_overdue()
@@ -61,8 +72,16 @@ impl Keyboard {
             .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    fn take_key(&mut self, key: char) -> bool {
+        let is_next = self.unread.front() == Some(&(key as u8)) && io::stdin().is_terminal();
+        is_next && self.unread.pop_front().is_some()
+    }
+
     /// Waits until there is something to read, or says that the input has ended.
     fn fill(&mut self) -> io::Result<bool> {
+        if self.take_key(CONTROL_D) {
+            return Ok(false);
+        }
         while self.unread.is_empty() {
             if CONTROL_C.swap(false, Relaxed) {
                 return Err(INTERRUPTED.into());
@@ -109,9 +128,17 @@ pub fn put_back(text: &str) {
     text.bytes().rev().for_each(|byte| unread.push_front(byte));
 }
 
-/// All that has arrived and has not been read.
-pub fn take_unread() -> String {
-    String::from_utf8_lossy(&Vec::from(std::mem::take(&mut keyboard().unread))).into_owned()
+/// All that has arrived and has not been read, up to any Ctrl-D, and whether there is one.
+pub fn take_unread() -> (String, bool) {
+    let unread = &mut keyboard().unread;
+    let end = unread.iter().position(|&byte| byte == CONTROL_D as u8);
+    let text = Vec::from_iter(unread.drain(..end.unwrap_or(unread.len())));
+    (String::from_utf8_lossy(&text).into_owned(), end.is_some())
+}
+
+/// Whether this key was typed ahead and is next. If so, it has now been read.
+pub fn take_key(key: char) -> bool {
+    keyboard().take_key(key)
 }
 
 /// Standard input, for the engine.
@@ -120,7 +147,9 @@ pub struct ProgramInput;
 impl Read for ProgramInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut keyboard = keyboard();
-        keyboard.fill()?;
+        if !keyboard.fill()? {
+            return Ok(0);
+        }
         let length = if keyboard.is_shared {
             buffer.len().min(1)
         } else {

@@ -1,8 +1,8 @@
 //! Exit statuses. Where several apply, the highest wins.
 
 use std::io::ErrorKind;
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use hornlet::{Diagnostic, Error, Severity, View};
 
@@ -12,6 +12,14 @@ pub const ERROR: u8 = 2;
 pub const LIMIT: u8 = 3;
 
 static HIGHEST: AtomicU8 = AtomicU8::new(SUCCESS);
+
+static HAS_RULES: AtomicBool = AtomicBool::new(false);
+static BROKE_RULES: AtomicBool = AtomicBool::new(false);
+
+/// From now on, a refusal counts as a broken rule, which no `halt/1` can hide.
+pub fn watch_rules() {
+    HAS_RULES.store(true, Relaxed);
+}
 
 /// Notes something that has gone wrong, and gives the highest status so far.
 pub fn raise(status: u8) -> u8 {
@@ -25,12 +33,14 @@ pub fn so_far() -> u8 {
 /// Forgets what has gone wrong, as the top level does before each query.
 pub fn reset() {
     HIGHEST.store(SUCCESS, Relaxed);
+    BROKE_RULES.store(false, Relaxed);
 }
 
 pub fn of_error(error: &Error) -> u8 {
     match error {
         // A plain `halt` does not hide an earlier error.
         Error::Halt(0) => so_far(),
+        Error::Halt(_) if BROKE_RULES.load(Relaxed) => so_far(),
         // The system keeps only the low byte.
         Error::Halt(status) => *status as u8,
         Error::Io(error) if error.kind() == ErrorKind::BrokenPipe => so_far(),
@@ -48,6 +58,9 @@ pub fn of_error(error: &Error) -> u8 {
 }
 
 pub fn of_diagnostic(diagnostic: &Diagnostic) -> u8 {
+    if diagnostic.kind() == "permission_error" && HAS_RULES.load(Relaxed) {
+        BROKE_RULES.store(true, Relaxed);
+    }
     match (diagnostic.severity(), diagnostic.kind()) {
         (Severity::Error, "resource_error") => LIMIT,
         (Severity::Error, _) => ERROR,

@@ -1,5 +1,6 @@
-//! The two things that the standard library cannot do with standard input: wait for a limited
-//! time, and read a key without Enter. Away from Unix, a wait has no limit and a key needs Enter.
+//! What the standard library cannot do with standard input: wait for a limited time or not at all,
+//! and read a key without Enter.
+//! Away from Unix, a wait has no limit and a key needs Enter.
 
 use std::io;
 
@@ -23,9 +24,35 @@ pub fn has_input_soon() -> bool {
     }
 }
 
-/// Reads one key, which is not echoed. The prompt is shown only once the terminal is ready for it.
+/// Has a terminal in raw mode report the end of the input when no key is waiting, until its mode
+/// is next set. Says whether it could.
 #[cfg(unix)]
-pub fn key(prompt: impl FnOnce() -> io::Result<()>) -> io::Result<char> {
+pub fn stop_waiting() -> bool {
+    use nix::sys::termios::{SetArg, SpecialCharacterIndices::VMIN, tcgetattr, tcsetattr};
+
+    tcgetattr(io::stdin()).is_ok_and(|mut mode| {
+        mode.control_chars[VMIN as usize] = 0;
+        tcsetattr(io::stdin(), SetArg::TCSANOW, &mode).is_ok()
+    })
+}
+
+/// Reads one key, which is not echoed. Ctrl-Z suspends the job, and the prompt is shown again after.
+#[cfg(unix)]
+pub fn key(prompt: impl Fn() -> io::Result<()>) -> io::Result<char> {
+    use nix::sys::signal::{Signal::SIGTSTP, kill};
+
+    const CONTROL_Z: char = '\x1a';
+    loop {
+        match raw_key(&prompt)? {
+            CONTROL_Z => kill(nix::unistd::Pid::from_raw(0), SIGTSTP)?,
+            key => return Ok(key),
+        }
+    }
+}
+
+/// The prompt is shown only once the terminal is ready for the key.
+#[cfg(unix)]
+fn raw_key(prompt: impl FnOnce() -> io::Result<()>) -> io::Result<char> {
     use nix::sys::termios::SpecialCharacterIndices::{VMIN, VTIME};
     use nix::sys::termios::{FlushArg, LocalFlags, SetArg, tcflush, tcgetattr, tcsetattr};
 
@@ -66,7 +93,12 @@ pub fn has_input_soon() -> bool {
 }
 
 #[cfg(not(unix))]
-pub fn key(prompt: impl FnOnce() -> io::Result<()>) -> io::Result<char> {
+pub fn stop_waiting() -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+pub fn key(prompt: impl Fn() -> io::Result<()>) -> io::Result<char> {
     prompt()?;
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;

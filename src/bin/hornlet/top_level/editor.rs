@@ -4,26 +4,29 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use hornlet::Severity;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{
-    Cmd, CompletionType, ConditionalEventHandler, Config, Context, Event, EventContext,
-    EventHandler, Helper, KeyEvent, RepeatCount,
-};
+use rustyline::{CompletionType, Config, Context, Event, EventHandler, Helper};
 
 use super::SharedEngine;
-use crate::keyboard;
+use super::typeahead::Typeahead;
+use crate::terminal::CONTROL_D;
+use crate::{keyboard, report, screen};
 
 pub const PROMPT: &str = "| ?- ";
 const HISTORY_ENTRIES: usize = 1000;
+const NOT_UTF8: &str =
+    "the line was dropped, because a key sent a byte that is not UTF-8; set the terminal to UTF-8";
 
 pub struct Editor<'a, 'engine> {
     editor: rustyline::Editor<QueryHelper<'a, 'engine>, FileHistory>,
     history: Option<PathBuf>,
+    typeahead: Typeahead,
 }
 
 impl<'a, 'engine> Editor<'a, 'engine> {
@@ -31,26 +34,42 @@ impl<'a, 'engine> Editor<'a, 'engine> {
         let config = Config::builder().max_history_size(HISTORY_ENTRIES)?;
         let config = config.completion_type(CompletionType::List).build();
         let mut editor = rustyline::Editor::with_config(config)?;
-        editor.set_helper(Some(QueryHelper { engine }));
-        editor.bind_sequence(
-            KeyEvent::ctrl('D'),
-            EventHandler::Conditional(Box::new(EndOfInput)),
-        );
+        let typeahead = Typeahead::default();
+        editor.set_helper(Some(QueryHelper {
+            engine,
+            typeahead: typeahead.clone(),
+        }));
+        let handler = EventHandler::Conditional(Box::new(typeahead.clone()));
+        editor.bind_sequence(Event::Any, handler);
         // Failures to read or write the history are ignored, since the top level works without it.
         let history = history_file();
         if let Some(file) = &history {
             let _ = editor.load_history(file);
         }
-        Ok(Self { editor, history })
+        Ok(Self {
+            editor,
+            history,
+            typeahead,
+        })
     }
 
     /// Text that holds a whole query, unless Ctrl-D ended it. Editing begins with `begun`.
     pub fn read(&mut self, begun: &str) -> io::Result<String> {
-        let text = match self.editor.readline_with_initial(PROMPT, (begun, "")) {
-            Ok(text) => text,
-            Err(ReadlineError::Eof) => return Ok(String::new()),
-            Err(ReadlineError::Interrupted) => return Err(keyboard::INTERRUPTED.into()),
-            Err(error) => return Err(io::Error::other(error)),
+        let line = self.editor.readline_with_initial(PROMPT, (begun, ""));
+        let text = match (self.typeahead.finish(), line) {
+            (Some((query, keys)), _) => {
+                screen::print(&keys.replace(CONTROL_D, ""))?;
+                keyboard::put_back(&keys);
+                query
+            }
+            (_, Ok(text)) => text,
+            (_, Err(ReadlineError::Eof)) => return Ok(String::new()),
+            (_, Err(ReadlineError::Interrupted)) => return Err(keyboard::INTERRUPTED.into()),
+            (_, Err(ReadlineError::Io(error))) if error.kind() == io::ErrorKind::InvalidData => {
+                report::message(Severity::Warning, "io_error", NOT_UTF8);
+                return Err(keyboard::INTERRUPTED.into());
+            }
+            (_, Err(error)) => return Err(io::Error::other(error)),
         };
         if self
             .editor
@@ -73,18 +92,9 @@ fn history_file() -> Option<PathBuf> {
     Some(state.join("hornlet/history"))
 }
 
-/// Ctrl-D at the end of an unfinished query ends it. Elsewhere it deletes, as usual.
-struct EndOfInput;
-
-impl ConditionalEventHandler for EndOfInput {
-    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
-        let line = context.line();
-        (!line.is_empty() && context.pos() == line.len()).then_some(Cmd::AcceptLine)
-    }
-}
-
 struct QueryHelper<'a, 'engine> {
     engine: &'a SharedEngine<'engine>,
+    typeahead: Typeahead,
 }
 
 impl Helper for QueryHelper<'_, '_> {}
@@ -94,6 +104,10 @@ impl Highlighter for QueryHelper<'_, '_> {}
 impl Validator for QueryHelper<'_, '_> {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         Ok(match self.engine.borrow().query_length(context.input()) {
+            // An empty message keeps the editor going, and adds no line break.
+            Some(_) if self.typeahead.collect_after(context.input()) => {
+                ValidationResult::Invalid(Some(String::new()))
+            }
             Some(_) => ValidationResult::Valid(None),
             None => ValidationResult::Incomplete,
         })

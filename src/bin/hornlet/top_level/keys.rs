@@ -103,9 +103,11 @@ fn echoed_key(prompt: &str, answers: &str) -> io::Result<char> {
 
 /// Reads the key for a prompt. From a pipe it reads a line, which counts as Enter unless it is one of
 /// `answers`.
-fn key(prompt: impl FnOnce() -> io::Result<()>, answers: &str) -> io::Result<char> {
-    if io::stdin().is_terminal() {
-        return terminal::key(prompt);
+fn key(prompt: impl Fn() -> io::Result<()>, answers: &str) -> io::Result<char> {
+    if keyboard::take_key(';') {
+        return prompt().map(|()| ';');
+    } else if io::stdin().is_terminal() {
+        return keyboard::off_the_clock(|| terminal::key(prompt));
     }
     prompt()?;
     // If the input has ended or stalled, the next prompt will find that out too.

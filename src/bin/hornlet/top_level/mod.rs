@@ -3,6 +3,7 @@
 mod editor;
 mod keys;
 mod queries;
+mod typeahead;
 
 use std::cell::RefCell;
 use std::fmt::{self, Write};
@@ -116,7 +117,10 @@ pub fn run(
             Ok(()) => {}
             Err(Error::Halt(status)) => return Ok(status as u8),
             Err(error @ Error::Io(_)) => return Err(error),
-            Err(error) => explain(&error, engine.diagnosis())?,
+            Err(error) => {
+                engine.reset_streams();
+                explain(&error, engine.diagnosis())?;
+            }
         }
     }
     screen::end_line()?;

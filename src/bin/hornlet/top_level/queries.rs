@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use super::SharedEngine;
 pub use super::editor::PROMPT;
 use super::editor::{Editor, is_blank};
+use crate::terminal::CONTROL_D;
 use crate::{keyboard, screen};
 
 pub enum Typed {
@@ -61,8 +62,10 @@ impl<'a, 'engine> Queries<'a, 'engine> {
     fn read(&mut self) -> io::Result<String> {
         let is_whole = |text: &str| self.engine.borrow().query_length(text).is_some();
         if let Some(editor) = &mut self.editor {
-            let unread = keyboard::take_unread();
-            if !is_whole(&unread) {
+            let (unread, is_ended) = keyboard::take_unread();
+            if is_ended && !is_whole(&unread) {
+                keyboard::take_key(CONTROL_D);
+            } else if !is_whole(&unread) {
                 return editor.read(unread.trim_start());
             }
             return screen::print(PROMPT).map(|()| unread);
