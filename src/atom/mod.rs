@@ -43,7 +43,7 @@ impl Atom {
     pub const END_OF_FILE: Self = Self::known("end_of_file");
 
     /// The atom with this text, which must be listed in [`known`]. Use it in a `const`, so that the
-    /// search, and the complaint if it fails, happen at compile time.
+    /// lookup happens at compile time and a missing name is a compile error.
     pub const fn known(text: &str) -> Self {
         Self(known::number(text))
     }

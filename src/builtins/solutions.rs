@@ -43,7 +43,7 @@ fn split_quantified(
 fn group_by_witness(m: &mut Machine, [pairs, groups]: [Cell; 2]) -> Result<bool> {
     let mut entries = sort::entries(m, pairs, |m, pair| Ok(m.expect_pair(pair)?[0]))?;
     // Variants become identical once the nth variable of each is the same variable. The groups then
-    // share variables, but they are alternatives, so nobody sees two of them.
+    // share variables, which is harmless because each is a separate solution.
     let mut shared = Vec::new();
     for entry in &entries {
         for (index, variable) in m.heap.variables(entry.key).into_iter().enumerate() {

@@ -62,7 +62,8 @@ pub struct Engine {
     time_limit: Option<Duration>,
     output_limit: Option<usize>,
     diagnosis: Option<Diagnostic>,
-    /// For answers to display with, and the operators that it was made from.
+    /// The operators that answers are displayed with, and the table that they were copied from, to
+    /// detect a change.
     notation: (Notation, Operators),
 }
 

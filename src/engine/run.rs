@@ -1,4 +1,4 @@
-//! One query or consult on an engine's machine: its clock, its errors, and tidying up after it.
+//! One query or consult on an engine's machine: its timing, its errors, and the cleanup after it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
@@ -60,7 +60,8 @@ impl<'engine> Run<'engine> {
         m.start(goal, Cell::NIL, Space::Library);
     }
 
-    /// For a query that could not start. Only starting one collects the atoms that such queries leave.
+    /// Ends a query that could not start. Such queries leave atoms behind, which are collected only
+    /// when one does start.
     pub fn give_up(&mut self) {
         let m = self.machine();
         m.heap.cells.truncate(0);
@@ -88,7 +89,7 @@ impl<'engine> Run<'engine> {
         let flushed = self.machine().streams.flush();
         let m = &mut *self.engine.machine;
         if !m.violations.is_empty() {
-            // One that has ended the query is told as its diagnosis.
+            // A violation that ended the query becomes its diagnosis, so it is not reported twice.
             if matches!(outcome, Outcome::Uncaught(ball) if m.is_violation(ball)) {
                 m.violations.retain(|violation| {
                     violation.backtrace.sites.first() != m.backtrace.sites.first()
@@ -101,7 +102,7 @@ impl<'engine> Run<'engine> {
             Outcome::NoMore => Ok(flushed.map(|()| false)?),
             Outcome::Uncaught(ball) => Err(self.uncaught(ball)),
             Outcome::Stopped(stop) => {
-                // Halting is no excuse for losing output.
+                // Output must be flushed even when the program halts.
                 if matches!(stop, Stop::Halt(_)) {
                     flushed?;
                 }
@@ -111,7 +112,7 @@ impl<'engine> Run<'engine> {
         }
     }
 
-    /// As dropping it, but reports output that its cleanup goals could not write.
+    /// Ends the run, as dropping it does, but returns any failure to write its cleanup goals' output.
     pub fn close(mut self) -> Result<(), Error> {
         self.tidy();
         let flushed = self.machine().streams.flush();

@@ -12,7 +12,8 @@ use crate::syntax::decode;
 pub struct File {
     /// As the user would write it, for messages.
     pub name: String,
-    /// The same however the file was named, and wherever the process moves to.
+    /// The canonical path, which does not depend on the spelling of the name or on the working
+    /// directory.
     pub path: PathBuf,
     stamp: Stamp,
 }

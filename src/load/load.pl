@@ -168,7 +168,8 @@ alias_folder(library, Folder) :-
     current_predicate(library_directory/1),
     user:library_directory(Folder).
 
-% on_behalf_of(+Predicate, +Step): an error names Predicate, which users know.
+% on_behalf_of(+Predicate, +Step): runs Step, and blames any error on Predicate,
+% which the user called.
 on_behalf_of(Predicate, Step) :-
     catch(take_step(Step), error(Formal, _), blame(Formal, Predicate)).
 
@@ -183,7 +184,8 @@ blame(permission_error(call, sandboxed, _), Predicate) :- !,
 blame(Formal, Predicate) :-
     throw(error(Formal, Predicate)).
 
-% In a dry run, one that the program has redefined would run the program.
+% Runs declarations in a dry run. It skips any that the program has redefined,
+% since that would run the program's code.
 run_declarations(Qualified, Number) :-
     strip_module(Qualified, Module, Goals),
     forall(( member(Goal, Goals), \+ predicate_home(Module:Goal, _, _) ),

@@ -6,7 +6,7 @@
 use super::modules::overriding;
 use crate::atom::Functor;
 use crate::code::{PredicateId, SourceId};
-use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, indicator, loaded_source};
+use crate::diagnostic::{Location, diagnose, indicator, loaded_source};
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 use crate::program::Name;
@@ -76,11 +76,6 @@ fn warn_of_replacement(m: &mut Machine, functor: Functor, other: SourceId, place
         .map_or("another source", |source| &source.name);
     let message = format!("this replaces the definition of `{predicate}` in {other}");
     let help = format!("to keep the clauses of both, declare `:- multifile({predicate}).` in each");
-    let warning = Diagnostic::new(
-        Severity::Warning,
-        "replaced_predicate",
-        place.clone(),
-        message,
-    );
+    let warning = place.clone().warning("replaced_predicate", message);
     diagnose(m, warning.with_help(help));
 }

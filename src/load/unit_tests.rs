@@ -46,7 +46,7 @@ fn swap_test_unit(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {
     m.unify_atom(old, before.as_deref().unwrap_or("[]"))
 }
 
-/// A program that wrote such a clause itself could pass a test of its own off as the teacher's.
+/// Refuses a clause of `'$test'/5`, with which a program could pass its own test off as the teacher's.
 pub fn refuse_forgery(m: &Machine, clause: Cell) -> Result<()> {
     let clause = m.strip_module(clause).term;
     let [head, _] = m.heap.unpack(clause, Atom::NECK).unwrap_or([clause; 2]);

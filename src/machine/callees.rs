@@ -1,4 +1,5 @@
-//! The predicates that `call/N` has lately found, so that native code can find them again by itself.
+//! A cache of the predicates that `call/N` has found, so that native code can make such a call without
+//! leaving.
 //!
 //! An entry is never wrong, because a name keeps its slot for good. The exception is a name that becomes
 //! a meta-predicate's, and so moves to a bridge. That declaration empties the tables.

@@ -12,12 +12,12 @@ use crate::program::{Clause, ClauseList, Definition, End, Name, Space};
 use crate::syntax::{Position, Positions};
 use crate::term::Cell;
 
-/// A term that has been found fit to be a clause.
+/// A term that has been checked to be a valid clause.
 pub struct ClauseParts {
     pub functor: Functor,
     whole: Cell,
     pub head: Stripped,
-    /// As written, and as converted to a body. A fact has neither.
+    /// The body as written, and after its conversion to a goal (ISO 7.6.2). A fact has `None`.
     body: Option<(Cell, Cell)>,
     /// The module of the body, which a qualifier on the head alone does not change.
     context: Stripped,
@@ -316,7 +316,8 @@ impl Machine {
         code
     }
 
-    /// The program has taken over a name whose standard meaning was compiled into some of its clauses.
+    /// Compiles again the clauses that inlined a builtin, now that the program has defined that name
+    /// itself.
     pub(super) fn recompile_callers_of(&mut self, functor: Functor) {
         let is_affected = |clause: &Clause| {
             clause.code.is_some()
@@ -344,7 +345,8 @@ impl Machine {
         }
     }
 
-    /// Gives a small static predicate the form in which it runs. Only now do its facts need code.
+    /// Builds the `Procedure` that runs a small static predicate. Its facts are compiled only at this
+    /// point.
     #[cold]
     pub(super) fn make_procedure(&mut self, slot: PredicateId, clauses: &ClauseList) {
         clauses.set_procedure(|| {

@@ -147,8 +147,9 @@ impl Linker for Link<'_> {
         };
         self.assume_standard(goal);
         let (name, arity) = (atoms.text(public.name), public.arity());
-        // Only the loader can tell a unification that was written from one that a grammar rule
-        // stands for, or see the control constructs inside a goal that is expanded.
+        // `=` is allowed here, because a grammar rule's translation has unifications that the user did
+        // not write. The loader checks written ones, and the control constructs inside an expanded
+        // goal.
         let is_inline = self.inline_builtin(atoms, public, self.space).is_some();
         let is_asserted = self.source == SourceId::ASSERTED;
         let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !is_asserted;
@@ -277,7 +278,8 @@ impl Machine {
         let (mut next, before) = (0, self.program.slots().len());
         while next < self.program.slots().len() {
             let slot = PredicateId(next);
-            // What the library mentioned before now is for the loader's sake, not the program's.
+            // Library predicates that were mentioned before this call are the loader's, and the program
+            // may not need them.
             let is_wanted = next >= before || self.program.name(slot).1 != Space::Library;
             if is_wanted
                 && matches!(self.program[slot].definition, Definition::Unknown)
@@ -290,7 +292,8 @@ impl Machine {
         }
     }
 
-    /// What a call to an undefined predicate comes to, if it is not to fail.
+    /// Handles a call to an undefined predicate as the flag `unknown` says. `Ok` means that the call
+    /// fails.
     #[cold]
     pub(super) fn undefined(&mut self, slot: PredicateId) -> Result<()> {
         let name = self.program.full_name(slot);

@@ -78,7 +78,7 @@ pub struct Machine {
     pub stack: stack::LocalStack,
     /// The predicate that was called last.
     pub callee: PredicateId,
-    /// The arguments of the call being made. A search for a clause keeps the body after them.
+    /// The arguments of the call being made. `clause/2` and `retract/1` put the body after them.
     pub arguments: [Cell; MAX_ARGUMENTS + 1],
     /// The registers of the clause being interpreted.
     pub registers: Stack,
@@ -98,11 +98,12 @@ pub struct Machine {
     globals: globals::Globals,
     states: state::States,
 
-    /// How the query goes on, if it can.
+    /// The transfer with which the query continues, unless it has ended.
     resume: Option<Next>,
     /// The open `findall/3` calls, each with the choice point that was newest when it began.
     bags: Vec<(ChoiceRef, Bag)>,
-    /// What cleanups keep alive, each with the number of cleanups there were when it was handed over.
+    /// Values that cleanup handlers own, such as a host's iterator. Each is paired with the number of
+    /// handlers that were active when it was added.
     held: Vec<(usize, Box<dyn Any + Send>)>,
     /// The ball on its way to a `catch/3`.
     ball: Option<Stored>,

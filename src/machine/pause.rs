@@ -1,8 +1,8 @@
 //! Pausing a query for the host: on an interrupt, and at the tracer's ports.
 //!
-//! The tracer is an interpreter in the library (`tracer.pl`). While it watches, fuel is handed out
-//! one unit at a time, so that in either tier every call reaches a checkpoint, where it can be
-//! diverted. So a tracer that is off costs nothing.
+//! The tracer is a meta-interpreter in the library (`tracer.pl`). While it is on, the machine gets one
+//! unit of fuel at a time, so every call in either tier reaches a checkpoint and can be diverted to it.
+//! When it is off, it costs nothing.
 
 use std::cell;
 use std::collections::BTreeSet;

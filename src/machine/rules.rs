@@ -1,9 +1,9 @@
 //! An assignment's rules, enforced while the program runs.
 //!
-//! There is one place where a goal is refused: `call/N`. The compiler sends it each goal that the
-//! rules do not list, and the library hands it every goal that it is passed. The rules bind the
-//! program but not the query, and the frames tell the two apart: under rules, a clause keeps its
-//! frame while the library works for it.
+//! Goals are refused in one place, `call/N`. The compiler routes each goal that the rules do not list
+//! through it, and the library calls its goal arguments with it. The rules bind the program but not the
+//! query. To tell which of them made a call, the machine looks at the frames, so under rules a clause
+//! keeps its frame during a last call to the library.
 
 use foldhash::HashSet;
 
@@ -64,7 +64,8 @@ impl Machine {
         self.forbidden(goal.into()).is_some()
     }
 
-    /// `abolish/1`. Clauses that are running must not find a forbidden predicate in this one's place.
+    /// `abolish/1`. A predicate that hides a forbidden builtin stays defined, with no clauses, so that
+    /// running clauses cannot reach the builtin.
     pub fn abolish(&mut self, slot: PredicateId) {
         let name = self.program.full_name(slot);
         self.undefine(slot);
@@ -100,7 +101,8 @@ impl Machine {
         }
     }
 
-    /// Checks the control constructs of a body that is being asserted. Its goals wait for their call.
+    /// Checks the control constructs of a body that is being asserted. Its other goals are checked when
+    /// they are called.
     #[cold]
     pub(super) fn check_asserted(&mut self, body: Cell) -> Result<()> {
         match self.forbidden_control(&[body]) {
@@ -109,7 +111,8 @@ impl Machine {
         }
     }
 
-    /// The first forbidden one of the constructs that are obeyed without being called.
+    /// The first forbidden control construct in the bodies. These are compiled inline, so they never
+    /// reach `call/N`.
     fn forbidden_control(&self, bodies: &[Cell]) -> Option<Functor> {
         let mut pending = bodies.to_vec();
         let mut seen = HashSet::default();
@@ -134,7 +137,8 @@ impl Machine {
     fn caller(&self) -> Caller {
         const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
         const RUN_DIRECTIVE: Atom = Atom::known("run_directive");
-        // A cleanup goal outlives the clause that set it up. If the program could have, it is blamed.
+        // A cleanup goal may run after the clause that set it up has gone. It is blamed on the program
+        // if the rules let the program set one up.
         let may_clean_up = |rules: &std::sync::Arc<Rules>| {
             rules.lists("setup_call_cleanup", 3) || rules.lists("call_cleanup", 2)
         };
@@ -183,7 +187,7 @@ impl Machine {
             return;
         }
         let goal = *goal;
-        // The name must outlive any collection of atoms, as a predicate's does.
+        // Registering the predicate keeps its name from being freed by the atom collector.
         self.program.slot(goal, crate::program::Space::User);
         self.backtrace.predicate = Some(goal);
         let place = self.backtrace.sites.first();

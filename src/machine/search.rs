@@ -98,7 +98,7 @@ impl Machine {
         Ok(self.take_clause(search, arity, true))
     }
 
-    /// The list that the search with this choice point is in.
+    /// The predicate and the epoch of the clause list that this choice point is searching.
     pub(super) fn searched_list(
         &self,
         choice: ChoiceRef,

@@ -49,7 +49,8 @@ pub struct Predicate {
     /// Whether some clause, in any module, was compiled on the assumption that the name means the
     /// library's predicate. It is kept on the name's slot in `user`.
     pub assumed_standard: bool,
-    /// How often its list of clauses has been replaced.
+    /// How many times its list of clauses has been replaced. A search in progress names its list by
+    /// this.
     epoch: u32,
 }
 
@@ -63,7 +64,7 @@ impl Predicate {
         }
     }
 
-    /// Whether the host has defined it, with a clause that the program is not shown.
+    /// Whether the host has defined it in Rust. Its one clause is then hidden from the program.
     pub fn is_foreign(&self) -> bool {
         self.source == Some(SourceId::LIBRARY)
     }

@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 use crate::screen;
 use crate::terminal::{self, CONTROL_D};
 
-/// How a wait ends on Ctrl-C. The engine takes it for an interrupt.
+/// The error that ends a wait on Ctrl-C. The engine treats it as an interrupt.
 pub const INTERRUPTED: ErrorKind = ErrorKind::ConnectionAborted;
 
-/// For a line or a query that the top level reads.
+/// The longest line or query that the top level reads.
 pub const MAX_BYTES: usize = 64 << 20;
 
 static CONTROL_C: AtomicBool = AtomicBool::new(false);
@@ -90,7 +90,8 @@ impl Keyboard {
             } else if !terminal::has_input_soon() {
                 continue;
             }
-            // Larger than the standard library's buffer, which therefore holds nothing back.
+            // A read larger than the standard library's buffer bypasses it, so no input is left hidden
+            // there.
             let mut bytes = [0; 16 * 1024];
             match io::stdin().read(&mut bytes) {
                 Ok(0) => return Ok(false),
@@ -122,7 +123,7 @@ pub fn sentence() -> io::Result<Option<String>> {
     Ok((!text.is_empty()).then(|| String::from_utf8_lossy(&text).into_owned()))
 }
 
-/// Has `text` be read next.
+/// Puts `text` at the front of the unread input.
 pub fn put_back(text: &str) {
     let unread = &mut keyboard().unread;
     text.bytes().rev().for_each(|byte| unread.push_front(byte));

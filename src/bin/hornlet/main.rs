@@ -3,8 +3,10 @@
 mod arguments;
 mod check;
 mod draw;
+mod goals;
 mod json;
 mod keyboard;
+mod options;
 mod pipe;
 mod puzzles;
 mod report;
@@ -53,7 +55,7 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
     keyboard::set_timeout(options.timeout);
     match &arguments.command {
         None => session::run(&arguments.run, options),
-        Some(Command::Check(files)) => check::check(files, options),
+        Some(Command::Check(files)) => check::check(files, &options.builder()?.build()?),
         Some(Command::Test(files)) => testing::test(files, options),
         Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options)),
         Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options)),

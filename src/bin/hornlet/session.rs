@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use hornlet::{Builder, Engine, Error, Query, Report, Severity};
 
-use crate::arguments::{EngineOptions, RunArguments};
+use crate::goals::RunArguments;
+use crate::options::EngineOptions;
 use crate::status::{self, FAILURE, SUCCESS};
 use crate::{json, keyboard, report, rescue, screen, top_level};
 

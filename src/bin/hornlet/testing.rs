@@ -105,7 +105,8 @@ fn load_one(engine: &mut Engine, file: &Path) -> Result<(), Error> {
     })
 }
 
-/// A program may replace any library predicate, but must not get to mark its own tests.
+/// A program may redefine library predicates, but if it redefined the test runner it could fake its
+/// results.
 fn check_runner(engine: &mut Engine) -> Result<(), Error> {
     let query =
         engine.query("current_predicate(current_test/3) ; current_predicate(test_outcome/2)");
@@ -165,7 +166,8 @@ impl Test {
             expected: expected.into(),
             actual: error.to_string(),
         };
-        // A place in the query above would mean nothing to the user.
+        // A diagnosis that points into the query above is dropped, since the user did not write that
+        // query.
         let diagnosis = engine
             .diagnosis()
             .filter(|found| found.source_name() != "query");

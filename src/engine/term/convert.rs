@@ -188,6 +188,24 @@ impl From<&Term> for Term {
     }
 }
 
+impl Term {
+    /// The term as a Rust value.
+    ///
+    /// # Errors
+    /// [`Error::Conversion`] if the term is of another type, or out of range. Nothing is coerced.
+    ///
+    /// ```
+    /// # use hornlet::Term;
+    /// assert_eq!(Term::from(300).get::<u16>()?, 300);
+    /// assert!(Term::from(300).get::<u8>().is_err());
+    /// assert!(Term::from(300).get::<f64>().is_err());
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
+        T::from_term(self)
+    }
+}
+
 impl FromTerm for Term {
     fn from_term(term: &Term) -> Result<Self, Error> {
         Ok(term.clone())

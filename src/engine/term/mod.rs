@@ -16,8 +16,6 @@ pub(super) use display::Notation;
 pub(super) use export::{Export, Unfit};
 pub(super) use import::Import;
 
-use super::Error;
-
 /// A Prolog term that owns its text, so it outlives its engine and can go to another.
 ///
 /// Make one with `into`, [`Term::compound`] or [`Term::var`]. Read one with [`Term::get`] or
@@ -117,22 +115,6 @@ impl Term {
     /// ```
     pub fn var() -> Self {
         Self::variable(None)
-    }
-
-    /// The term as a Rust value.
-    ///
-    /// # Errors
-    /// [`Error::Conversion`] if the term is of another type, or out of range. Nothing is coerced.
-    ///
-    /// ```
-    /// # use hornlet::Term;
-    /// assert_eq!(Term::from(300).get::<u16>()?, 300);
-    /// assert!(Term::from(300).get::<u8>().is_err());
-    /// assert!(Term::from(300).get::<f64>().is_err());
-    /// # Ok::<(), hornlet::Error>(())
-    /// ```
-    pub fn get<T: FromTerm>(&self) -> Result<T, Error> {
-        T::from_term(self)
     }
 
     /// The outermost layer, to match on.

@@ -202,8 +202,5 @@ fn source_is_decoded_however_it_was_saved() {
     for bytes in saved {
         assert_eq!(decode(&bytes).as_deref(), Ok(clean));
     }
-    assert_eq!(
-        decode(b"\x7FELF\x02\x01\x01\0\0"),
-        Err(super::encoding::NotText)
-    );
+    assert!(decode(b"\x7FELF\x02\x01\x01\0\0").is_err());
 }

@@ -1,5 +1,6 @@
 //! Line editing on a terminal: whole queries, history, completion and a hint.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -13,10 +14,12 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{CompletionType, Config, Context, Event, EventHandler, Helper};
 
-use super::SharedEngine;
 use super::typeahead::Typeahead;
 use crate::terminal::CONTROL_D;
 use crate::{keyboard, report, screen};
+
+/// The line editor looks at the engine between queries.
+pub type SharedEngine<'engine> = RefCell<&'engine mut hornlet::Engine>;
 
 pub const PROMPT: &str = "| ?- ";
 const HISTORY_ENTRIES: usize = 1000;

@@ -18,6 +18,9 @@ const INTERRUPTION_HELP: &str =
 const PORT_HELP: &str =
     "   Enter or c  creep      s  skip      l  leap      a  abort      h  help\n";
 
+/// Whether the top level has begun, so that there is someone to answer a question.
+pub static HAS_GREETED: AtomicBool = AtomicBool::new(false);
+
 static WANTS_TO_EXIT: AtomicBool = AtomicBool::new(false);
 
 /// Whether the query was aborted by `e`.
@@ -52,7 +55,7 @@ pub fn ask_for_more() -> io::Result<More> {
 /// What the engine calls when it pauses.
 pub fn decide(pause: Pause) -> Resume {
     let decision = match pause {
-        Pause::Port(line) if !super::has_greeted() => {
+        Pause::Port(line) if !HAS_GREETED.load(Relaxed) => {
             screen::remark_on_new_line(&format!("{line}\n"));
             Ok(Resume::Creep)
         }

@@ -8,15 +8,14 @@ mod typeahead;
 use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use hornlet::{Answer, Diagnostic, Engine, Error, Report, Severity};
 
 use crate::{draw, keyboard, report, screen, status};
-use keys::More;
 pub use keys::decide;
+use keys::{HAS_GREETED, More};
 use queries::{PROMPT, Queries, Typed};
 
 const BANNER: &str = concat!(
@@ -27,11 +26,6 @@ const BANNER: &str = concat!(
 
 const NO_FULL_STOP: &str = "syntax error: the input ended before the query's full stop";
 
-/// The line editor looks at the engine between queries.
-type SharedEngine<'engine> = RefCell<&'engine mut Engine>;
-
-static HAS_GREETED: AtomicBool = AtomicBool::new(false);
-
 /// Prints the banner. From now on, files are announced as they load.
 pub fn greet(is_quiet: bool) {
     if !is_quiet {
@@ -40,12 +34,8 @@ pub fn greet(is_quiet: bool) {
     HAS_GREETED.store(true, Relaxed);
 }
 
-fn has_greeted() -> bool {
-    HAS_GREETED.load(Relaxed)
-}
-
 pub fn follow_loading(event: &Report) {
-    if has_greeted() {
+    if HAS_GREETED.load(Relaxed) {
         // If the output has failed, the next prompt will find that out too.
         let _ = match event {
             Report::Loading(name) => screen::print(&format!("compiling {name} for byte code...\n")),
@@ -87,13 +77,13 @@ pub fn run(
             ))?;
             Typed::Query(query.clone())
         } else {
-            // A person may take their time.
+            // `--timeout` limits a wait for piped input, but not a wait for someone to type.
             keyboard::set_timeout(timeout.filter(|_| !is_typed));
             queries.next()?
         };
         let engine = &mut **engine.borrow_mut();
         let outcome = match typed {
-            // These are the user's way out, so the sandbox has no say in them.
+            // The user must be able to leave, so the sandbox does not refuse these.
             Typed::Query(query) if query.trim_end() == "halt." => return Ok(status::SUCCESS),
             Typed::Query(query) if query.trim_end() == "end_of_file." => break,
             Typed::Query(query) => {

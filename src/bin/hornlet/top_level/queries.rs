@@ -2,9 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
-use super::SharedEngine;
 pub use super::editor::PROMPT;
-use super::editor::{Editor, is_blank};
+use super::editor::{Editor, SharedEngine, is_blank};
 use crate::terminal::CONTROL_D;
 use crate::{keyboard, screen};
 

@@ -7,9 +7,11 @@ use std::ops::Range;
 
 use nom::Offset;
 
-use super::LARGEST_SIZE;
 use super::alphabet::{GAP, HYPHEN, Symbol};
 use crate::puzzles::lines::Line;
+
+pub const SMALLEST_SIZE: usize = 4;
+pub const LARGEST_SIZE: usize = 36;
 
 /// Each splits a line into the text of its cells. They are tried in this order.
 pub const FORMATS: [fn(&str) -> Option<Vec<&str>>; 5] =

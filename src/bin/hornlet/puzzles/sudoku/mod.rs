@@ -33,8 +33,6 @@ use solver::{ADAPTER, Format, Outcome, Solver};
 use variant::{BoxShape, Map, Role, Variant};
 
 /// The fewest and the most cells in a row.
-const SMALLEST_SIZE: usize = 4;
-const LARGEST_SIZE: usize = 36;
 
 const MOST_JOBS: i64 = 256;
 

@@ -6,9 +6,8 @@
 use std::collections::VecDeque;
 
 use super::alphabet::{GAP, Symbol};
-use super::format::{Cell, Kind, Row};
+use super::format::{Cell, Kind, LARGEST_SIZE, Row, SMALLEST_SIZE};
 use super::grid::Grid;
-use super::{LARGEST_SIZE, SMALLEST_SIZE};
 use crate::puzzles::lines::{Line, Lines};
 use crate::puzzles::report::{Problem, counted};
 

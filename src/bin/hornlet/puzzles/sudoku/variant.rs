@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use hornlet::Term;
 
-use super::LARGEST_SIZE;
+use super::format::LARGEST_SIZE;
 use super::format::{is_ruler, is_separator};
 use super::grid::{Clues, Grid};
 use crate::puzzles::lines::{Lines, display_name};
