@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 mod json;
+mod limits;
 mod manual;
 mod piped;
 mod pseudo_terminal;

@@ -25,6 +25,10 @@ pub struct EngineOptions {
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     max_memory: Option<usize>,
 
+    /// Stop once the program has written this much, such as 1M
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub max_output: Option<usize>,
+
     /// Give the program no files, environment or halt
     #[arg(long, global = true)]
     sandbox: bool,
@@ -64,6 +68,9 @@ impl EngineOptions {
         if let Some(bytes) = self.max_memory.or_else(memory_under_ulimit) {
             builder = builder.memory_limit(bytes);
         }
+        if let Some(bytes) = self.max_output {
+            builder = builder.output_limit(bytes);
+        }
         if self.sandbox {
             builder = builder.sandbox();
         }
@@ -85,6 +92,7 @@ fn memory_under_ulimit() -> Option<usize> {
     let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
     let (_, row) = limits.split_once("Max address space")?;
     let bytes: usize = row.split_whitespace().next()?.parse().ok()?;
+    share_one_arena();
     let share = bytes.saturating_sub(FOR_THE_PROCESS).max(bytes / 4) / 3;
     (share < USUAL).then_some(share)
 }
@@ -106,6 +114,16 @@ fn dialect_of_environment() -> Result<DialectName, Error> {
 enum DialectName {
     Iso,
     Swi,
+}
+
+/// glibc sets aside 64 MiB of address space for each thread, which `ulimit -v` counts.
+#[allow(unsafe_code)]
+fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets a number in the allocator, under the allocator's own lock.
+    unsafe {
+        nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1);
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

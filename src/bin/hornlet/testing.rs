@@ -43,10 +43,11 @@ enum Outcome {
 /// Runs the subcommand, and gives its exit status.
 pub fn test(arguments: &TestArguments, options: &EngineOptions) -> Result<u8, Error> {
     let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
+    let max_output = options.max_output.unwrap_or(DEFAULT_MAX_OUTPUT);
     let builder = options
         .builder()?
         .time_limit(timeout)
-        .output_limit(DEFAULT_MAX_OUTPUT);
+        .output_limit(max_output);
     let mut engine = session::connected(builder).build()?;
     rescue::protect(&mut engine);
     keyboard::set_timeout(Some(timeout));
