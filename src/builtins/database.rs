@@ -19,6 +19,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("dynamic", Access::Pure, &Det(dynamic)).is("declaration, meta(:)"),
     Builtin::public("discontiguous", Access::Pure, &Det(discontiguous)).is("declaration, meta(:)"),
     Builtin::public("multifile", Access::Pure, &Det(multifile)).is("declaration, meta(:)"),
+    Builtin::internal("make_public", Access::Pure, &Det(make_public)),
     Builtin::internal("any_clause", Access::Pure, &Transfer(any_clause)),
 ];
 
@@ -37,7 +38,9 @@ fn clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
     let head = m.strip_module(head);
     let name = Name::new(m.callable_functor(head.term)?, head.space);
     let slot = m.visible_predicate(name);
-    check_dynamic(m, slot, name, "access", "private_procedure")?;
+    if !slot.is_some_and(|slot| m.program[slot].public) {
+        check_dynamic(m, slot, name, "access", "private_procedure")?;
+    }
     if !body.is_variable() && m.heap.functor(body).is_none() {
         return Err(Throw::type_error("callable", body));
     }
@@ -136,6 +139,16 @@ fn check_dynamic(
 fn declared(m: &Machine, indicators: Cell) -> Result<Vec<Name>> {
     let names = all_named(m, m.strip_module(indicators))?.into_iter();
     Ok(names.map(|name| m.predicate_to_declare(name)).collect())
+}
+
+/// `make_public(+Indicators)`. It does not define a predicate, and it never exposes the host's.
+fn make_public(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
+    // Other systems have other forms of this directive, which are ignored.
+    for name in declared(m, indicators).unwrap_or_default() {
+        let slot = m.program.slot(name.functor, name.space);
+        m.program[slot].public = !m.program[slot].is_foreign();
+    }
+    Ok(true)
 }
 
 fn dynamic(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {

@@ -13,6 +13,8 @@ pub struct Loaded {
     pub sources: HashMap<SourceId, Arc<Source>>,
     /// The latest directive of each load in progress, the innermost last.
     pub directives: Vec<Location>,
+    /// The directive that named a script's main goal.
+    pub main: Option<Location>,
 }
 
 pub fn loaded_source(m: &mut Machine, id: SourceId) -> Option<Arc<Source>> {

@@ -26,7 +26,7 @@ pub use query::{Answers, Query};
 pub use term::{FromTerm, Term, View};
 
 use crate::builtins;
-use crate::diagnostic::{Diagnostic, Location, Reporter, Severity, Source};
+use crate::diagnostic::{Diagnostic, Loaded, Location, Reporter, Severity, Source};
 use crate::load;
 use crate::machine::{Library, Machine};
 use crate::stream::StreamId;
@@ -181,6 +181,17 @@ impl Engine {
         let goal = Export::new(&m.heap, &m.atoms, m.memory_left()).term(goal);
         m.finish();
         goal.ok()
+    }
+
+    /// A query for the [main goal](Self::main_goal), whose errors point at the directive that named it.
+    pub fn main_query(&mut self) -> Option<Query<'_>> {
+        let (goal, directive) = (
+            self.main_goal()?,
+            self.machine.state::<Loaded>().main.clone(),
+        );
+        let mut query = self.query("Goal").bind("Goal", goal);
+        query.origin = directive;
+        Some(query)
     }
 
     /// For a top level: how many bytes of `text` reach through its first full stop, if it has one.

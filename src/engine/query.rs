@@ -28,6 +28,8 @@ use crate::term::Cell;
 pub struct Query<'engine> {
     engine: &'engine mut Engine,
     source: Arc<Source>,
+    /// What errors point at, if not the query's own text.
+    pub(super) origin: Option<Location>,
     parameters: Vec<(String, Term)>,
     deadline: Option<Instant>,
 }
@@ -59,6 +61,7 @@ impl<'engine> Query<'engine> {
         Self {
             engine,
             source: Source::new("query", text),
+            origin: None,
             parameters: Vec::new(),
             deadline: None,
         }
@@ -111,10 +114,7 @@ impl<'engine> Query<'engine> {
     }
 
     fn start(self) -> Result<(Run<'engine>, Arc<[String]>), Error> {
-        let origin = Location {
-            source: self.source,
-            span: Span::default(),
-        };
+        let origin = Location::new(&self.source, Span::default());
         let mut run = Run::new(self.engine, origin, self.deadline);
         let mut begun = begin(&mut run, &self.parameters);
         if matches!(begun, Err(Error::MemoryLimit)) {
@@ -124,7 +124,12 @@ impl<'engine> Query<'engine> {
             begun = begin(&mut run, &self.parameters);
         }
         match begun {
-            Ok(names) => Ok((run, names)),
+            Ok(names) => {
+                if let Some(origin) = self.origin {
+                    run.origin = origin;
+                }
+                Ok((run, names))
+            }
             Err(error) => {
                 run.give_up();
                 Err(error)

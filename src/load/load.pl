@@ -206,7 +206,11 @@ initialization(Goal, When) :-
 main :-
     current_prolog_flag(argv, Arguments),
     ( \+ current_predicate(main/1), current_predicate(Module:main/1) -> true ; Module = user ),
-    call(Module:main, Arguments).
+    (   predicate_properties(Module:main(_), []),
+        current_prolog_flag(unknown, error)
+    ->  throw(error(existence_error(procedure, main/0), main/0))
+    ;   call(Module:main, Arguments)
+    ).
 
 %! thread_local(:Indicators) is declaration, meta(:)
 % As dynamic/1, since an engine has one thread.
@@ -217,9 +221,10 @@ thread_local(Indicators) :-
 % A directive of other systems, which is ignored.
 mode(_).
 
-%! public(+Predicates) is declaration
-% A directive of other systems, which is ignored.
-public(_).
+%! public(+Predicates) is declaration, meta(:)
+% Lets clause/2 read Predicates, which stay static.
+public(Predicates) :-
+    make_public(Predicates).
 
 %! style_check(+Style)
 % A directive: -singleton or -discontiguous stops that warning for the rest of

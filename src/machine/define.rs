@@ -181,6 +181,7 @@ impl Machine {
         ) = (false, false, false);
         predicate.source = None;
         predicate.transparent = false;
+        predicate.public = false;
         predicate.meta = None;
         let was_bridged = std::mem::take(&mut predicate.is_bridged);
         let (functor, _) = self.program.name(slot);

@@ -23,6 +23,8 @@ pub enum Pause<'a> {
     Interrupt(&'a str),
     /// The tracer has reached a port, which this line describes.
     Port(&'a str),
+    /// As `Port`, but `leash/1` has asked that nobody be made to wait here. The answer is ignored.
+    UnleashedPort(&'a str),
 }
 
 /// How a query goes on after a [`Pause`].
@@ -37,6 +39,8 @@ pub enum Resume {
     Skip,
     /// It ends, with [`Error::Interrupted`](crate::Error::Interrupted).
     Abort,
+    /// It goes back to the Call port of the port's goal, and undoes the bindings made since.
+    Retry,
 }
 
 pub type PauseHook = Arc<dyn Fn(Pause) -> Resume + Send + Sync>;
@@ -59,6 +63,10 @@ pub struct Tracer {
     /// What `stops` is when a query begins.
     initial: Stops,
     pub spy_points: BTreeSet<(String, usize)>,
+    /// The ports that are shown without a question.
+    pub unleashed: Vec<&'static str>,
+    /// Whether the answer at the latest port was [`Resume::Retry`].
+    pub is_retrying: bool,
     /// How many goals this query has traced.
     pub goals: usize,
     /// How many traced goals are running.
@@ -105,7 +113,9 @@ impl Machine {
         let hook = self.meter.on_pause.as_ref();
         match hook.map_or(Resume::Abort, |hook| hook(Pause::Interrupt(&running))) {
             Resume::Continue => {}
-            Resume::Creep | Resume::Skip => self.tracer.stops.set(Stops::Everywhere),
+            Resume::Creep | Resume::Skip | Resume::Retry => {
+                self.tracer.stops.set(Stops::Everywhere)
+            }
             Resume::Abort => return Err(Stop::Interrupted.into()),
         }
         Ok(())
@@ -113,20 +123,25 @@ impl Machine {
 
     /// `entered` is the goal's number, at a port that leads into it. Without a hook, the line goes
     /// to standard error and the tracer creeps on.
-    pub fn pause_at_port(&mut self, line: &str, entered: Option<usize>) -> Result<()> {
+    pub fn pause_at_port(&mut self, line: &str, entered: Option<usize>, waits: bool) -> Result<()> {
         self.streams.flush_output(StreamId::OUTPUT)?;
         let resume = match &self.meter.on_pause {
-            Some(hook) => hook(Pause::Port(line)),
+            Some(hook) if waits => hook(Pause::Port(line)),
+            Some(hook) => {
+                hook(Pause::UnleashedPort(line));
+                Resume::Creep
+            }
             None => {
                 self.streams
                     .write(StreamId::ERROR, format!("{line}\n").as_bytes())?;
                 Resume::Creep
             }
         };
+        self.tracer.is_retrying = resume == Resume::Retry;
         self.stop_next(match resume {
             Resume::Continue if self.tracer.spy_points.is_empty() => Stops::Nowhere,
             Resume::Continue => Stops::AtSpyPoints,
-            Resume::Creep => Stops::Everywhere,
+            Resume::Creep | Resume::Retry => Stops::Everywhere,
             Resume::Skip => entered.map_or(Stops::Everywhere, Stops::After),
             Resume::Abort => return Err(Stop::Interrupted.into()),
         });

@@ -72,7 +72,7 @@ impl Machine {
     pub(super) fn raise(&mut self, throw: Throw, blame: Blame) -> Flow {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
         if !matches!(*throw.0, Thrown::Again) {
-            self.trace_back(blame);
+            self.trace_back(blame, matches!(*throw.0, Thrown::Stop(_)));
             self.note_violation(&throw);
             if throw.is_resource_error() {
                 self.collect_soon();
@@ -135,7 +135,22 @@ impl Machine {
         matches!(self.stack.alternative(choice), Alternative::Branch { state, .. } if self.heap.is_variable(state))
     }
 
-    fn trace_back(&mut self, blame: Blame) {
+    /// Passes on a ball that was caught, keeping its backtrace. `site` is a caller that has no frame.
+    pub fn throw_again(&mut self, ball: Cell, site: Option<Site>) -> Throw {
+        let callers = self.stack.callers().take(Backtrace::MAX_FRAMES);
+        let outer = Vec::from_iter(callers.map(|(resume, _)| resume.site));
+        let sites = &mut self.backtrace.sites;
+        let index = sites.iter().take_while(|it| !outer.contains(it)).count();
+        if let Some(site) = site.filter(|_| index < Backtrace::MAX_SITES) {
+            sites.insert(index, site);
+        }
+        self.ball = Some(self.heap.store(ball));
+        Throw::again()
+    }
+
+    /// After a stop, the whole stack is searched for more sites, since the loop that is to blame may
+    /// lie far below the top.
+    fn trace_back(&mut self, blame: Blame, is_stop: bool) {
         let mut sites = std::mem::take(&mut self.backtrace.sites);
         sites.clear();
         let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
@@ -165,6 +180,16 @@ impl Machine {
             }
             inner = resume.site.caller;
             (continuation, frame) = self.stack.caller_of(frame);
+        }
+        if is_stop {
+            for (resume, _) in self.stack.frames_from(continuation, frame) {
+                let is_new =
+                    resume.site.source != SourceId::LIBRARY && !sites.contains(&resume.site);
+                sites.extend(is_new.then_some(resume.site));
+                if sites.len() >= 2 * Backtrace::MAX_SITES {
+                    break;
+                }
+            }
         }
         self.backtrace = Backtrace {
             predicate: Some(predicate),

@@ -38,6 +38,8 @@ pub struct Predicate {
     pub dynamic: bool,
     pub discontiguous: bool,
     pub multifile: bool,
+    /// Whether `clause/2` may read it, even if it is static.
+    pub public: bool,
     /// The source that defined or declared it.
     pub source: Option<SourceId>,
     /// The exporter's slot, if the name is imported. For a bridge, the predicate that it leads to.

@@ -10,12 +10,19 @@ ratio(A, B, R) :- R is A / B.
 report(A, B) :- ratio(A, B, R), write(R).
 main :- report(1, 0), nl.
 deep(N) :- M is N + 1, deep(M), nl.
+twice(0) :- ratio(1, 1, _), ratio(1, 1, _).
+twice(N) :- ratio(1, 1, _), ratio(1, N, _), ratio(1, 1, _).
+size([], 0).
+size([_|Rest], N) :- size(Rest, M), N is M + 1.
+grow(List) :- size(List, _), grow([x|List]).
 ";
 
 fn diagnosis(query: &str, native: Native) -> Diagnostic {
     let mut engine = Engine::builder()
         .native(native)
         .memory_limit(4 << 20)
+        .inference_limit(300_000)
+        .error_output(std::io::sink())
         .capture_output()
         .build()
         .unwrap();
@@ -138,4 +145,58 @@ fn an_error_in_a_unit_test_is_explained_like_any_other() {
         (("tests", 2, 16), Some("test/2"))
     );
     assert!(found.message().contains("`Y` is still unbound"));
+}
+
+#[test]
+fn the_tracer_keeps_the_place_of_an_error() {
+    let places = |found: &Diagnostic| {
+        let all = [found].into_iter().chain(found.notes());
+        Vec::from_iter(all.map(|it| (it.line(), it.column())))
+    };
+    let (plain, traced) = (
+        diagnosis("main", Native::Off),
+        diagnosis("trace, main", Native::Off),
+    );
+    assert_eq!(
+        (places(&traced), traced.help()),
+        (places(&plain), plain.help())
+    );
+    assert_eq!(
+        places(&diagnosis("trace, twice(a)", Native::Off)),
+        [(2, 19), (7, 29)]
+    );
+}
+
+#[test]
+fn a_limit_names_the_loop_around_a_helper() {
+    let found = diagnosis("grow([])", Native::Off);
+    assert!(found.message().contains("`grow/1`"), "{}", in_full(&found));
+}
+
+#[test]
+fn an_error_in_a_directive_names_the_directive() {
+    let text = "half(N, H) :- H is N / 2.\n:- half(4, _).\n:- half(_, _).\n";
+    let Err(Error::Load(found)) = Engine::new().consult_str("program", text) else {
+        panic!("it loaded");
+    };
+    assert_eq!(
+        (found[0].line(), found[0].notes().last().unwrap().line()),
+        (1, 3)
+    );
+}
+
+#[test]
+fn a_missing_predicate_points_at_the_syntax_error_that_lost_it() {
+    let mut engine = Engine::new();
+    assert!(
+        engine
+            .consult_str("program", "a(1).\nb(X) :- a(X) a(X).\n")
+            .is_err()
+    );
+    assert!(engine.query("b(_)").holds().is_err());
+    let found = engine.diagnosis().unwrap();
+    assert_eq!(
+        (found.notes()[0].kind(), found.notes()[0].line()),
+        ("syntax_error", 2)
+    );
 }

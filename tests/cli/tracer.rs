@@ -101,3 +101,41 @@ fn a_program_may_have_its_own_spy() {
         .gives(0, "X = bond\n")
         .mentioning("Exit: spy(bond)");
 }
+
+#[test]
+fn retry_goes_back_to_the_call_from_any_port() {
+    check(
+        "trace.\nfirst(X).\ns\nr\ns\n",
+        "1 1 Call: first(_...) s; 1 1 Exit: first(1) r; 1 1 Call: first(_...) s; 1 1 Exit: first(1); X = 1; yes",
+    );
+    check(
+        "trace.\np(3).\nc\nr\n",
+        "...Fail: p(3) r; 1 1 Call: p(3); 1 1 Fail: p(3); no",
+    );
+    check(
+        "trace.\np(X), X > 1.\nc\nc\nc\nc\nr\n",
+        "...Redo: p(1) r; 1 1 Call: p(_...); 1 1 Exit: p(1)...X = 2; yes",
+    );
+    check(
+        "trace.\nrisky.\ns\nr\n",
+        "...Exception: risky r; 1 1 Call: risky...",
+    );
+}
+
+#[test]
+fn spy_points_can_be_suspended_and_removed() {
+    check("spy(p/1).\nnodebug.\nfirst(X).\n", "X = 1; yes");
+    check(
+        "spy(p/1).\nnodebug.\ndebug.\nfirst(X).\n",
+        "+ 2 2 Call: p(...",
+    );
+    check("spy(p/1).\nnospyall.\ndebug.\nfirst(X).\n", "X = 1; yes");
+}
+
+#[test]
+fn an_unleashed_port_takes_no_key() {
+    check(
+        "leash([exit]).\ntrace.\nfirst(X).\nl\n",
+        "1 1 Call: first(_...); 2 2 Call: p(_...); 2 2 Exit: p(1) l; X = 1; yes",
+    );
+}

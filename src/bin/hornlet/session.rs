@@ -100,7 +100,8 @@ impl Session<'_> {
         }
         let succeeded = match main_goal {
             Some(goal) if arguments.goals.is_empty() && arguments.query.is_none() => {
-                let holds = self.query("Goal").bind("Goal", goal.clone()).holds()?;
+                let query = self.engine.main_query().map(|it| until(self.deadline, it));
+                let holds = query.map_or(Ok(false), Query::holds)?;
                 explain_failure(holds, &goal.to_string())
             }
             _ => self.run_goals()?,
@@ -157,11 +158,7 @@ impl Session<'_> {
     }
 
     fn query(&mut self, text: &str) -> Query<'_> {
-        let query = self.engine.query(text);
-        match self.deadline {
-            Some(deadline) => query.deadline(deadline),
-            None => query,
-        }
+        until(self.deadline, self.engine.query(text))
     }
 
     fn check_deadline(&self) -> Result<(), Error> {
@@ -176,6 +173,10 @@ impl Session<'_> {
             rescue::enforce(deadline);
         }
     }
+}
+
+fn until(deadline: Option<Instant>, query: Query<'_>) -> Query<'_> {
+    deadline.into_iter().fold(query, Query::deadline)
 }
 
 /// Consults a file. What goes wrong is reported, and shows in the exit status.

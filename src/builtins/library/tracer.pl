@@ -13,6 +13,38 @@ spy(Predicates) :-
 nospy(Predicates) :-
     forall(spy_indicator(Predicates, Indicator), remove_spy_points(Indicator)).
 
+%! nospyall
+% Removes every spy point.
+nospyall :-
+    clear_spy_points.
+
+%! debug
+% Makes the tracer stop at spy points.
+debug :-
+    stop_at_spy_points.
+
+%! nodebug
+% Stops the tracer, and keeps the spy points for debug/0.
+nodebug :-
+    notrace.
+
+%! leash(+Ports)
+% The tracer waits for a key only at Ports, and at spy points.
+leash(Ports) :-
+    (   atom(Ports),
+        leashing(Ports, List)
+    ->  true
+    ;   require(list(oneof([call, exit, redo, fail, exception])), Ports),
+        List = Ports
+    ),
+    set_leash(List).
+
+leashing(full, [call, exit, redo, fail, exception]).
+leashing(tight, [call, redo, fail, exception]).
+leashing(half, [call, redo]).
+leashing(loose, [call]).
+leashing(none, []).
+
 spy_indicator(Predicates, Indicator) :-
     (   is_list(Predicates)
     ->  member(Each, Predicates),
@@ -29,26 +61,44 @@ spy_indicator(Predicates, Indicator) :-
 % trace_goal(+Goal): runs Goal, which is no control construct, between its
 % ports. One that leaves no choice point is never redone.
 trace_goal(Goal) :-
+    trace_goal(Goal, query).
+
+% trace_goal(+Goal, +Clause): Goal is part of Clause, or Clause is query.
+trace_goal(Goal, Clause) :-
     tracer_is_watching,
     shown_goal(Goal, Shown),
     ( hidden_from_tracer(Shown) -> defined_by_program(Goal) ; true ),
     !,
     number_goal(Number, Depth),
-    pass_port('Call', Number, Depth, Shown),
-    (   catch(trace_inside(Goal, Choices), Ball,
-              ( pass_port('Exception', Number, Depth, Shown), throw(Ball) )),
-        (   Choices == none
-        ->  !
-        ;   true
-        ;   pass_port('Redo', Number, Depth, Shown),
-            fail
-        ),
-        pass_port('Exit', Number, Depth, Shown)
-    ;   pass_port('Fail', Number, Depth, Shown),
-        fail
-    ).
-trace_goal(Goal) :-
+    trace_ports(Goal, Clause, Number, Depth, Shown).
+trace_goal(Goal, _) :-
     call(Goal).
+
+% To retry, a port drops the goal's choice points and fails into the last branch.
+trace_ports(Goal, Clause, Number, Depth, Shown) :-
+    pass_port('Call', Number, Depth, Shown),
+    (   choice_level(Start),
+        catch(trace_inside(Goal, Choices), Ball,
+              ( pass_port('Exception', Number, Depth, Shown),
+                \+ tracer_is_retrying,
+                throw_from(Ball, Goal, Clause) )),
+        (   pass_port('Exit', Number, Depth, Shown),
+            (   tracer_is_retrying
+            ->  cut_to(Start),
+                fail
+            ;   Choices == none
+            ->  !
+            ;   true
+            )
+        ;   pass_port('Redo', Number, Depth, Shown),
+            tracer_is_retrying,
+            cut_to(Start),
+            fail
+        )
+    ;   ( tracer_is_retrying -> true ; pass_port('Fail', Number, Depth, Shown) ),
+        tracer_is_retrying,
+        trace_ports(Goal, Clause, Number, Depth, Shown)
+    ).
 
 % A goal is shown with the module that defines it, unless that is user or the library.
 shown_goal(Goal, Shown) :-
@@ -62,6 +112,10 @@ hidden_from_tracer(trace).
 hidden_from_tracer(notrace).
 hidden_from_tracer(spy(_)).
 hidden_from_tracer(nospy(_)).
+hidden_from_tracer(nospyall).
+hidden_from_tracer(debug).
+hidden_from_tracer(nodebug).
+hidden_from_tracer(leash(_)).
 
 defined_by_program(Goal) :-
     predicate_properties(Goal, Properties),
@@ -82,34 +136,38 @@ trace_clauses(Goal) :-
     choice_level(Level),
     predicate_home(Goal, Home, Head),
     any_clause(Home:Head, Body),
-    ( Home == user -> trace_body(Body, Level) ; trace_body(Home:Body, Level) ).
+    ( Home == user -> Goals = Body ; Goals = Home:Body ),
+    trace_body(Goals, Level, Home:(Head :- Body)).
 
 % trace_query(+Query): a query that begins while the tracer is watching.
 trace_query(Query) :-
-    choice_level(Level),
-    trace_body(Query, Level).
+    trace_condition(Query, query).
 
-% trace_body(+Body, +Level): runs Body, in which a cut goes back to Level.
-trace_body(Body, Level) :-
+trace_condition(Query, Clause) :-
+    choice_level(Level),
+    trace_body(Query, Level, Clause).
+
+% trace_body(+Body, +Level, +Clause): runs Body, in which a cut goes back to Level.
+trace_body(Body, Level, Clause) :-
     (   \+ callable(Body)
     ->  call(Body)
     ;   Body == !
     ->  cut_to(Level)
     ;   Body = (First, Second)
-    ->  trace_body(First, Level),
-        trace_body(Second, Level)
+    ->  trace_body(First, Level, Clause),
+        trace_body(Second, Level, Clause)
     ;   Body = (Either ; Or)
-    ->  trace_branches(Either, Or, Level)
+    ->  trace_branches(Either, Or, Level, Clause)
     ;   Body = (If -> Then)
-    ->  ( trace_query(If) -> trace_body(Then, Level) )
+    ->  ( trace_condition(If, Clause) -> trace_body(Then, Level, Clause) )
     ;   Body = (If *-> Then)
-    ->  trace_query(If),
-        trace_body(Then, Level)
+    ->  trace_condition(If, Clause),
+        trace_body(Then, Level, Clause)
     ;   spread_module(Body, Spread)
-    ->  trace_body(Spread, Level)
+    ->  trace_body(Spread, Level, Clause)
     ;   needs_callers_module(Body)
     ->  call(Body)
-    ;   trace_goal(Body)
+    ;   trace_goal(Body, Clause)
     ).
 
 % The machine qualifies such a goal's arguments, and then sends it back to trace_goal/1.
@@ -118,10 +176,16 @@ needs_callers_module(Goal) :-
     memberchk(number_of_clauses(_), Properties),
     ( meta_head(Goal, _) -> true ; memberchk(transparent, Properties) ).
 
-trace_branches(Either, Or, Level) :-
+trace_branches(Either, Or, Level, Clause) :-
     (   nonvar(Either), Either = (If -> Then)
-    ->  ( trace_query(If) -> trace_body(Then, Level) ; trace_body(Or, Level) )
+    ->  (   trace_condition(If, Clause)
+        ->  trace_body(Then, Level, Clause)
+        ;   trace_body(Or, Level, Clause)
+        )
     ;   nonvar(Either), Either = (If *-> Then)
-    ->  ( trace_query(If) *-> trace_body(Then, Level) ; trace_body(Or, Level) )
-    ;   ( trace_body(Either, Level) ; trace_body(Or, Level) )
+    ->  (   trace_condition(If, Clause)
+        *-> trace_body(Then, Level, Clause)
+        ;   trace_body(Or, Level, Clause)
+        )
+    ;   ( trace_body(Either, Level, Clause) ; trace_body(Or, Level, Clause) )
     ).

@@ -16,7 +16,7 @@ const INTERRUPTION: &str = "Prolog interruption (h for help) ? ";
 const INTERRUPTION_HELP: &str =
     "   a  abort      c  continue      e  exit      t  trace      h  help\n";
 const PORT_HELP: &str =
-    "   Enter or c  creep      s  skip      l  leap      a  abort      h  help\n";
+    "   Enter or c  creep      s  skip      l  leap      r  retry      a  abort      h  help\n";
 
 /// Whether the top level has begun, so that there is someone to answer a question.
 pub static HAS_GREETED: AtomicBool = AtomicBool::new(false);
@@ -55,12 +55,15 @@ pub fn ask_for_more() -> io::Result<More> {
 /// What the engine calls when it pauses.
 pub fn decide(pause: Pause) -> Resume {
     let decision = match pause {
-        Pause::Port(line) if !HAS_GREETED.load(Relaxed) => {
+        Pause::Port(line) | Pause::UnleashedPort(line) if !HAS_GREETED.load(Relaxed) => {
             screen::remark_on_new_line(&format!("{line}\n"));
             Ok(Resume::Creep)
         }
         Pause::Interrupt(predicate) => after_interrupt(predicate),
         Pause::Port(line) => at_port(line),
+        Pause::UnleashedPort(line) => screen::end_line()
+            .and_then(|()| screen::print(&format!("{line}\n")))
+            .map(|()| Resume::Creep),
         _ => Ok(Resume::Continue),
     };
     decision.unwrap_or(Resume::Abort)
@@ -87,9 +90,10 @@ fn after_interrupt(predicate: &str) -> io::Result<Resume> {
 fn at_port(line: &str) -> io::Result<Resume> {
     screen::end_line()?;
     loop {
-        match echoed_key(&format!("{line} ? "), "csla h")? {
+        match echoed_key(&format!("{line} ? "), "cslra h")? {
             '\n' | ' ' | 'c' => return Ok(Resume::Creep),
             's' => return Ok(Resume::Skip),
+            'r' => return Ok(Resume::Retry),
             'l' => return Ok(Resume::Continue),
             'a' | CONTROL_C | CONTROL_D => return Ok(Resume::Abort),
             _ => screen::remark(PORT_HELP),
