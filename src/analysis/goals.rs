@@ -8,6 +8,7 @@ use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Role};
 use crate::code::MAX_ARGUMENTS;
 use crate::machine::Machine;
+use crate::program::Space;
 use crate::syntax::grammar;
 use crate::term::{Cell, Heap};
 
@@ -22,6 +23,10 @@ pub struct Part {
     pub is_bare: bool,
     /// Whether the clause catches its errors.
     pub is_caught: bool,
+    /// The module that a qualifier around it names.
+    pub module: Option<Space>,
+    /// Whether it is handed to a predicate of the program's, which may look it up in another module.
+    pub is_handed_on: bool,
 }
 
 impl Part {
@@ -31,6 +36,8 @@ impl Part {
             role,
             is_bare: true,
             is_caught: false,
+            module: None,
+            is_handed_on: false,
         }
     }
 
@@ -118,6 +125,17 @@ impl Walk {
             is_bare: true,
             ..argument(index, role)
         };
+        if let Some([module, _]) = m.heap.unpack(part.place, QUALIFIED)
+            && own(functor).is_none()
+        {
+            let module = m.heap.atom(module).map(Space::named);
+            self.0.push(Part {
+                module,
+                is_handed_on: module.is_none(),
+                ..argument(1, part.role)
+            });
+            return (part.role != Role::Clause).then_some(Found::Call(functor));
+        }
         let extra = match (part.role, m.text(functor.name), functor.arity()) {
             (Role::Goals(extra), ".", 2) => {
                 self.0
@@ -127,7 +145,7 @@ impl Walk {
             (Role::Goals(_), ..) | (Role::Grammar, ".", 2) | (Role::Grammar, "[]" | "{}", 0) => {
                 return None;
             }
-            (Role::Quantified, "^", 2) | (Role::Clause, ":", 2) => {
+            (Role::Quantified, "^", 2) => {
                 self.0.push(argument(1, part.role));
                 return None;
             }
@@ -176,6 +194,7 @@ impl Walk {
             let left_over = arity.saturating_sub(2 + m.heap.measure_list(parameters).0);
             self.0.push(argument(1, Role::Goal(left_over)));
         } else {
+            let is_own = own.is_some();
             let written = own
                 .unwrap_or_else(|| roles(m, called))
                 .into_iter()
@@ -183,6 +202,7 @@ impl Walk {
             for (index, role) in written {
                 let mut inner = argument(index, role);
                 inner.is_caught |= (name, index) == ("catch", 0);
+                inner.is_handed_on |= is_own;
                 self.0.push(inner);
             }
         }

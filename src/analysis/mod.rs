@@ -4,6 +4,7 @@
 
 mod flow;
 mod goals;
+mod hooks;
 mod keyword;
 mod meta;
 mod program;
@@ -11,7 +12,8 @@ mod written;
 
 pub use flow::{Unbound, expressions, find_unbound, is_output};
 pub use goals::{Found, Part, Walk, branches, conjuncts};
+pub use hooks::{GOAL_EXPANSION, TERM_EXPANSION, hooks};
 pub use keyword::Keyword;
 pub use meta::Meta;
-pub use program::{Clause, Passage, Predicate, Program, clash, without_module};
+pub use program::{Clause, Passage, Predicate, Program, clash};
 pub use written::{Written, signature, subterms};

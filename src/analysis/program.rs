@@ -5,18 +5,18 @@ use std::time::Instant;
 
 use foldhash::HashSet;
 
+use super::hooks::Expansions;
 use super::{Part, Written};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Source};
 use crate::error::{Result, Throw};
-use crate::machine::{Machine, Unknown};
+use crate::machine::{Machine, Stripped, Unknown};
+use crate::program::{Name, Space};
 use crate::syntax::grammar::translate_rule;
 use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader};
 use crate::term::{Cell, Heap};
-
-const QUALIFIED: Atom = Atom::known(":");
 
 /// A stretch of text that holds one clause or directive, or else a syntax error.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct Passage {
     pub source: Arc<Source>,
     pub start: Bookmark,
     pub dialect: Dialect,
+    /// The module that was being loaded.
+    pub module: Space,
     /// Whether it is between `:- if` and `:- endif`.
     pub is_conditional: bool,
     pub is_bound_by_rules: bool,
@@ -35,12 +37,17 @@ pub struct Clause {
     pub read: ReadTerm,
     /// The predicate that the clause belongs to, or `None` for a directive.
     pub predicate: Option<Functor>,
+    /// The module of its predicate.
+    #[allow(dead_code)]
+    pub home: Space,
+    /// The module in which its goals are looked up.
+    pub module: Space,
     /// A grammar rule's head and body are those of its translation.
     pub head: Cell,
     pub body: Cell,
     /// The body as it was written. A fact has none.
     pub goals: Option<Part>,
-    /// Whether it is inside `:- if`, where only running the program can tell if it counts.
+    /// Whether it is inside `:- if`, or a hook may replace it, so that only running the program can tell if it counts.
     pub is_conditional: bool,
     pub is_bound_by_rules: bool,
 }
@@ -49,6 +56,11 @@ impl Clause {
     /// The most warnings of one kind for a clause, since each takes time in proportion to the clause's
     /// size.
     pub const MAX_WARNINGS: usize = 20;
+
+    /// The full name that a call in this clause has. [`Machine::visible_predicate`] says what it means.
+    pub fn callee(&self, part: Part, goal: Functor) -> Name {
+        Name::new(goal, part.module.unwrap_or(self.module))
+    }
 
     pub fn written(&self) -> Written<'_> {
         Written {
@@ -62,6 +74,7 @@ impl Clause {
 pub struct Predicate {
     pub clauses: Vec<Clause>,
     /// Whether it may have other clauses than these, because it is dynamic or one could not be read.
+    /// The predicates of several modules that share a name are lumped together, and count as open too.
     pub is_open: bool,
     /// Where its first clause is.
     pub origin: Option<Location>,
@@ -86,6 +99,7 @@ pub struct Program {
     /// Whether undefined predicates are to be expected: the program defines some in ways that the
     /// checker cannot follow, or has changed the flag `unknown`.
     pub is_open: bool,
+    expansions: Expansions,
     deadline: Option<Instant>,
 }
 
@@ -109,6 +123,11 @@ impl Program {
         self.predicates.contains_key(&predicate)
     }
 
+    /// Whether an expansion hook may remove the calls of this name, or define it.
+    pub fn may_expand(&self, goal: Functor) -> bool {
+        self.expansions.mentioned.contains(&goal.name)
+    }
+
     /// The predicates whose clauses are all known, with those clauses.
     pub fn closed(&self) -> impl Iterator<Item = (Functor, &[Clause])> {
         self.in_time(self.predicates.iter())
@@ -117,8 +136,10 @@ impl Program {
 
     /// Reads the transcript of a dry run again.
     pub fn read(m: &mut Machine, transcript: Vec<Passage>) -> Result<Self> {
+        let expansions = Expansions::of(m);
         let mut program = Self {
-            is_open: m.unknown != Unknown::Error,
+            is_open: m.unknown != Unknown::Error || expansions.adds_clauses,
+            expansions,
             deadline: m.meter.deadline(),
             ..Self::default()
         };
@@ -138,10 +159,11 @@ impl Program {
         }
         for (name, loaded) in m.program.user_predicates() {
             program.predicates.entry(name).or_default().is_open |=
-                loaded.dynamic || loaded.multifile;
+                loaded.dynamic || loaded.multifile || is_ambiguous(m, name);
         }
         for (name, predicate) in &mut program.predicates {
-            predicate.is_open |= program.damaged.contains(m.text(name.name));
+            predicate.is_open |=
+                program.damaged.contains(m.text(name.name)) || program.expansions.adds_clauses;
         }
         Ok(program)
     }
@@ -156,19 +178,24 @@ impl Program {
             _ => Ok(read.term),
         };
         // The loader has reported what cannot be translated, or cannot be a clause.
-        let Ok(term) = term.map(|term| without_module(m, term)) else {
+        let Ok(context) = term.map(|term| m.strip_module_in(term, passage.module)) else {
             return;
         };
-        let [head, body] = match (m.heap.unpack_places(term, Atom::NECK), goals) {
+        let [head, body] = match (m.heap.unpack_places(context.term, Atom::NECK), goals) {
             (Some(rule), _) => rule,
             (None, Some(directive)) => [Cell::TRUE, directive.place],
-            (None, None) => [term, Cell::TRUE],
+            (None, None) => [context.term, Cell::TRUE],
         };
+        let Stripped {
+            space: home,
+            term: head,
+            ..
+        } = m.strip_further(context.part(head));
         let predicate = m.heap.functor(head).filter(|&name| !m.is_iso(name));
         if let Some((name, goals)) = predicate.zip(goals.as_mut()) {
             // A unit test with options may be there to see an error raised.
             goals.is_caught = (m.text(name.name), name.arity()) == ("test", 2)
-                && m.user_predicate(name).is_none();
+                && m.own_predicate(Name::new(name, home)).is_none();
         }
         let Passage {
             source,
@@ -176,7 +203,10 @@ impl Program {
             is_bound_by_rules,
             ..
         } = passage;
+        let is_conditional = is_conditional || self.expansions.may_rewrite(&m.heap, read.term);
         let mut clause = Clause {
+            home,
+            module: context.space,
             source,
             read,
             predicate,
@@ -233,20 +263,11 @@ impl Program {
     }
 }
 
-/// There is one name space, so `user:portray(X) :- ...` is a clause of `portray/1`.
-pub fn without_module(m: &mut Machine, clause: Cell) -> Cell {
-    let bare = |term| match m.heap.unpack_places(term, QUALIFIED) {
-        Some([module, inner]) if m.heap.atom(module).is_some() => inner,
-        _ => term,
-    };
-    let clause = bare(clause);
-    match m.heap.unpack_places(clause, Atom::NECK) {
-        Some([head, body]) if bare(head) != head => {
-            let head = bare(head);
-            m.heap.new_compound(Atom::NECK, &[head, body])
-        }
-        _ => clause,
-    }
+/// Whether the functor means different predicates in different modules.
+fn is_ambiguous(m: &Machine, functor: Functor) -> bool {
+    let is_provided = m.library().provides(m.text(functor.name), functor.arity());
+    m.predicates_named(functor).nth(1).is_some()
+        || is_provided && m.user_predicate(functor).is_none()
 }
 
 /// Whether the two cannot unify, because their principal functors differ in some argument.

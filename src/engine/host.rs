@@ -140,7 +140,7 @@ impl Engine {
             .new_compound(m.atoms.intern(driver), &[Cell::count(number), head]);
         let clause = m.heap.new_compound(Atom::NECK, &[head, body]);
         let added = m.split_clause(clause).and_then(|parts| {
-            m.user_predicate(parts.functor)
+            m.own_predicate(parts.functor.into())
                 .inspect(|&old| m.undefine(old));
             m.add_clause(&parts, &Positions::default(), SourceId::LIBRARY)
         });

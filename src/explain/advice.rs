@@ -6,6 +6,7 @@ use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, Location, indicator};
 use crate::machine::{Library, Machine};
+use crate::program::{Name, Space};
 use crate::syntax::quoted_atom;
 
 /// Comparing two names takes time in proportion to the product of their lengths.
@@ -104,6 +105,43 @@ pub fn declare_dynamic(name: &str) -> String {
 
 pub fn undefined(m: &Machine, goal: Functor) -> String {
     format!("the predicate `{}` is not defined", indicator(m, goal))
+}
+
+/// The message and the help for a call to a predicate that only other modules have.
+pub fn out_of_sight(m: &Machine, call: Name) -> Option<(String, String)> {
+    let mut slots = m.predicates_named(call.functor);
+    let (first, second) = (slots.next()?, slots.next());
+    let module_of = |slot| quoted_atom(m.text(m.program.name(slot).1.module()));
+    let (name, home) = (indicator(m, call.functor), module_of(first));
+    let qualified = format!("call it as `{home}:Goal`");
+    let module = m.program.modules.get(m.program.name(first).1);
+    Some(match second {
+        Some(second) if !m.is_swi() => (
+            format!(
+                "`{name}` is defined in both `{home}` and `{}`, so it is not clear which is meant",
+                module_of(second)
+            ),
+            format!("import one of them, or {qualified}"),
+        ),
+        _ if module.is_some_and(|module| module.exports.contains(&first)) => {
+            let caller = match call.space {
+                Space::User => String::new(),
+                space => format!(" into `{}`", quoted_atom(m.text(space.module()))),
+            };
+            (
+                format!("`{name}` has not been imported{caller}"),
+                format!(
+                    "the module `{home}` exports it: import it with `use_module/1,2`, or {qualified}"
+                ),
+            )
+        }
+        _ => (
+            format!("`{name}` is private to the module `{home}`"),
+            format!(
+                "add it to that module's exports, or {qualified}; a predicate that is passed a goal needs a `meta_predicate` declaration"
+            ),
+        ),
+    })
 }
 
 pub fn defined_here(m: &Machine, predicate: Functor, place: Location) -> Diagnostic {

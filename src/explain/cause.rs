@@ -27,7 +27,7 @@ pub struct Fault {
 }
 
 fn indicated(m: &Machine, term: Cell) -> Option<Functor> {
-    let [name, arity] = m.heap.unpack(term, Atom::SLASH)?;
+    let [name, arity] = m.heap.unpack(m.strip_module(term).term, Atom::SLASH)?;
     let arity = usize::try_from(m.heap.deref(arity).as_small()?).ok()?;
     let name = m.heap.atom(name).filter(|_| arity <= Functor::MAX_ARITY)?;
     Some(Functor::new(name, arity))
@@ -82,10 +82,10 @@ impl Fault {
             ("permission_error", "call", "disallowed") => {
                 (format!("`{name}` is not allowed here"), "the host program allows only some of the builtin and library predicates".into())
             }
-            ("permission_error", _, "host_procedure" | "static_procedure" | "private_procedure") if m.user_predicate(functor).is_some_and(|slot| m.program[slot].is_foreign()) => {
+            ("permission_error", _, "host_procedure" | "static_procedure" | "private_procedure") if m.any_predicate(functor).is_some_and(|slot| m.program[slot].is_foreign()) => {
                 (format!("`{name}` is defined by the host program, so its clauses cannot be changed or read"), "give yours another name".into())
             }
-            ("permission_error", _, "static_procedure" | "private_procedure") => match m.user_predicate(functor) {
+            ("permission_error", _, "static_procedure" | "private_procedure") => match m.any_predicate(functor) {
                 Some(_) => (advice::static_predicate(&name), advice::declare_dynamic(&name)),
                 None => (format!("`{name}` is a builtin predicate, so its clauses cannot be changed or read"), "give yours another name".into()),
             },
@@ -124,6 +124,14 @@ impl Fault {
                     format!("hornlet has no library `{culprit}`")
                 }
                 ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
+                ("permission_error", ["redefine", "module", _]) => {
+                    format!("another file has already declared the module `{culprit}`")
+                }
+                ("permission_error", ["load", "second module", _]) => {
+                    format!(
+                        "`{culprit}` has no module header, and another module has loaded it already"
+                    )
+                }
                 ("permission_error", [action, kind, _]) => {
                     let kind = kind.replace("source sink", "the file");
                     format!("no permission to {action} {kind} `{culprit}`")
@@ -136,6 +144,10 @@ impl Fault {
                     "the result of this arithmetic is undefined".into()
                 }
                 ("evaluation_error", [fault]) => format!("this arithmetic ended in {fault}"),
+                ("resource_error", ["goal expansions"]) => {
+                    "`goal_expansion/2` has rewritten a goal 500 times over, and may never stop"
+                        .into()
+                }
                 ("resource_error", [resource]) => format!("the program ran out of {resource}"),
                 ("syntax_error", [fault]) => format!("{goal} met a syntax error: {fault}"),
                 ("format", [fault]) => format!("{goal} cannot follow its template: {fault}"),

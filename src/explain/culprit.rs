@@ -31,15 +31,23 @@ impl CulpritGoal {
     /// The goal at a site, if the text of its clause has been kept.
     pub fn at_site(m: &mut Machine, site: &Site) -> Option<Self> {
         let source = loaded_source(m, site.source)?;
-        let clauses = m.program[m.user_predicate(site.caller)?].clauses()?.iter();
-        let lines = clauses
-            .filter(|clause| clause.source == site.source)
-            .map(|clause| clause.line);
-        let line = lines.filter(|&line| line <= site.position.line).max()?;
+        let clauses_of = |slot| {
+            let clauses = m.program[slot]
+                .clauses()
+                .into_iter()
+                .flat_map(|it| it.iter());
+            let before =
+                clauses.filter(|it| it.source == site.source && it.line <= site.position.line);
+            before.map(move |clause| (clause.line, slot))
+        };
+        let (line, slot) =
+            (m.predicates_named(site.caller).flat_map(clauses_of)).max_by_key(|found| found.0)?;
+        let mut dialect = m.dialect.clone();
+        dialect.operators = m.operators_of(m.program.name(slot).1);
         let mut reader =
             Reader::resume(&source.text, source.bookmark(Position { line, column: 1 })?);
         let read = loop {
-            match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
+            match reader.read(&mut m.heap, &mut m.atoms, &dialect) {
                 read if reader.bookmark().position > site.position => break read.ok()??,
                 Ok(None) => return None,
                 _ => {}
@@ -106,7 +114,7 @@ impl CulpritGoal {
     pub fn calls_to(&self, m: &Machine, predicate: Functor) -> Vec<Part> {
         let mut walk = Walk::new(self.goal);
         let parts =
-            std::iter::from_fn(|| walk.next(m, &|goal| m.user_predicate(goal).map(|_| Vec::new())));
+            std::iter::from_fn(|| walk.next(m, &|goal| m.any_predicate(goal).map(|_| Vec::new())));
         let calls =
             parts.filter(|(_, found)| matches!(found, Found::Call(goal) if *goal == predicate));
         calls.map(|(part, _)| part).collect()
@@ -129,7 +137,7 @@ pub fn location_of(m: &mut Machine, site: &Site) -> Option<Location> {
 
 /// The head of a predicate's first clause, or else its line.
 pub fn definition_of(m: &mut Machine, predicate: Functor) -> Option<Location> {
-    let slot = m.user_predicate(predicate)?;
+    let slot = m.any_predicate(predicate)?;
     let first = m.program[slot].clauses()?.iter().next()?;
     let (id, line) = (first.source, first.line);
     let start = Position { line, column: 1 };

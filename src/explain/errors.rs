@@ -9,6 +9,7 @@ use crate::atom::Functor;
 use crate::diagnostic::{Diagnostic, Loaded, Location, running_directive, shown};
 use crate::error::{Stop, Throw};
 use crate::machine::{Backtrace, Machine, Violation};
+use crate::program::Name;
 use crate::syntax::{Position, Reader, SyntaxError};
 use crate::term::Cell;
 
@@ -77,7 +78,14 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
                 suggestion.filter(|it| it.own.is_some() || otherwise != advice::RUN_IT_LATER);
             cause.meant = suggestion.as_ref().and_then(|suggestion| suggestion.own);
             cause.help = Some(suggestion.map_or(otherwise.into(), |suggestion| suggestion.help));
-            unread = unread_clause(m, goal);
+            let culprit = fault.as_ref().and_then(|fault| fault.arguments.last());
+            let caller = culprit.map(|&culprit| m.strip_module(culprit).space);
+            if let Some((message, help)) =
+                advice::out_of_sight(m, Name::new(goal, caller.unwrap_or_default()))
+            {
+                (cause.message, cause.help, cause.meant) = (message, Some(help), Some(goal));
+            }
+            unread = unread_clause(m, goal).filter(|_| cause.meant != Some(goal));
             if unread.is_some() {
                 cause.help = Some("its clause was left out because of a syntax error; mend that, and load the file again".into());
                 cause.meant = None;

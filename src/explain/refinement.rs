@@ -51,7 +51,7 @@ impl Refinement<'_> {
         let (m, CulpritGoal { head, body, .. }, written) =
             (self.m, self.culprit, self.culprit.written());
         let certain = find_unbound(m, *head, *body, &|goal| {
-            m.user_predicate(goal).map(|_| Vec::new())
+            m.any_predicate(goal).map(|_| Vec::new())
         });
         let is_blamed = |unbound: &Unbound| calls.iter().any(|call| call.place == unbound.goal);
         if let Some(unbound) = certain.into_iter().find(is_blamed) {
@@ -100,7 +100,7 @@ impl Refinement<'_> {
         };
         if let Some(goal) = calls.iter().map(|call| call.place).find(has_it) {
             cause.help = Some(for_unevaluable(m, term, m.heap.functor(goal), |name| {
-                m.user_predicate(name).is_some()
+                m.any_predicate(name).is_some()
             }));
             return Some(goal);
         }

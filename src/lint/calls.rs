@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, conjuncts};
 use crate::atom::{Atom, Functor};
-use crate::catalogue::Role;
+use crate::catalogue::{Property, Role};
 use crate::diagnostic::Diagnostic;
 use crate::explain::advice;
 use crate::machine::Machine;
@@ -18,6 +18,14 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         meta,
         own,
         expected: HashSet::default(),
+        imported: (m
+            .program
+            .slots()
+            .filter(|&slot| m.program[slot].import.is_some()))
+        .map(|slot| m.program.full_name(slot))
+        .filter(|&name| m.meaning(name).is_some())
+        .map(|name| name.functor)
+        .collect(),
         is_open: program.is_open,
         suggestions: HashMap::default(),
     };
@@ -28,9 +36,17 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     for (clause, goals) in program.bodies() {
         let mut refused = HashSet::default();
         let mistakes = meta.walk(goals).filter_map(|(part, what)| match what {
-            Found::Call(goal) if calls.is_forbidden(clause, goal) => refused
+            Found::Call(goal) if calls.is_forbidden(clause, part, goal) => refused
                 .insert(goal)
                 .then(|| rules::forbidden(m, goal, clause.written().locate(part.place))),
+            Found::Call(goal) if calls.is_out_of_sight(clause, part, goal) => {
+                let (message, help) = advice::out_of_sight(m, clause.callee(part, goal))?;
+                Some(
+                    clause
+                        .written()
+                        .warn("undefined_predicate", part.place, message, help),
+                )
+            }
             Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
                 calls.undefined(clause, part, goal)
             }
@@ -56,6 +72,8 @@ struct Calls<'a> {
     own: Vec<Functor>,
     /// The predicates that the program asserts, or whose existence it tests.
     expected: HashSet<Functor>,
+    /// The names that imports have given to predicates that are defined under others.
+    imported: HashSet<Functor>,
     is_open: bool,
     suggestions: HashMap<(Functor, Option<Functor>), Option<advice::Suggestion>>,
 }
@@ -77,14 +95,15 @@ impl Calls<'_> {
                     ("retractall", &[head])
                     | ("predicate_property", &[head, _])
                     | ("current_predicate", &[_, head]) => {
-                        self.expected.extend(heap.functor(head));
+                        self.expected
+                            .extend(heap.functor(self.m.strip_module(head).term));
                     }
                     ("dynamic" | "current_predicate", &[names]) => {
                         self.expected.extend(
                             crate::builtins::all_indicated(self.m, names).unwrap_or_default(),
                         );
                     }
-                    ("consult" | "ensure_loaded", [_]) | (".", [_, _]) => {
+                    _ if self.m.properties(goal).has(Property::Loads) => {
                         // The dry run has followed those that are whole directives.
                         self.is_open |= clause.predicate.is_some()
                             || !conjuncts(heap, clause.body).contains(&part.place)
@@ -101,10 +120,16 @@ impl Calls<'_> {
         self.program.defines(goal) || self.program.damaged.contains(self.m.text(goal.name))
     }
 
-    fn is_forbidden(&self, clause: &Clause, goal: Functor) -> bool {
-        let is_iso = self.m.is_iso(goal);
+    fn is_forbidden(&self, clause: &Clause, part: Part, goal: Functor) -> bool {
+        // Another module's predicate of the same name is no excuse.
+        let means_library = self.m.is_iso(goal)
+            || self.m.any_predicate(goal).is_some()
+                && self
+                    .m
+                    .visible_predicate(clause.callee(part, goal))
+                    .is_none();
         clause.is_bound_by_rules
-            && (is_iso || !self.is_defined(goal))
+            && (means_library || !self.is_defined(goal))
             && rules::is_refused(self.m, goal, clause.predicate.is_none())
     }
 
@@ -114,7 +139,25 @@ impl Calls<'_> {
             ("main", 0) => self.is_defined(Functor::new(goal.name, 1)),
             (name, arity) => self.m.library().provides(name, arity),
         };
-        !is_provided && !self.is_defined(goal) && !self.expected.contains(&goal)
+        !is_provided
+            && !self.is_defined(goal)
+            && !self.is_expected(goal)
+            && !self.imported.contains(&goal)
+    }
+
+    fn is_expected(&self, goal: Functor) -> bool {
+        self.expected.contains(&goal) || self.program.may_expand(goal)
+    }
+
+    /// Whether some module has the predicate, but the one that calls it cannot see it.
+    fn is_out_of_sight(&self, clause: &Clause, part: Part, goal: Functor) -> bool {
+        let is_certain =
+            !(self.is_open || clause.is_conditional || part.is_caught || part.is_handed_on);
+        is_certain
+            && self.program.defines(goal)
+            && self.m.any_predicate(goal).is_some()
+            && !self.is_expected(goal)
+            && self.m.meaning(clause.callee(part, goal)).is_none()
     }
 
     fn undefined(&mut self, clause: &Clause, part: Part, goal: Functor) -> Option<Diagnostic> {

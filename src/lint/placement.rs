@@ -1,7 +1,7 @@
 //! Diagnostics for a clause that is in the wrong place, or is for the wrong predicate.
 
 use super::singletons::is_singleton;
-use crate::analysis::Written;
+use crate::analysis::{Written, signature};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Control;
 use crate::code::Comparison;
@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Location, indicator};
 use crate::explain::advice::is_near;
 use crate::machine::Machine;
 use crate::syntax::{ReadTerm, Span};
+use crate::term::Cell;
 
 /// How a clause was laid out.
 #[derive(Clone, Copy)]
@@ -137,6 +138,31 @@ pub fn split_neck(m: &Machine, written: Written) -> Option<Diagnostic> {
     });
     let error = gap.error("syntax_error", "there is a space inside `:-`");
     Some(error.with_help("write the two characters together".to_owned()))
+}
+
+/// `dynamic(seen/1).` and the like, which without their `:-` are only facts. A program may have its
+/// own predicate of such a name, so the argument must look like the directive's too.
+pub fn missing_neck(m: &Machine, clause: Cell, place: &Location) -> Option<Diagnostic> {
+    let (name, _) = signature(m, clause)?;
+    let mut argument = *m.heap.arguments(clause).first()?;
+    let is_directive = match (name, m.heap.arguments(clause).len()) {
+        ("dynamic" | "discontiguous" | "multifile" | "table", 1) => {
+            if matches!(signature(m, argument), Some((",", 2)))
+                || m.heap.split_list(argument).is_some()
+            {
+                argument = m.heap.arguments(argument)[0];
+            }
+            matches!(signature(m, argument), Some(("/" | "//", 2)))
+        }
+        ("use_module" | "ensure_loaded", 1 | 2) => signature(m, argument) == Some(("library", 1)),
+        ("initialization", 1 | 2) => signature(m, argument) == Some(("main", 0)),
+        _ => false,
+    };
+    is_directive.then(|| {
+        let message = format!("this is a fact about `{name}`, so it declares nothing");
+        let warning = place.clone().warning("missing_neck", message);
+        warning.with_help("a directive begins with `:-`".to_owned())
+    })
 }
 
 fn is_goal_operator(functor: Functor) -> bool {

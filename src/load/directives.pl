@@ -41,6 +41,9 @@ run_loader_goal(condition, Goal, Number) :-
     ( \+ run_condition(Goal, Number) -> true ; take_branch ).
 run_loader_goal(declarations, Goals, Number) :-
     run_declarations(Goals, Number).
+run_loader_goal(expansion, Term-Bindings, Number) :-
+    begin_directive(Number),
+    \+ \+ catch(expand_source_term(Term, Bindings), Ball, directive_threw(Ball)).
 run_loader_goal(main, Goal, _) :-
     nb_setval('$main', Goal).
 

@@ -88,6 +88,12 @@ exists_source(Qualified) :-
     ;   on_behalf_of(exists_source/1, find_source(File, _))
     ).
 
+%! include(+File) is declaration
+% A directive that reads File as if its text stood here.
+include(Specification) :-
+    ( has_alias(Specification) -> source_path(Specification, File) ; path_text(Specification, File) ),
+    on_behalf_of(include/1, include_source(File)).
+
 %! make
 % Consults again each file that has changed.
 make :-
@@ -174,6 +180,7 @@ on_behalf_of(Predicate, Step) :-
     catch(take_step(Step), error(Formal, _), blame(Formal, Predicate)).
 
 take_step(open_user) :- open_user.
+take_step(include_source(File)) :- include_source(File).
 take_step(open_source(File, When, Into)) :- open_source(File, When, Into).
 take_step(loaded_module(File, Into, Module)) :- loaded_module(File, Into, Module).
 take_step(find_source(Specification, Path)) :- find_source(Specification, Path).

@@ -5,7 +5,9 @@
 //! without the machine ever calling itself.
 
 mod conditional;
+mod context;
 mod dry_run;
+mod expansion;
 mod file;
 mod foreign;
 mod modules;

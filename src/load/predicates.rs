@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::file::File;
 use super::state::{Load, Loader, Record};
-use super::{modules, sources};
+use super::{context, expansion, modules, sources};
 use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::diagnostic::{
@@ -27,12 +27,14 @@ pub const SOURCES: &[&str] = &[
     include_str!("directives.pl"),
     include_str!("load.pl"),
     include_str!("imports.pl"),
+    include_str!("expansion.pl"),
+    include_str!("context.pl"),
     include_str!("plunit.pl"),
 ];
 
 // Whatever may report is a `Transfer`, because the host's hook may run.
 pub const TABLE: &[Builtin] = &[
-    Builtin::public("include", Outside, &Det(include)).is("declaration"),
+    Builtin::internal("include_source", Outside, &Det(include_source)),
     Builtin::internal("open_source", Outside, &Transfer(open_source)),
     Builtin::internal("loaded_module", Outside, &Det(loaded_module)),
     Builtin::internal("source_exists", Outside, &Det(source_exists)),
@@ -55,6 +57,12 @@ pub const TABLE: &[Builtin] = &[
         &Transfer(modules::import_predicate),
     ),
     Builtin::internal("module_file", Pure, &Det(modules::module_file)),
+    Builtin::internal("expansion_hooks", Pure, &Det(expansion::expansion_hooks)),
+    Builtin::internal("keep_term", Pure, &Det(expansion::keep_term)),
+    Builtin::internal("add_generated", Pure, &Det(expansion::add_generated)),
+    Builtin::internal("load_position", Pure, &Det(context::load_position)),
+    Builtin::internal("loaded_files", Pure, &Det(context::loaded_files)),
+    Builtin::internal("predicate_source", Pure, &Det(context::predicate_source)),
     Builtin::internal("take_branch", Pure, &Det(take_branch)),
     Builtin::internal("close_source", Pure, &Transfer(close_source)),
 ];
@@ -106,8 +114,8 @@ fn loads_itself(file: File) -> Throw {
     Throw::system_error(format!("{} loads itself", file.name))
 }
 
-/// `include(+File)`. ISO 7.4.2.7.
-fn include(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
+/// `include_source(+File)`. ISO 7.4.2.7.
+fn include_source(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
     let owner = innermost(m)?.id;
     let file = find(m, name)?;
     if is_being_read(m, &file) {

@@ -1,9 +1,9 @@
 //! One load in progress: reading clauses and adding them, up to the next goal that must be run.
 
 use super::modules::shared_multifile;
-use super::state::{Load, Loader};
-use super::{dry_run, foreign, ownership, unit_tests};
-use crate::analysis::{Keyword, Passage, Written};
+use super::state::{Generated, Load, Loader};
+use super::{dry_run, expansion, foreign, ownership, unit_tests};
+use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
 use crate::builtins::all_named;
 use crate::code::SourceId;
@@ -18,7 +18,6 @@ use crate::syntax::{ReadTerm, Reader, Span, grammar};
 use crate::term::Cell;
 
 const QUERY: Atom = Atom::known("?-");
-const RULE: Atom = Atom::known("-->");
 
 /// A goal for `directives.pl` to run.
 pub struct LoaderGoal {
@@ -32,49 +31,19 @@ impl Load {
     /// Adds clauses until there is a goal to run, or nothing left to read.
     pub fn advance(&mut self, m: &mut Machine) -> Result<Option<LoaderGoal>> {
         let top = m.heap.top();
-        while let Some(text) = self.texts.last_mut() {
+        if !std::mem::replace(&mut self.has_begun, true) && self.expands(m, self.id) {
+            let place = Location::new(&self.texts[0].source, Span::default());
+            return Ok(Some(self.expand_marker(m, "begin_of_file", place)));
+        }
+        while !self.generated.is_empty() || !self.texts.is_empty() {
             m.heap.cells.truncate(top);
             m.tick()?;
-            if self.is_dry_run {
-                let passage = Passage {
-                    source: text.source.clone(),
-                    start: text.at,
-                    dialect: m.dialect.clone(),
-                    is_conditional: self.conditionals.are_open(),
-                    is_bound_by_rules: !m.policy.exempt.contains(&text.id),
-                };
-                m.state::<Loader>()
-                    .transcript
-                    .get_or_insert_default()
-                    .push(passage);
-            }
-            let previous = self.previous.take();
-            let mut reader = Reader::resume(&text.source.text, text.at);
-            let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
-            let start = std::mem::replace(&mut text.at, reader.bookmark());
-            let read = read.or_else(|error| {
-                let declaration = foreign::read_declaration(m, &text.source.text, start);
-                let (read, end) = declaration.ok_or(error)?;
-                text.at = end;
-                Ok(Some(read))
-            });
-            let mut place = Location {
-                source: text.source.clone(),
-                span: Span::default(),
+            let goal = match self.generated.pop_front() {
+                Some(generated) => self.take_generated(m, generated)?,
+                None => self.take_from_text(m)?,
             };
-            let id = text.id;
-            match read {
-                Ok(Some(read)) if m.heap.atom(read.term) != Some(Atom::END_OF_FILE) => {
-                    place.span = read.positions.get(read.term).unwrap_or_default();
-                    match self.take(m, read, id, &place, previous) {
-                        Ok(None) => {}
-                        Err(throw) => refuse(m, throw, place)?,
-                        goal => return goal,
-                    }
-                }
-                Ok(_) => drop(self.texts.pop()),
-                Err(_) if self.conditionals.are_skipping() => {}
-                Err(error) => diagnose(m, explain_syntax(error, &place)),
+            if goal.is_some() {
+                return Ok(goal);
             }
         }
         for place in self.conditionals.close() {
@@ -84,6 +53,114 @@ impl Load {
             rules::report_pending(m);
         }
         Ok(None)
+    }
+
+    /// Reads one term of the innermost text.
+    fn take_from_text(&mut self, m: &mut Machine) -> Result<Option<LoaderGoal>> {
+        let Some(id) = self.texts.last().map(|text| text.id) else {
+            return Ok(None);
+        };
+        let (expands, is_outermost) = (self.expands(m, id), self.texts.len() == 1);
+        let text = self.texts.last_mut().expect("it has just been looked at");
+        if self.is_dry_run {
+            let passage = Passage {
+                source: text.source.clone(),
+                start: text.at,
+                dialect: m.dialect.clone(),
+                module: m.source_module(),
+                is_conditional: self.conditionals.are_open(),
+                is_bound_by_rules: !m.policy.exempt.contains(&text.id),
+            };
+            m.state::<Loader>()
+                .transcript
+                .get_or_insert_default()
+                .push(passage);
+        }
+        let previous = self.previous.take();
+        let mut reader = Reader::resume(&text.source.text, text.at);
+        let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
+        let start = std::mem::replace(&mut text.at, reader.bookmark());
+        let read = read.or_else(|error| {
+            let declaration = foreign::read_declaration(m, &text.source.text, start);
+            let (read, end) = declaration.ok_or(error)?;
+            text.at = end;
+            Ok(Some(read))
+        });
+        let is_kept = std::mem::take(&mut text.is_kept);
+        text.expanding = None;
+        let here = Span {
+            start: text.at.position,
+            end: text.at.position,
+        };
+        let mut place = Location::new(&text.source, here);
+        match read {
+            Ok(Some(mut read)) if m.heap.atom(read.term) != Some(Atom::END_OF_FILE) => {
+                place.span = read.positions.get(read.term).unwrap_or_default();
+                if is_kept {
+                    // It has had its warnings about them.
+                    read.variables.clear();
+                } else if expands && !is_keyword(m, read.term) {
+                    text.expanding = Some(start);
+                    if m.heap.unpack::<1>(read.term, Atom::NECK).is_none() {
+                        self.warn_of_singletons(m, &read, &place);
+                    }
+                    let term = expansion::with_names(m, &read);
+                    return Ok(Some(self.hand_out("expansion", term, place)));
+                }
+                let taken = self.take(m, read, id, &place, previous);
+                return taken.or_else(|throw| refuse(m, throw, place).map(|()| None));
+            }
+            Ok(_) => {
+                self.texts.pop();
+                if expands && is_outermost {
+                    return Ok(Some(self.expand_marker(m, "end_of_file", place)));
+                }
+            }
+            Err(_) if self.conditionals.are_skipping() => {}
+            Err(error) => diagnose(m, explain_syntax(error, &place)),
+        }
+        Ok(None)
+    }
+
+    /// The hooks see where a source begins and ends, as if there were a term there.
+    fn expand_marker(&mut self, m: &mut Machine, marker: &str, place: Location) -> LoaderGoal {
+        let marker = m.atom(marker);
+        let term = m.heap.new_compound(Atom::MINUS, &[marker, Cell::NIL]);
+        self.hand_out("expansion", term, place)
+    }
+
+    fn take_generated(
+        &mut self,
+        m: &mut Machine,
+        generated: Generated,
+    ) -> Result<Option<LoaderGoal>> {
+        let read = generated.read(m);
+        if self.generated.is_empty() {
+            Generated::release_all(m);
+        }
+        let Generated { source, place, .. } = generated;
+        match m.heap.atom(read.term).map(|atom| m.text(atom)) {
+            Some("begin_of_file") => return Ok(None),
+            Some("end_of_file") => {
+                self.texts.clear();
+                self.generated.clear();
+                return Ok(None);
+            }
+            _ => {}
+        }
+        // A hook puts its clauses where it must, and they are not the reader's to move.
+        let muted = self.muted.len();
+        self.muted.push("separated_clauses");
+        let taken = self.take(m, read, source, &place, None);
+        self.muted.truncate(muted);
+        self.previous = None;
+        taken.or_else(|throw| refuse(m, throw, place).map(|()| None))
+    }
+
+    fn hand_out(&mut self, kind: &'static str, goal: Cell, place: Location) -> LoaderGoal {
+        self.goals.push(place);
+        let number = self.goals.len() - 1;
+        LoaderGoal { kind, goal, number }
     }
 
     fn take(
@@ -168,12 +245,7 @@ impl Load {
             return Ok(None);
         };
         let goal = m.qualify(m.source_module(), goal);
-        self.goals.push(place.clone());
-        Ok(Some(LoaderGoal {
-            kind,
-            goal,
-            number: self.goals.len() - 1,
-        }))
+        Ok(Some(self.hand_out(kind, goal, place.clone())))
     }
 
     fn declare(
@@ -222,7 +294,7 @@ impl Load {
             diagnose(m, error);
             return Ok(());
         }
-        if m.heap.unpack::<2>(read.term, RULE).is_some() {
+        if grammar::is_rule(&m.heap, read.term) {
             let room = m.memory_left();
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions, room)?;
         }
@@ -251,6 +323,9 @@ impl Load {
                 );
                 return Ok(());
             }
+            if let Some(warning) = placement::missing_neck(m, clause, place) {
+                diagnose(m, warning);
+            }
             self.turn_to(m, home, place)?;
         }
         m.add_clause_to(home, &parts, &read.positions, id)?;
@@ -259,16 +334,20 @@ impl Load {
             continued.and_then(|rule| placement::stray_goal(m.text(name), &read, place, rule))
         {
             diagnose(m, warning);
-        } else if read.variables.iter().any(singletons::is_singleton) {
-            let written = Written {
-                source: &place.source,
-                read: &read,
-            };
-            for warning in singletons::warnings(m, written, !is_rule) {
+        } else {
+            self.warn_of_singletons(m, &read, place);
+        }
+        Ok(())
+    }
+
+    fn warn_of_singletons(&self, m: &mut Machine, read: &ReadTerm, place: &Location) {
+        if read.variables.iter().any(singletons::is_singleton) {
+            let source = &place.source;
+            let is_fact = Part::body_of(&m.heap, read.term).is_none();
+            for warning in singletons::warnings(m, Written { source, read }, is_fact) {
                 self.warn(m, warning);
             }
         }
-        Ok(())
     }
 
     fn warn(&self, m: &mut Machine, warning: Diagnostic) {
@@ -282,6 +361,9 @@ impl Load {
         if let Some(first) = self.first_clauses.get_mut(&name) {
             let slot = m.declare(name)?;
             let may_be_apart = m.program[slot].discontiguous || m.program[slot].multifile;
+            // A dry run cannot tell which of the terms between are clauses at all.
+            let may_be_apart = may_be_apart
+                || self.is_dry_run && hooks(m, m.source_module(), TERM_EXPANSION).next().is_some();
             if let Some(first) = first.take().filter(|_| !may_be_apart) {
                 let warning = placement::separated(
                     m,
@@ -299,6 +381,15 @@ impl Load {
         self.latest = Some(name);
         Ok(())
     }
+}
+
+/// Whether the term is a directive of conditional compilation, which no hook sees.
+fn is_keyword(m: &Machine, term: Cell) -> bool {
+    let goal = m
+        .heap
+        .unpack(term, Atom::NECK)
+        .and_then(|[goal]| m.heap.functor(goal));
+    goal.is_some_and(|goal| Keyword::of(m.text(goal.name), goal.arity()).is_some())
 }
 
 /// Reports a clause that cannot be added. Only running out of something ends the load.

@@ -1,5 +1,6 @@
 //! What the loader remembers: the sources that it has loaded, and the loads in progress.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -14,6 +15,7 @@ use crate::lint::Layout;
 use crate::machine::Machine;
 use crate::program::{Name, Space};
 use crate::syntax::{Bookmark, DoubleQuotes};
+use crate::term::Stored;
 
 /// What an engine has loaded, and is loading.
 #[derive(Clone, Default)]
@@ -42,6 +44,10 @@ pub struct Load {
     pub id: SourceId,
     /// The source itself, then whatever is being included, the innermost last.
     pub texts: Vec<Text>,
+    /// What expansion has made, which comes before the rest of the text.
+    pub generated: VecDeque<Generated>,
+    /// Whether the hooks have had their chance at `begin_of_file`.
+    pub has_begun: bool,
     pub conditionals: Conditionals,
     /// The places of the goals that have been handed out.
     pub goals: Vec<Location>,
@@ -61,11 +67,33 @@ pub struct Load {
     pub errors: usize,
 }
 
+impl Generated {
+    /// The innermost load has none left. Stops holding their atoms, unless an outer one has some.
+    pub fn release_all(m: &mut Machine) {
+        let mut outer = m.state::<Loader>().open.iter();
+        if outer.all(|load| load.generated.is_empty()) {
+            m.program.release_held();
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Text {
     pub id: SourceId,
     pub source: Arc<Source>,
     pub at: Bookmark,
+    /// Where the term begins that the hooks are looking at.
+    pub expanding: Option<Bookmark>,
+    /// Whether the next term is one that the hooks have seen, and left alone.
+    pub is_kept: bool,
+}
+
+#[derive(Clone)]
+pub struct Generated {
+    pub term: Stored,
+    pub source: SourceId,
+    /// That of the term that it was made from.
+    pub place: Location,
 }
 
 impl Load {
@@ -73,6 +101,8 @@ impl Load {
         let mut load = Self {
             id,
             texts: Vec::new(),
+            generated: VecDeque::new(),
+            has_begun: false,
             conditionals: Conditionals::default(),
             goals: Vec::new(),
             first_clauses: HashMap::default(),
@@ -95,6 +125,8 @@ impl Load {
             id,
             source,
             at: Bookmark::default(),
+            expanding: None,
+            is_kept: false,
         });
     }
 
@@ -107,6 +139,7 @@ impl Load {
     pub fn end(self, m: &mut Machine) -> bool {
         m.dialect.double_quotes = self.double_quotes;
         m.set_source_module(self.outer_module);
+        Generated::release_all(m);
         m.state::<Reporter>().errors == self.errors
     }
 }

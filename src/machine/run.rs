@@ -6,7 +6,7 @@
 use super::stack::{Alternative, ChoiceRef, LocalStack};
 use super::{LastCall, Machine, Next, Outcome, Stripped};
 use crate::atom::Functor;
-use crate::code::{BOTTOM, MAX_ARGUMENTS, PredicateId};
+use crate::code::{BOTTOM, MAX_ARGUMENTS};
 use crate::compile;
 use crate::error::{Result, Throw, Thrown};
 use crate::program::{Name, Space};

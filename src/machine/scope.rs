@@ -155,6 +155,11 @@ impl Machine {
         (in_user.into_iter()).chain(self.program.modules.definitions(functor))
     }
 
+    /// The first of [`Self::predicates_named`], for a message that knows only the functor.
+    pub fn any_predicate(&self, functor: Functor) -> Option<PredicateId> {
+        self.predicates_named(functor).next()
+    }
+
     /// The name in the module that first exported this one. A name that is not imported is its own origin.
     pub fn origin(&self, name: Name) -> Name {
         let imported = |&Name { functor, space }: &Name| {

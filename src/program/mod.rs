@@ -19,6 +19,7 @@ pub use retired::InUse;
 use crate::atom::{Atom, Functor};
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::collections::IndexMap;
+use crate::term::Stored;
 use retired::Retired;
 
 #[derive(Clone, Default)]
@@ -83,6 +84,8 @@ pub struct Program {
     pub modules: Modules,
     sources: Vec<Arc<str>>,
     retired: Retired,
+    /// Terms that the loader is about to add. They count as memory, and keep their atoms alive.
+    held: Vec<Stored>,
     /// How many clauses have been erased. A search ignores the erasures made after it began.
     generation: u64,
     bytes: usize,
@@ -95,6 +98,7 @@ impl Default for Program {
             modules: Modules::default(),
             sources: vec!["library".into(), "asserted".into()],
             retired: Retired::default(),
+            held: Vec::new(),
             generation: 0,
             bytes: 0,
         }
@@ -103,6 +107,7 @@ impl Default for Program {
 
 impl Program {
     const BYTES_PER_PREDICATE: usize = 512;
+    const BYTES_PER_HELD_TERM: usize = 96;
 
     #[inline]
     pub fn find(&self, functor: Functor, space: Space) -> Option<PredicateId> {
@@ -247,6 +252,17 @@ impl Program {
         }
     }
 
+    pub fn hold(&mut self, term: Stored) {
+        self.bytes += term.bytes() + Self::BYTES_PER_HELD_TERM;
+        self.held.push(term);
+    }
+
+    pub fn release_held(&mut self) {
+        for term in std::mem::take(&mut self.held) {
+            self.bytes -= term.bytes() + Self::BYTES_PER_HELD_TERM;
+        }
+    }
+
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -268,6 +284,10 @@ impl Program {
 
     pub fn each_atom(&self, mut visit: impl FnMut(Atom)) {
         self.modules.each_atom(&mut visit);
+        self.held
+            .iter()
+            .flat_map(Stored::atoms)
+            .for_each(&mut visit);
         for ((functor, space), predicate) in &self.predicates {
             visit(functor.name);
             visit(space.module());

@@ -41,11 +41,11 @@ pub fn check(m: &mut Machine, written: Written) {
         return;
     };
     let is_directive = m.heap.arguments(written.read.term).len() == 1;
-    let is_refused = |goal| m.user_predicate(goal).is_none() && is_refused(m, goal, is_directive);
+    let is_refused = |goal| m.any_predicate(goal).is_none() && is_refused(m, goal, is_directive);
     // The program may go on to define a forbidden name itself, with data where the library's takes a
     // goal. So its arguments are not walked.
     let is_own =
-        |goal: Functor| m.user_predicate(goal).is_some() || is_refused(goal) && !m.is_iso(goal);
+        |goal: Functor| m.any_predicate(goal).is_some() || is_refused(goal) && !m.is_iso(goal);
     let is_main = is_directive && is_main_goal(m, body.place);
     let mut hidden = None;
     let (mut walk, mut seen, mut found) = (Walk::new(body), HashSet::default(), Vec::new());
@@ -90,7 +90,7 @@ fn is_main_goal(m: &Machine, directive: Cell) -> bool {
 pub fn report_pending(m: &mut Machine) {
     for (name, arity, location) in std::mem::take(&mut m.state::<Refusals>().pending) {
         let goal = Functor::new(m.atoms.intern(&name), arity);
-        if m.user_predicate(goal).is_none() {
+        if m.any_predicate(goal).is_none() {
             report_once(m, forbidden(m, goal, location));
         }
     }

@@ -24,6 +24,13 @@ pub fn translate_rule(
     positions: &mut Positions,
     room: usize,
 ) -> Result<Cell> {
+    if let Some([module, rule]) = heap.unpack_places(rule, COLON)
+        && heap.functor(rule) == Some(RULE)
+    {
+        let clause = translate_rule(heap, rule, positions, room)?;
+        let qualified = heap.new_compound(COLON, &[module, clause]);
+        return Ok(heap.new_place(qualified));
+    }
     let Some([head, body]) = heap.unpack_places(rule, RULE.name) else {
         return Err(Throw::type_error("grammar_rule", rule));
     };
@@ -44,7 +51,15 @@ pub fn translate_rule(
         Some([head, pushback]) => (head, Some(pushback)),
         None => (head, None),
     };
-    translator.nonterminal(whole.with(head, new_head))?;
+    let mut head = whole.with(head, new_head);
+    if let Some([module, plain]) = translator.heap.unpack_places(head.source, COLON)
+        && translator.heap.atom(module).is_some()
+    {
+        let [new_module, new_plain] = translator.build(head, COLON);
+        translator.copy(module, new_module);
+        head = whole.with(plain, new_plain);
+    }
+    translator.nonterminal(head)?;
     let body = whole.with(body, new_body);
     if let Some(pushback) = pushback {
         let rest = translator.heap.new_variable();
@@ -64,6 +79,12 @@ pub fn translate_rule(
         translator.run(body)?;
     }
     Ok(clause)
+}
+
+/// Whether the term is `Head --> Body`, or that with a qualifier.
+pub fn is_rule(heap: &Heap, term: Cell) -> bool {
+    let plain = heap.unpack(term, COLON).map_or(term, |[_, plain]| plain);
+    heap.functor(plain) == Some(RULE)
 }
 
 /// The goal that is true if `body` describes the list `before` up to its suffix `after`.

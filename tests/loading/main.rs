@@ -4,8 +4,10 @@ mod definitions;
 mod dialects;
 mod directives;
 mod encodings;
+mod expansion;
 mod files;
 mod manual;
+mod modules;
 
 use std::fs;
 use std::path::PathBuf;

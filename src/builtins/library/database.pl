@@ -26,7 +26,8 @@ split_head(Qualified, Module, Head) :-
 % Property is defined, built_in, foreign, static, dynamic, discontiguous,
 % multifile, transparent, exported, imported_from(Module) or
 % number_of_clauses(N), and holds for the predicate that Head names. Asked by
-% name, so are visible, meta_predicate(Declaration) and implementation_module(Module).
+% name, so are visible, file(File), line_count(Line), meta_predicate(Declaration)
+% and implementation_module(Module).
 predicate_property(Qualified, Property) :-
     split_head(Qualified, Module, Head),
     ( ( var(Head) ; var(Module) ) -> current_predicate(_, Module:Head) ; true ),
@@ -42,6 +43,11 @@ property_of_predicate(Property, Head) :-
         ->  strip_module(Head, Module, _)
         ;   Module = system
         )
+    ;   nonvar(Property), Property = file(File)
+    ->  predicate_source(Head, File, _)
+    ;   nonvar(Property), Property = line_count(Line)
+    ->  predicate_source(Head, _, Line),
+        Line > 0
     ;   predicate_properties(Head, Properties),
         ( Property == visible -> Properties \== [] ; member(Property, Properties) )
     ).

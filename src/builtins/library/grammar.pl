@@ -11,12 +11,3 @@ phrase(Body, List) :-
 phrase(Body, List, Rest) :-
     grammar_body_goal(Body, List, Rest, Goal),
     call(Goal).
-
-%! expand_term(@Term, ?Clause)
-%  Clause is the translation of Term if that is a grammar rule, and otherwise Term itself.
-expand_term(Term, Clause) :-
-    (   nonvar(Term),
-        Term = (_ --> _)
-    ->  grammar_rule_clause(Term, Clause)
-    ;   Clause = Term
-    ).
