@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::machine::Machine;
+use crate::stream::Pipe;
 use crate::syntax::decode;
 
 /// A source file as it was when it was found.
@@ -74,13 +76,19 @@ impl File {
         self.path.is_file() && self.again().is_some_and(|now| now.stamp != self.stamp)
     }
 
-    /// The text. A file of more than `max_bytes` is an error of kind `OutOfMemory`.
-    pub fn read(&self, max_bytes: usize) -> io::Result<String> {
+    /// The text. A file that is larger than the free memory is an error of kind `OutOfMemory`.
+    pub fn read(&self, m: &Machine) -> io::Result<String> {
+        let max_bytes = m.memory_left();
         let (limit, length) = (max_bytes as u64, self.stamp.1);
         let mut bytes = Vec::new();
         if length <= limit {
             bytes.try_reserve_exact(length as usize)?;
-            let file = fs::File::open(&self.path)?;
+            let file: Box<dyn Read> = if Pipe::is_at(&self.path) {
+                let mut options = fs::File::options();
+                Box::new(Pipe::open(&self.path, options.read(true), &m.meter.alarm)?)
+            } else {
+                Box::new(fs::File::open(&self.path)?)
+            };
             file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
         }
         if length > limit || bytes.len() > max_bytes {

@@ -13,7 +13,7 @@ use crate::diagnostic::{
     Diagnostic, Loaded, Report, Severity, Source, diagnose, loaded_source, running_directive, send,
     shown,
 };
-use crate::error::{Culprit, Result, Throw};
+use crate::error::{Culprit, Result, Stop, Throw};
 use crate::explain::explain_ball;
 use crate::machine::Access::{Outside, Pure};
 use crate::machine::{Builtin, Det, Machine, Next, Transfer};
@@ -105,6 +105,7 @@ fn cannot_read(mut name: String, error: &io::Error) -> Throw {
         ErrorKind::PermissionDenied | ErrorKind::IsADirectory => {
             Throw::permission_error("open", "source_sink", Culprit::Text(name))
         }
+        _ if let Some(stop) = Stop::inside(error) => stop.into(),
         ErrorKind::OutOfMemory => Throw::out_of_memory(),
         _ => Throw::system_error(format!("cannot read {name}: {error}")),
     }
@@ -121,7 +122,7 @@ fn include_source(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
     if is_being_read(m, &file) {
         return Err(loads_itself(file));
     }
-    let text = file.read(m.memory_left());
+    let text = file.read(m);
     let text = text.map_err(|error| cannot_read(file.name.clone(), &error))?;
     let source = Source::new(&file.name, text);
     let id = m

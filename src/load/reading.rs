@@ -80,6 +80,7 @@ impl Load {
         let mut reader = Reader::resume(&text.source.text, text.at);
         let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
         let start = std::mem::replace(&mut text.at, reader.bookmark());
+        m.heap.spend(text.at.offset - start.offset);
         let read = read.or_else(|error| {
             let declaration = foreign::read_declaration(m, &text.source.text, start);
             let (read, end) = declaration.ok_or(error)?;

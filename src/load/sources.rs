@@ -44,7 +44,7 @@ pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
 }
 
 pub fn open_file(m: &mut Machine, file: File, importer: Space) -> io::Result<()> {
-    let source = Source::new(&file.name, file.read(m.memory_left())?);
+    let source = Source::new(&file.name, file.read(m)?);
     let id = source_of(m, &file);
     send(m, Report::Loading(&file.name));
     open(m, id, source, Some(file), importer);

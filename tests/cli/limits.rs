@@ -19,6 +19,24 @@ fn unit(tests: &str) -> String {
 }
 
 #[test]
+fn the_time_limit_ends_the_wait_for_a_file_to_open_in_every_command() {
+    let sandpit = with_pipe(&[("t.pl", ":- include(pipe).")]);
+    for command in [
+        &["pipe", "-g", "true"][..],
+        &["t.pl", "-g", "true"],
+        &["-g", "consult(pipe)"],
+        &["-g", "true", "--rules", "pipe"],
+        &["check", "pipe"],
+        &["test", "pipe"],
+        &["sudoku", "pipe"],
+        &["crossnum", "pipe"],
+    ] {
+        let run = sandpit.run(&[command, &["--timeout", "100ms"]].concat());
+        run.gives(3, "").mentioning("the time limit was reached");
+    }
+}
+
+#[test]
 fn a_test_or_a_query_that_waits_for_a_pipe_does_not_take_the_next_with_it() {
     let goals = [
         "open(pipe, read, _)",
