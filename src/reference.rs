@@ -110,8 +110,16 @@ fn each_library_predicate_is_defined_in_one_place() {
                 LIBRARY.find_builtin(&name, arity).is_none(),
                 "{name}/{arity} is a builtin"
             );
-            let home = *homes.entry((name.clone(), arity)).or_insert(file);
-            assert_eq!(home, file, "{name}/{arity} is in two files");
+            let (home, count) = homes.entry((name.clone(), arity)).or_insert((file, 0));
+            assert_eq!(*home, file, "{name}/{arity} is in two files");
+            *count += 1;
         }
+    }
+    for ((name, arity), (_, count)) in homes {
+        assert_eq!(
+            LIBRARY.clauses_of(&name, arity).len(),
+            count,
+            "each clause of {name}/{arity} must start a line, with the name in front"
+        );
     }
 }

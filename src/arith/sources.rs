@@ -27,6 +27,10 @@ pub fn calendar_time() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
+pub fn seed() -> u64 {
+    GENERATOR.get()
+}
+
 pub fn set_seed(seed: u64) {
     GENERATOR.set(seed);
 }

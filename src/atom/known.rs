@@ -29,7 +29,10 @@ pub(super) const NAMES: &[&str] = &[
 
     // Reading and writing.
     "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",
-    "$stream", "$stream_position",
+    "$stream", "$stream_position", "portray",
+
+    // The balls of a program's own limits.
+    "time_limit_exceeded", "inference_limit_exceeded",
 ];
 
 pub(super) const fn number(text: &str) -> u32 {

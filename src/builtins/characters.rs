@@ -43,6 +43,10 @@ const CLASSES: &[(&str, Class)] = &[
     ("punct", Plain(|c| is_visible(c) && !c.is_alphanumeric())),
     ("csym", Plain(|c| c.is_alphanumeric() || c == '_')),
     ("csymf", Plain(|c| c.is_alphabetic() || c == '_')),
+    ("prolog_var_start", Plain(|c| c.is_uppercase() || c == '_')),
+    ("prolog_atom_start", Plain(|c| c.is_alphabetic() && !c.is_uppercase())),
+    ("prolog_identifier_continue", Plain(|c| c.is_alphanumeric() || c == '_')),
+    ("prolog_symbol", Plain(|c| "+-*/\\^<>=~:.?@#&$".contains(c))),
     ("graph", Plain(is_visible)),
     ("print", Plain(|c| !c.is_control())),
     ("cntrl", Plain(char::is_control)),
@@ -96,6 +100,11 @@ fn expect_class(m: &Machine, term: Cell) -> Result<(Class, Cell)> {
 
 /// A character in any form: `a`, `0'a` or `"a"`.
 fn expect_any_character(m: &Machine, term: Cell) -> Result<char> {
+    if let Some(mut characters) = m.heap.string(term).map(str::chars)
+        && let (Some(only), None) = (characters.next(), characters.next())
+    {
+        return Ok(only);
+    }
     let term = match m.heap.split_list(term) {
         Some((only, tail)) if m.heap.deref(tail) == Cell::NIL => m.heap.deref(only),
         _ => term,
@@ -158,7 +167,8 @@ fn next_code_of_type(m: &mut Machine, [kind, from, code]: [Cell; 3]) -> Result<b
 /// `character_types(-Types)`: every type, with a variable for its argument.
 fn character_types(m: &mut Machine, [types]: [Cell; 1]) -> Result<bool> {
     let mut terms = Vec::new();
-    for (name, class) in CLASSES {
+    // Those of Prolog's own syntax are given only when they are asked for.
+    for (name, class) in CLASSES.iter().filter(|row| !row.0.starts_with("prolog_")) {
         terms.push(
             m.heap
                 .new_skeleton(Functor::new(m.atoms.intern(name), class.arity())),

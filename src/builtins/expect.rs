@@ -2,7 +2,7 @@
 
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
-use crate::machine::Machine;
+use crate::machine::{Machine, Next};
 use crate::term::{Cell, ListEnd, Number};
 
 impl Machine {
@@ -112,6 +112,15 @@ impl Machine {
     pub fn expect_pair(&self, term: Cell) -> Result<[Cell; 2]> {
         let pair = self.heap.unpack(term, Atom::MINUS);
         pair.ok_or_else(|| self.wrong_type("pair", term))
+    }
+
+    /// For a [`Transfer`](crate::machine::Transfer) builtin that needs backtracking or a goal for
+    /// this call: goes on with a predicate of the library.
+    #[cold]
+    pub fn hand_over(&mut self, name: &str, arguments: &[Cell]) -> Next {
+        self.arguments[..arguments.len()].copy_from_slice(arguments);
+        let functor = Functor::new(self.atoms.intern(name), arguments.len());
+        self.library_call(functor)
     }
 
     /// Makes a list, within the memory limit.

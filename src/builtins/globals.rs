@@ -12,7 +12,11 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("nb_setval", Access::Pure, &Transfer(nb_setval)),
     Builtin::public("b_getval", Access::Pure, &Det(getval)),
     Builtin::public("nb_getval", Access::Pure, &Det(getval)),
-    Builtin::public("nb_current", Access::Pure, &Det(nb_current)),
+    Builtin::public("nb_current", Access::Pure, &Transfer(nb_current)),
+    Builtin::internal("global_value", Access::Pure, &Det(global_value)),
+    Builtin::internal("global_names", Access::Pure, &Det(global_names)),
+    Builtin::internal("link_argument", Access::Pure, &Transfer(link_argument)),
+    Builtin::internal("link_global", Access::Pure, &Transfer(link_global)),
 ];
 
 /// `setarg(+Index, +Term, ?Value)`: backtracking undoes it.
@@ -28,6 +32,20 @@ fn nb_setarg(m: &mut Machine, [index, term, value]: [Cell; 3]) -> Result<Next> {
         .map(|position| m.assign_for_good(position, value))
         .is_some()
         .into())
+}
+
+/// `link_argument(+Index, +Term, ?Value)`: `nb_setarg/3` without the copy.
+fn link_argument(m: &mut Machine, [index, term, value]: [Cell; 3]) -> Result<Next> {
+    Ok(argument_position(m, index, term)?
+        .map(|position| m.link_for_good(position, value))
+        .is_some()
+        .into())
+}
+
+/// `link_global(+Name, +Values)`: `Values` is `[Value]`, or `[]` for none.
+fn link_global(m: &mut Machine, [name, values]: [Cell; 2]) -> Result<Next> {
+    m.link_global_for_good(global_name(name)?, values);
+    Ok(Next::Return)
 }
 
 fn argument_position(m: &Machine, index: Cell, term: Cell) -> Result<Option<usize>> {
@@ -64,8 +82,20 @@ fn getval(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     m.unify(value, current)
 }
 
-/// `nb_current(+Name, ?Value)`: fails where `nb_getval/2` would throw.
-fn nb_current(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
+/// `nb_current(?Name, ?Value)`.
+fn nb_current(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<Next> {
+    if name.is_variable() {
+        return Ok(m.hand_over("any_global", &[name, value]));
+    }
+    global_value(m, [name, value]).map(Next::from)
+}
+
+fn global_names(m: &mut Machine, [names]: [Cell; 1]) -> Result<bool> {
+    m.unify_list(names, m.global_names().map(Cell::from).collect())
+}
+
+/// `global_value(+Name, ?Value)`: fails where `nb_getval/2` would throw.
+fn global_value(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     Ok(m.global(global_name(name)?)
         .is_some_and(|current| m.heap.unify(value, current)))
 }

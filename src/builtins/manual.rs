@@ -18,6 +18,11 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/modules.md"),
     include_str!("../../docs/reference/system.md"),
     include_str!("../../docs/reference/debugging.md"),
+    include_str!("../../docs/reference/memory.md"),
+    include_str!("../../docs/reference/files.md"),
+    include_str!("../../docs/reference/csv.md"),
+    include_str!("../../docs/reference/dates.md"),
+    include_str!("../../docs/reference/older.md"),
 ];
 
 pub fn reference_lines() -> impl Iterator<Item = &'static str> {

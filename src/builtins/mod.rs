@@ -6,12 +6,14 @@
 mod arithmetic;
 mod atoms;
 mod attributes;
+mod budgets;
 mod capture;
 mod characters;
 mod compare;
 mod control;
 mod database;
 mod expect;
+mod files;
 mod flags;
 mod format;
 mod globals;
@@ -24,10 +26,12 @@ mod modules;
 mod operators;
 mod options;
 mod predicates;
+mod process;
 mod read;
 mod slices;
 mod solutions;
 mod sort;
+mod stream_settings;
 mod streams;
 mod strings;
 #[cfg(test)]
@@ -79,4 +83,8 @@ pub const FAMILIES: &[&[Builtin]] = &[
     types::TABLE,
     help::TABLE,
     tracer::TABLE,
+    budgets::TABLE,
+    files::TABLE,
+    process::TABLE,
+    stream_settings::TABLE,
 ];

@@ -8,7 +8,7 @@ use super::options::{self, Setting};
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Stop, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
-use crate::stream::{EndOfStream, EofAction, Mode, Settings, StreamId};
+use crate::stream::{Buffering, Encoding, EndOfStream, EofAction, Mode, Settings, StreamId};
 use crate::syntax::{Bookmark, Position};
 use crate::term::Cell;
 
@@ -59,6 +59,26 @@ const EOF_ACTIONS: &[(&str, EofAction)] = &[
     ("reset", EofAction::Reset),
 ];
 const IS_BINARY: &[(&str, bool)] = &[("text", false), ("binary", true)];
+/// The first name of each is the one that `stream_property/2` gives.
+const ENCODINGS: &[(&str, Encoding)] = &[
+    ("utf8", Encoding::Utf8),
+    ("text", Encoding::Utf8),
+    ("default", Encoding::Utf8),
+    ("iso_latin_1", Encoding::Latin1),
+    ("octet", Encoding::Latin1),
+    ("ascii", Encoding::Ascii),
+    ("utf16le", Encoding::Utf16Little),
+    ("unicode_le", Encoding::Utf16Little),
+    ("utf16be", Encoding::Utf16Big),
+    ("unicode_be", Encoding::Utf16Big),
+];
+const BUFFERINGS: &[(&str, Buffering)] = &[
+    ("full", Buffering::Full),
+    ("block", Buffering::Full),
+    ("line", Buffering::Line),
+    ("false", Buffering::None),
+    ("none", Buffering::None),
+];
 const ENDS: &[(&str, EndOfStream)] = &[
     ("not", EndOfStream::Not),
     ("at", EndOfStream::At),
@@ -68,7 +88,7 @@ const ENDS: &[(&str, EndOfStream)] = &[
 #[rustfmt::skip]
 const PROPERTIES: &[(&str, usize)] = &[
     ("input", 0), ("output", 0), ("file_name", 1), ("mode", 1), ("alias", 1), ("position", 1),
-    ("end_of_stream", 1), ("eof_action", 1), ("reposition", 1), ("type", 1),
+    ("end_of_stream", 1), ("eof_action", 1), ("reposition", 1), ("type", 1), ("encoding", 1),
 ];
 
 /// What a builtin reads or writes.
@@ -186,12 +206,13 @@ impl Machine {
     }
 
     /// A file's name: an atom, or the list that a double-quoted name is read as.
-    fn expect_path(&mut self, term: Cell) -> Result<String> {
+    pub(super) fn expect_path(&mut self, term: Cell) -> Result<String> {
         if term.is_variable() {
             return Err(Throw::instantiation_error());
         }
         let is_text = self.heap.atom(term).is_some() && term != Cell::NIL
-            || self.heap.split_list(term).is_some();
+            || self.heap.split_list(term).is_some()
+            || self.heap.is_string(term);
         let path = is_text.then(|| self.expect_text(term).ok()).flatten();
         path.ok_or_else(|| Throw::domain_error("source_sink", term))
     }
@@ -239,10 +260,8 @@ fn open_settings(m: &Machine, mode: Mode, options: &[Setting]) -> Result<Setting
     };
     for option in options {
         match m.text(option.name) {
-            "type" => settings.is_binary = option.choice(m, IS_BINARY)?,
             "reposition" => settings.reposition = option.boolean(m)?,
-            "eof_action" => settings.eof_action = option.choice(m, EOF_ACTIONS)?,
-            "encoding" => option.choice(m, &[("utf8", ())])?,
+            "bom" => settings.has_mark = Some(option.boolean(m)?),
             "alias" => {
                 let alias = m.text(option.atom()?);
                 if m.streams.with_alias(alias).is_some() {
@@ -250,12 +269,24 @@ fn open_settings(m: &Machine, mode: Mode, options: &[Setting]) -> Result<Setting
                 }
                 settings.aliases.push(alias.into());
             }
-            _ => return Err(option.invalid()),
+            _ => apply_setting(m, option, &mut settings)?,
         }
     }
     settings.aliases.sort();
     settings.aliases.dedup();
     Ok(settings)
+}
+
+/// One of the options of `open/4` that can also be changed later.
+pub(super) fn apply_setting(m: &Machine, option: &Setting, settings: &mut Settings) -> Result<()> {
+    match m.text(option.name) {
+        "type" => settings.is_binary = option.choice(m, IS_BINARY)?,
+        "eof_action" => settings.eof_action = option.choice(m, EOF_ACTIONS)?,
+        "encoding" => settings.encoding = option.choice(m, ENCODINGS)?,
+        "buffer" | "buffering" => settings.buffering = option.choice(m, BUFFERINGS)?,
+        _ => return Err(option.invalid()),
+    }
+    Ok(())
 }
 
 fn open_error(m: &mut Machine, file: Cell, error: &io::Error) -> Throw {
@@ -418,7 +449,7 @@ fn stream_properties(m: &mut Machine, [stream, property, pairs]: [Cell; 3]) -> R
     let mut answers = Vec::new();
     for id in ids {
         let term = m.stream_term(id);
-        for found in properties_of(m, id)? {
+        for found in properties_of(m, id, !property.is_variable())? {
             if m.heap.tentatively(|heap| heap.unify(property, found)) {
                 answers.push(m.heap.new_compound(Atom::MINUS, &[term, found]));
             }
@@ -427,7 +458,8 @@ fn stream_properties(m: &mut Machine, [stream, property, pairs]: [Cell; 3]) -> R
     m.unify_list(pairs, answers)
 }
 
-fn properties_of(m: &mut Machine, id: StreamId) -> Result<Vec<Cell>> {
+/// Those beyond ISO's are given only to a program that `names_one`.
+fn properties_of(m: &mut Machine, id: StreamId, names_one: bool) -> Result<Vec<Cell>> {
     let settings = m.streams.settings(id).cloned().unwrap_or_default();
     let aliases: Vec<String> = m.streams.aliases(id).map(String::from).collect();
     let is_input = settings.mode == Mode::Read;
@@ -454,6 +486,7 @@ fn properties_of(m: &mut Machine, id: StreamId) -> Result<Vec<Cell>> {
         options::word(options::BOOLEANS, settings.reposition),
     ));
     words.push(("type", options::word(IS_BINARY, settings.is_binary)));
+    words.extend(names_one.then(|| ("encoding", options::word(ENCODINGS, settings.encoding))));
 
     let mut properties = vec![m.atom(if is_input { "input" } else { "output" })];
     for (name, value) in words {

@@ -1,26 +1,28 @@
-//! The world around a program: halting, clocks, the environment, and sources of new values.
+//! The world around a program: halting, clocks, and sources of new values.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use crate::arith::sources::{calendar_time, processor_time, set_seed};
+use crate::arith::sources::{calendar_time, processor_time, seed, set_seed};
 use crate::error::{Result, Stop, Throw};
 use crate::machine::Access::{Outside, Pure};
-use crate::machine::{Builtin, Det, Machine};
+use crate::machine::{Builtin, Det, Machine, Next, Transfer};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))).is("iso"),
     Builtin::public("halt", Outside, &Det(halt)).is("iso"),
-    Builtin::public("getenv", Outside, &Det(getenv)),
     Builtin::public("sleep", Outside, &Det(sleep)),
     Builtin::public("get_time", Pure, &Det(get_time)),
     Builtin::public("garbage_collect", Pure, &Det(garbage_collect)),
-    Builtin::public("statistics", Pure, &Det(statistics)),
+    Builtin::public("statistics", Pure, &Transfer(statistics)),
     // The generator belongs to the thread, which other engines may share.
     Builtin::public("set_random", Outside, &Det(set_random)),
     Builtin::internal("next_serial_number", Pure, &Det(next_serial_number)),
+    Builtin::internal("reset_serial_numbers", Pure, &Det(reset_serial_numbers)),
+    Builtin::internal("random_state", Outside, &Det(random_state)),
+    Builtin::internal("is_swi_dialect", Pure, &Det(|m, []| Ok(m.is_swi()))),
 ];
 
 /// `halt(+Status)`. ISO 8.17.4.
@@ -29,14 +31,6 @@ fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<bool> {
         .expect_integer(status)?
         .clamp(i32::MIN.into(), i32::MAX.into());
     Err(Stop::Halt(status as i32).into())
-}
-
-/// `getenv(+Name, ?Value)`.
-fn getenv(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
-    match std::env::var_os(m.expect_text(name)?) {
-        Some(text) => m.unify_atom(value, &text.to_string_lossy()),
-        None => Ok(false),
-    }
 }
 
 /// `sleep(+Seconds)`: wakes often, to notice an interrupt or the time limit.
@@ -83,8 +77,15 @@ impl Default for Clocks {
     }
 }
 
-/// `statistics(+Key, -Value)`.
-fn statistics(m: &mut Machine, [key, value]: [Cell; 2]) -> Result<bool> {
+/// `statistics(?Key, -Value)`.
+fn statistics(m: &mut Machine, [key, value]: [Cell; 2]) -> Result<Next> {
+    if key.is_variable() {
+        return Ok(m.hand_over("any_statistic", &[key, value]));
+    }
+    one_statistic(m, key, value).map(Next::from)
+}
+
+fn one_statistic(m: &mut Machine, key: Cell, value: Cell) -> Result<bool> {
     let lap = |last: &mut Duration, now: Duration| {
         let [before, now] =
             [std::mem::replace(last, now), now].map(|time| time.as_millis() as usize);
@@ -97,6 +98,13 @@ fn statistics(m: &mut Machine, [key, value]: [Cell; 2]) -> Result<bool> {
         }
         "inferences" => return m.unify_count(value, m.meter.inferences() as usize),
         "atoms" => return m.unify_count(value, m.atoms.count()),
+        "stack" | "heapused" => return m.unify_count(value, m.memory_used()),
+        "stack_limit" => return m.unify_count(value, m.memory_used() + m.memory_left()),
+        "global" | "globalused" => return m.unify_count(value, space(m.heap.top())[0]),
+        "local" | "localused" => return m.unify_count(value, space(m.stack.top())[0]),
+        "trail" | "trailused" => return m.unify_count(value, space(m.heap.trail.len())[0]),
+        // The processor's clock does not tell the system's share apart.
+        "system_time" => [0, 0],
         "runtime" | "cpu_time" | "user_time" => {
             lap(&mut m.state::<Clocks>().processor, processor_time())
         }
@@ -104,7 +112,7 @@ fn statistics(m: &mut Machine, [key, value]: [Cell; 2]) -> Result<bool> {
             let clocks = m.state::<Clocks>();
             lap(&mut clocks.wall, clocks.start.elapsed())
         }
-        "memory" => [m.memory_used(), m.memory_left()],
+        "memory" | "core" => [m.memory_used(), m.memory_left()],
         "global_stack" => space(m.heap.top()),
         "local_stack" => space(m.stack.top()),
         "trail_stack" => space(m.heap.trail.len()),
@@ -123,6 +131,11 @@ fn set_random(m: &mut Machine, [option]: [Cell; 1]) -> Result<bool> {
         _ => m.expect_integer(seed)? as u64,
     });
     Ok(true)
+}
+
+/// `random_state(-Seed)`: a seed with which `set_random/1` goes on from here.
+fn random_state(m: &mut Machine, [state]: [Cell; 1]) -> Result<bool> {
+    m.unify_number(state, &Number::Integer(seed() as i64))
 }
 
 /// The last number that `gensym/2` gave each base.
@@ -145,4 +158,20 @@ fn next_serial_number(m: &mut Machine, [base, number]: [Cell; 2]) -> Result<bool
     *last += 1;
     let next = *last;
     m.unify_count(number, next)
+}
+
+/// `reset_serial_numbers(+Bases)`: a list of one base, or `all`. The library's own bases start with
+/// a dollar sign, and are not among `all`.
+fn reset_serial_numbers(m: &mut Machine, [bases]: [Cell; 1]) -> Result<bool> {
+    let only = m.heap.split_list(bases);
+    let only = only.map(|(base, _)| m.expect_text(base)).transpose()?;
+    for (base, last) in &mut m.state::<SerialNumbers>().last {
+        if only
+            .as_ref()
+            .map_or(!base.starts_with('$'), |it| it == base)
+        {
+            *last = 0;
+        }
+    }
+    Ok(true)
 }

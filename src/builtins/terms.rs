@@ -19,6 +19,8 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("term_variables", Pure, &Det(term_variables)).is("iso"),
     Builtin::public("numbervars", Pure, &Det(numbervars)),
     Builtin::public("term_hash", Pure, &Det(term_hash)),
+    Builtin::internal("same_cell", Pure, &Det(same_cell)),
+    Builtin::internal("stored_size", Pure, &Det(stored_size)),
     Builtin::internal("skip_list", Pure, &Det(skip_list)),
     Builtin::internal("fresh_list", Pure, &Det(fresh_list)),
 ];
@@ -146,6 +148,17 @@ fn term_hash(m: &mut Machine, [term, hash]: [Cell; 2]) -> Result<bool> {
     }
     let text = m.term_text(term, WriteOptions::canonical())?;
     m.unify_count(hash, FixedState::default().hash_one(text) as u32 as usize)
+}
+
+/// `same_cell(@Left, @Right)`: the same variable, the same compound term in memory, or equal constants.
+fn same_cell(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
+    Ok(left == right || is_atomic(left) && m.heap.identical(left, right))
+}
+
+/// `stored_size(@Term, -Cells)`, without the cell that points to it.
+fn stored_size(m: &mut Machine, [term, size]: [Cell; 2]) -> Result<bool> {
+    let cells = m.heap.store(term).cells().len();
+    m.unify_count(size, cells.saturating_sub(1))
 }
 
 /// `skip_list(@List, -Length, -Tail)`: `Tail` is `[]`, the variable that ends a partial list, or

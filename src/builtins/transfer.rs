@@ -160,19 +160,22 @@ fn tab<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
 
 /// `read_line_to_codes(+Stream, ?Codes)`: -1 at the end.
 fn read_line_to_codes(m: &mut Machine, [stream, line]: [Cell; 2]) -> Result<bool> {
-    read_line(m, stream, line, END_CODE)
+    match read_line(m, stream)? {
+        Some(text) => Unit::Code.unify(m, line, &text),
+        None => m.unify(line, END_CODE),
+    }
 }
 
-/// `read_line_to_string(+Stream, ?Codes)`: `end_of_file` at the end.
+/// `read_line_to_string(+Stream, ?String)`: `end_of_file` at the end.
 fn read_line_to_string(m: &mut Machine, [stream, line]: [Cell; 2]) -> Result<bool> {
-    read_line(m, stream, line, Atom::END_OF_FILE.into())
+    match read_line(m, stream)? {
+        Some(text) => m.unify_string(line, &text),
+        None => m.unify(line, Atom::END_OF_FILE.into()),
+    }
 }
 
-fn read_line(m: &mut Machine, stream: Cell, line: Cell, at_end: Cell) -> Result<bool> {
+fn read_line(m: &mut Machine, stream: Cell) -> Result<Option<String>> {
     let id = m.expect_input(Some(stream), Content::Text)?;
     let max_bytes = m.max_input_bytes();
-    match m.streams.reading(id).line(max_bytes)? {
-        Some(text) => Unit::Code.unify(m, line, &text),
-        None => m.unify(line, at_end),
-    }
+    m.streams.reading(id).line(max_bytes)
 }

@@ -129,6 +129,9 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
             .expect_integer(term)
             .and_then(|value| test(value < 0, "negative_integer")),
         "number" => test(is_number(m, term), "number"),
+        "rational" => test(m.heap.is_integer(term), "rational"),
+        "stream" => m.expect_stream(term).map(drop),
+        "cyclic" if m.heap.is_acyclic(term) => Err(Throw::domain_error("cyclic_term", term)),
         "float" => test(term.tag() == Tag::Float, "float"),
         "atomic" | "constant" => test(is_atomic(term), "atomic"),
         "compound" => test(term.is_compound(), "compound"),
@@ -148,7 +151,7 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
         "nonvar" if term.is_variable() => Err(Throw::instantiation_error()),
         "ground" if !m.heap.is_ground(term) => Err(Throw::instantiation_error()),
         "acyclic" if !m.heap.is_acyclic(term) => Err(Throw::representation_error("acyclic_term")),
-        "any" | "var" | "nonvar" | "ground" | "acyclic" => Ok(()),
+        "any" | "var" | "nonvar" | "ground" | "acyclic" | "cyclic" => Ok(()),
         _ => return None,
     })
 }

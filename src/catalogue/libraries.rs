@@ -2,11 +2,13 @@
 
 #[rustfmt::skip]
 const BUNDLED: &[&str] = &[
-    "aggregate", "apply", "apply_macros", "assoc", "backcomp", "between", "charsio", "ctypes",
-    "dcg/basics", "dcg/high_order", "dcgs", "debug", "edinburgh", "error", "format", "gensym", "heaps",
-    "iso_ext", "listing", "lists", "main", "occurs", "option", "ordsets", "pairs", "pio", "plunit",
-    "pure_input", "random", "readutil", "solution_sequences", "sort", "statistics", "strings",
-    "system", "terms", "yall",
+    "aggregate", "ansi_term", "apply", "apply_macros", "assoc", "backcomp", "between", "charsio",
+    "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug",
+    "edinburgh", "error", "filesex", "format", "gensym", "hashtable", "heaps", "iso_ext", "listing",
+    "lists", "main", "nb_set", "occurs", "option", "ordsets", "pairs", "pio", "plunit", "pprint",
+    "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",
+    "solution_sequences", "sort", "statistics", "strings", "system", "terms", "thread", "time",
+    "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
 ];
 
 pub fn is_bundled_library(path: &str) -> bool {

@@ -37,7 +37,12 @@ use term::{Export, Notation};
 pub(crate) static LIBRARY: Library = Library::new(
     &[
         builtins::FAMILIES,
-        &[load::TABLE, load::UNIT_TESTS, host::TABLE],
+        &[
+            crate::explain::TABLE,
+            load::TABLE,
+            load::UNIT_TESTS,
+            host::TABLE,
+        ],
     ],
     &[builtins::SOURCES, load::SOURCES, host::SOURCES],
 );

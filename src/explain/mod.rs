@@ -9,8 +9,10 @@ mod culprit;
 mod errors;
 mod refinement;
 mod runaway;
+mod summary;
 mod switch;
 mod unbound;
 
 pub use cause::Cause;
 pub use errors::{explain_ball, explain_stop, explain_syntax, explain_violation};
+pub use summary::TABLE;

@@ -70,6 +70,18 @@ impl Machine {
         self.assign_for_good(place.position(), value);
     }
 
+    /// `nb_linkval/2` with `[Value]`, and `nb_delete/1` with `[]`. Only for a
+    /// [`Transfer`](super::Transfer) builtin.
+    pub fn link_global_for_good(&mut self, name: Atom, values: Cell) {
+        let place = self.global_place(name);
+        self.link_for_good(place.position(), values);
+    }
+
+    /// The variables that have a value.
+    pub fn global_names(&self) -> impl Iterator<Item = Atom> {
+        (self.globals.names()).filter(|&name| self.global(name).is_some())
+    }
+
     fn global_place(&mut self, name: Atom) -> Cell {
         self.globals.places.get(&name).copied().unwrap_or_else(|| {
             let place = self.heap.new_place(Cell::NIL);
@@ -85,6 +97,13 @@ impl Machine {
         let mut value = self.heap.deref(value);
         if !value.is_immediate() {
             value = self.heap.copy(value);
+        }
+        self.link_for_good(position, value);
+    }
+
+    /// Like [`Self::assign_for_good`], with `value` itself, which has been dereferenced.
+    pub fn link_for_good(&mut self, position: usize, value: Cell) {
+        if !value.is_immediate() {
             self.protect_heap_from(position);
         }
         self.heap.cells[position] = value;

@@ -1,7 +1,7 @@
 //! The predicates that every engine has: builtins in Rust, and the library in Prolog.
 //!
-//! A predicate of the library costs nothing until it is called. Then the process indexes the clauses
-//! of its file, once, and the engine reads just that predicate's.
+//! A predicate of the library costs nothing until it is called. Then the engine reads just
+//! that predicate's clauses, which the [`Index`] finds.
 //!
 //! A line `%! name(Modes...)` makes a predicate public.
 
@@ -9,27 +9,23 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use super::library_index::{Index, read_clause};
 use super::{Builtin, Machine};
-use crate::atom::{Atom, Atoms, Functor};
-use crate::catalogue::{ModeLine, Properties, Property};
+use crate::atom::Functor;
+use crate::catalogue::{Properties, Property};
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::error::Result;
 use crate::program::End;
-use crate::syntax::{Bookmark, Dialect, ReadTerm, Reader, grammar};
-use crate::term::Heap;
+use crate::syntax::Reader;
 
 type Name = (&'static str, usize);
-/// The name and arity of each clause of a file, and where it starts.
-type Outline = Vec<(String, usize, Bookmark)>;
 
 pub struct Library {
     /// Builtins and sources come from several layers, so both are lists of lists.
     families: &'static [&'static [&'static [Builtin]]],
     sources: &'static [&'static [&'static str]],
     builtins: OnceLock<(Vec<&'static Builtin>, HashMap<Name, BuiltinId>)>,
-    /// The number of the file that defines each public predicate, and its properties.
-    exports: OnceLock<HashMap<Name, (usize, Properties)>>,
-    files: OnceLock<Vec<(&'static str, OnceLock<Outline>)>>,
+    index: OnceLock<Index>,
 }
 
 impl Library {
@@ -41,8 +37,7 @@ impl Library {
             families,
             sources,
             builtins: OnceLock::new(),
-            exports: OnceLock::new(),
-            files: OnceLock::new(),
+            index: OnceLock::new(),
         }
     }
 
@@ -77,16 +72,8 @@ impl Library {
         self.sources.iter().copied().flatten().copied()
     }
 
-    fn exports(&self) -> &HashMap<Name, (usize, Properties)> {
-        self.exports.get_or_init(|| {
-            let exports_of = |(file, source): (usize, &'static str)| {
-                let lines = source
-                    .lines()
-                    .filter_map(|line| ModeLine::parse(line.strip_prefix("%! ")?));
-                lines.map(move |line| ((line.name, line.arity), (file, line.into())))
-            };
-            self.sources().enumerate().flat_map(exports_of).collect()
-        })
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(self.sources()))
     }
 
     /// Those of a builtin or of a public library predicate. Any other name has none.
@@ -94,9 +81,9 @@ impl Library {
         match self.find_builtin(name, arity) {
             Some(id) => self.builtins()[id.0 as usize].properties,
             None => self
-                .exports()
-                .get(&(name, arity))
-                .map(|export| export.1)
+                .index()
+                .mode_line(name, arity)
+                .map(Properties::from)
                 .unwrap_or_default(),
         }
     }
@@ -110,7 +97,7 @@ impl Library {
     pub fn provides(&self, name: &str, arity: usize) -> bool {
         match self.find_builtin(name, arity) {
             Some(id) => !self.builtins()[id.0 as usize].internal,
-            None => self.exports().contains_key(&(name, arity)),
+            None => self.index().mode_line(name, arity).is_some(),
         }
     }
 
@@ -119,60 +106,17 @@ impl Library {
         let builtins = self.builtins().iter().filter(|builtin| !builtin.internal);
         builtins
             .map(|builtin| (builtin.name, builtin.arity()))
-            .chain(self.exports().keys().copied())
+            .chain(
+                self.index()
+                    .mode_lines()
+                    .map(|line| (line.name, line.arity)),
+            )
     }
 
     /// A reader at each clause of the predicate, if the library defines it.
-    fn clauses_of(&self, name: &str, arity: usize) -> Vec<Reader<'static>> {
-        let unread = |source| (source, OnceLock::new());
-        let files = self
-            .files
-            .get_or_init(|| self.sources().map(unread).collect());
-        let found_in = |(source, outline): &(&'static str, OnceLock<Outline>)| {
-            let all = outline.get_or_init(|| outline_of(source)).iter();
-            let own = all.filter(|clause| clause.0 == name && clause.1 == arity);
-            let readers = Vec::from_iter(own.map(|clause| Reader::resume(source, clause.2)));
-            (!readers.is_empty()).then_some(readers)
-        };
-        let exporter = self
-            .exports()
-            .get(&(name, arity))
-            .map(|&(file, _)| &files[file]);
-        // A private predicate is most likely beside its caller, whose file has been outlined.
-        let outlined = files.iter().filter(|file| file.1.get().is_some());
-        let head = format!("\n{name}{}", if arity == 0 { ' ' } else { '(' });
-        let others = files.iter().filter(|file| file.0.contains(&head));
-        let mut candidates = exporter.into_iter().chain(outlined).chain(others);
-        candidates.find_map(found_in).unwrap_or_default()
+    pub fn clauses_of(&self, name: &str, arity: usize) -> Vec<Reader<'static>> {
+        self.index().clauses_of(name, arity)
     }
-}
-
-fn outline_of(source: &str) -> Outline {
-    let (mut heap, mut atoms) = <(Heap, Atoms)>::default();
-    let mut reader = Reader::new(source);
-    let entry = || {
-        let start = reader.bookmark();
-        let clause = read_clause(&mut reader, &mut heap, &mut atoms)?.term;
-        let head = heap
-            .unpack(clause, Atom::NECK)
-            .map_or(clause, |[head, _]| head);
-        let functor = heap.functor(head)?;
-        heap.cells.truncate(0);
-        Some((atoms.text(functor.name).into(), functor.arity(), start))
-    };
-    std::iter::from_fn(entry).collect()
-}
-
-fn read_clause(reader: &mut Reader, heap: &mut Heap, atoms: &mut Atoms) -> Option<ReadTerm> {
-    const TESTED: &str = "a test reads the whole library";
-    let mut read = reader
-        .read(heap, atoms, &Dialect::default())
-        .expect(TESTED)?;
-    if heap.unpack::<2>(read.term, grammar::RULE.name).is_some() {
-        read.term = grammar::translate_rule(heap, read.term, &mut read.positions, usize::MAX)
-            .expect(TESTED);
-    }
-    Some(read)
 }
 
 /// The library as one engine has it.
@@ -220,11 +164,10 @@ impl Machine {
             .library()
             .clauses_of(self.text(functor.name), functor.arity())
         {
-            if let Some(read) = read_clause(&mut reader, &mut self.heap, &mut self.atoms) {
-                let parts = self.split_clause(read.term)?;
-                self.open_for_clauses(slot);
-                self.insert_clause(slot, &parts, &read.positions, SourceId::LIBRARY, End::Back);
-            }
+            let read = read_clause(&mut reader, &mut self.heap, &mut self.atoms);
+            let parts = self.split_clause(read.term)?;
+            self.open_for_clauses(slot);
+            self.insert_clause(slot, &parts, &read.positions, SourceId::LIBRARY, End::Back);
             self.heap.cells.truncate(top);
         }
         Ok(())

@@ -5,11 +5,12 @@
 //! interrupt flag. Work that makes no inference uses up *ticks* or adds to the heap's *effort*
 //! instead, and leads to the same look.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use super::{Machine, PauseHook};
+use crate::atom::Atom;
 use crate::error::{Result, Stop, Throw};
 use crate::stream::Alarm;
 use crate::term::Cell;
@@ -18,6 +19,9 @@ const SLICE: u64 = 4096;
 const TICKS: i64 = 1024;
 /// In cells visited.
 const LONG_EFFORT: usize = 1 << 16;
+
+const TOO_LONG: Atom = Atom::known("time_limit_exceeded");
+const TOO_MANY_INFERENCES: Atom = Atom::known("inference_limit_exceeded");
 
 #[derive(Default)]
 pub struct Meter {
@@ -34,6 +38,16 @@ pub struct Meter {
     deadline: Option<Instant>,
     pub alarm: Arc<Alarm>,
     pub on_pause: Option<PauseHook>,
+    /// When each [`Budget`] runs out.
+    budget_ends: [std::cell::Cell<Option<u64>>; 2],
+}
+
+/// A limit that the program sets for itself. Unlike the host's, it throws a ball that can be caught.
+#[derive(Clone, Copy)]
+pub enum Budget {
+    /// In microseconds.
+    Time,
+    Inferences,
 }
 
 impl Meter {
@@ -55,6 +69,39 @@ impl Meter {
     pub(super) fn restart(&mut self) {
         self.end_slice();
         self.at_start = self.granted;
+        self.budget_ends = Default::default();
+    }
+
+    /// The reading of the clock that the budget is measured on.
+    pub fn now(&self, budget: Budget) -> u64 {
+        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+        match budget {
+            Budget::Time => ORIGIN.elapsed().as_micros() as u64,
+            Budget::Inferences => self.inferences(),
+        }
+    }
+
+    pub fn budget_end(&self, budget: Budget) -> Option<u64> {
+        self.budget_ends[budget as usize].get()
+    }
+
+    pub fn set_budget_end(&mut self, budget: Budget, moment: Option<u64>) {
+        self.budget_ends[budget as usize].set(moment);
+        self.end_slice();
+    }
+
+    /// If nothing is left, it throws `ball` and lifts the budget.
+    fn budget_left(&self, budget: Budget, ball: Atom) -> Result<u64> {
+        match self
+            .budget_end(budget)
+            .map(|moment| moment.saturating_sub(self.now(budget)))
+        {
+            Some(0) => {
+                self.budget_ends[budget as usize].set(None);
+                Err(Throw::ball(ball.into()))
+            }
+            left => Ok(left.unwrap_or(u64::MAX)),
+        }
     }
 
     /// Has the next inference go through [`Machine::checkpoint`].
@@ -85,6 +132,10 @@ impl Machine {
         if left == 0 {
             return Err(Stop::InferenceLimit.into());
         }
+        let left = left.min(
+            self.meter
+                .budget_left(Budget::Inferences, TOO_MANY_INFERENCES)?,
+        );
         self.safepoint(arity)?;
         // Constant collection thins out as the stacks grow, so that a test still takes linear time.
         let live = (self.heap.top() + self.stack.top()) as u64;
@@ -130,7 +181,7 @@ impl Machine {
         }
         match self.meter.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(Stop::TimeLimit.into()),
-            _ => Ok(()),
+            _ => self.meter.budget_left(Budget::Time, TOO_LONG).map(drop),
         }
     }
 

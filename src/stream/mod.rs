@@ -5,20 +5,23 @@
 //! A stream's number is never used again, and nothing here holds an atom or a cell.
 
 mod alarm;
+mod encoding;
 mod input;
 mod output;
 mod pipe;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs::OpenOptions;
-use std::io;
+use std::io::{self, SeekFrom};
 use std::sync::Arc;
 
 pub use alarm::Alarm;
-pub use input::{EndOfStream, EofAction, Input, Reading, Source};
+pub use encoding::Encoding;
+pub use input::{EndOfStream, EofAction, Input, Prompt, Reading, Source};
 pub use output::{Flusher, Output, Sink};
 pub use pipe::Pipe;
 
@@ -49,6 +52,15 @@ pub enum Mode {
     Append,
 }
 
+/// When output is sent on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Buffering {
+    #[default]
+    Full,
+    Line,
+    None,
+}
+
 /// What is settled when a stream is opened.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -58,12 +70,18 @@ pub struct Settings {
     pub reposition: bool,
     pub eof_action: EofAction,
     pub aliases: Vec<String>,
+    pub encoding: Encoding,
+    /// The option `bom/1`. Without it, a byte order mark is obeyed in input and not written in output.
+    pub has_mark: Option<bool>,
+    pub buffering: Buffering,
 }
 
 pub struct Streams {
     inputs: BTreeMap<StreamId, Input>,
     outputs: BTreeMap<StreamId, Output>,
     next_number: usize,
+    /// The memory of the inputs that read a text.
+    text_bytes: usize,
     /// What [`Self::bytes`] last said, unless an output has changed since.
     bytes: Cell<Option<usize>>,
     /// Always an open input stream.
@@ -97,6 +115,7 @@ impl Streams {
             inputs: BTreeMap::new(),
             outputs: BTreeMap::new(),
             next_number: STANDARD_ALIASES.len(),
+            text_bytes: 0,
             bytes: Cell::default(),
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
@@ -190,7 +209,7 @@ impl Streams {
         let count = || self.outputs.values().map(Output::bytes).sum();
         let bytes = self.bytes.get().unwrap_or_else(count);
         self.bytes.set(Some(bytes));
-        bytes
+        bytes + self.text_bytes
     }
 }
 
@@ -234,8 +253,43 @@ impl Streams {
     }
 
     pub fn with_alias(&self, alias: &str) -> Option<StreamId> {
+        let standard = STANDARD_ALIASES.iter().position(|&it| it == alias);
         let mut ids = self.inputs.keys().chain(self.outputs.keys()).copied();
-        ids.find(|&id| self.aliases(id).any(|it| it == alias))
+        (standard.map(StreamId)).or_else(|| ids.find(|&id| self.aliases(id).any(|it| it == alias)))
+    }
+
+    /// Says whether it could. The standard aliases cannot be moved.
+    pub fn move_alias(&mut self, alias: String, id: StreamId) -> bool {
+        match self.with_alias(&alias) {
+            Some(owner) if owner == id => return true,
+            Some(_) if STANDARD_ALIASES.contains(&&*alias) => return false,
+            Some(owner) => self.settings_mut(owner).aliases.retain(|it| *it != alias),
+            None => {}
+        }
+        self.settings_mut(id).aliases.push(alias);
+        true
+    }
+
+    pub fn change_settings(&mut self, id: StreamId, settings: Settings) {
+        *self.settings_mut(id) = settings;
+    }
+
+    fn settings_mut(&mut self, id: StreamId) -> &mut Settings {
+        match self.inputs.get_mut(&id) {
+            Some(input) => &mut input.settings,
+            None => {
+                &mut self
+                    .outputs
+                    .get_mut(&id)
+                    .expect("the stream is open")
+                    .settings
+            }
+        }
+    }
+
+    pub fn prompt(&mut self) -> &mut Prompt {
+        let input = self.inputs.get_mut(&StreamId::INPUT);
+        &mut input.expect("standard input is always open").prompt
     }
 
     /// If `settings` asks to reposition a file that cannot be, the error is of kind `NotSeekable`.
@@ -275,20 +329,42 @@ impl Streams {
             true => Sink::host(pipe()?),
             false => Sink::File(file()?),
         };
+        let is_empty = || std::fs::metadata(path).is_ok_and(|it| it.len() == 0);
+        let is_marked = settings.has_mark == Some(true) && is_empty();
+        let mut output = Output::new(sink, settings);
+        if is_marked {
+            output.write_mark()?;
+        }
         let id = self.new_id();
-        self.add_output(id, Output::new(sink, settings));
+        self.add_output(id, output);
         Ok(id)
+    }
+
+    pub fn open_text(&mut self, text: String) -> StreamId {
+        let settings = Settings {
+            has_mark: Some(false),
+            ..Settings::default()
+        };
+        let input = Input::new(Source::Text(io::Cursor::new(text.into_bytes())), settings);
+        self.text_bytes += input.text_bytes();
+        let id = self.new_id();
+        self.inputs.insert(id, input);
+        id
     }
 
     /// A text stream whose output [`Self::take_captured`] gives.
     pub fn open_capture(&mut self) -> StreamId {
+        self.open_sink(Sink::Capture)
+    }
+
+    pub fn open_sink(&mut self, sink: Sink) -> StreamId {
+        self.bytes.take();
         let id = self.new_id();
         let settings = Settings {
             mode: Mode::Write,
             ..Settings::default()
         };
-        self.outputs
-            .insert(id, Output::new(Sink::Capture, settings));
+        self.outputs.insert(id, Output::new(sink, settings));
         id
     }
 
@@ -314,7 +390,7 @@ impl Streams {
             self.current_output = StreamId::OUTPUT;
         }
         self.bytes.take();
-        self.inputs.remove(&id);
+        self.text_bytes -= self.inputs.remove(&id).map_or(0, |it| it.text_bytes());
         match self.outputs.remove(&id) {
             Some(mut output) => output.flush().map_err(|error| output.failure(id, &error)),
             None => Ok(()),
@@ -372,10 +448,28 @@ impl Streams {
             .map_or_else(|| self.outputs[&id].at, |input| input.at)
     }
 
+    /// How many characters have been read or written.
+    pub fn characters(&self, id: StreamId) -> usize {
+        let input = self.input(id).map(|input| input.extra_bytes);
+        let extra_bytes = input.unwrap_or_else(|| self.outputs[&id].extra_bytes);
+        self.position(id).offset.saturating_sub(extra_bytes)
+    }
+
+    /// Gives the offset that was reached. The line and the column stay as they were.
+    pub fn seek(&mut self, id: StreamId, target: SeekFrom) -> io::Result<usize> {
+        let position = self.position(id).position;
+        match self.inputs.get_mut(&id) {
+            Some(input) => input.seek(target, position),
+            None => self.output_mut(id).seek(target, position),
+        }?;
+        Ok(self.position(id).offset)
+    }
+
     pub fn set_position(&mut self, id: StreamId, at: Bookmark) -> Result<()> {
+        let target = SeekFrom::Start(at.offset as u64);
         let moved = match self.inputs.get_mut(&id) {
-            Some(input) => input.seek(at),
-            None => self.output_mut(id).seek(at),
+            Some(input) => input.seek(target, at.position),
+            None => self.output_mut(id).seek(target, at.position),
         };
         moved.map_err(|error| Throw::system_error(format!("cannot move in the file: {error}")))
     }

@@ -1,12 +1,14 @@
 //! Output streams: a buffer in front of a file, a standard stream or the host's writer.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::{Settings, StreamId};
+use super::encoding::BYTE_ORDER_MARK;
+use super::{Buffering, Encoding, Settings, StreamId};
 use crate::error::{Stop, Throw};
-use crate::syntax::Bookmark;
+use crate::syntax::{Bookmark, Position};
 
 const BUFFER_BYTES: usize = 16 * 1024;
 const TAB_WIDTH: u32 = 8;
@@ -104,6 +106,8 @@ fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Output {
     pub settings: Settings,
     pub(super) at: Bookmark,
+    /// How many more bytes than characters have been written.
+    pub(super) extra_bytes: usize,
     /// A [`Flusher`] may empty it at any moment.
     buffer: Arc<Mutex<Buffer>>,
     // The rest saves taking the lock just to look.
@@ -118,6 +122,7 @@ impl Output {
         Self {
             settings,
             at: Bookmark::default(),
+            extra_bytes: 0,
             is_refused: matches!(sink, Sink::Refused),
             is_captured: matches!(sink, Sink::Capture),
             is_flushed: true,
@@ -138,12 +143,16 @@ impl Output {
         self.is_captured
     }
 
+    pub fn is_standard_output(&self) -> bool {
+        matches!(lock(&self.buffer).sink, Sink::Stdout)
+    }
+
     pub(super) fn fork_sink(&self) -> Sink {
         lock(&self.buffer).sink.clone()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.capacity
+        size_of::<Self>() + size_of::<Buffer>() + self.capacity
     }
 
     pub(super) fn column(&self) -> usize {
@@ -162,7 +171,12 @@ impl Output {
     #[inline]
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
-        self.at.offset += bytes.len();
+        let is_plain = self.settings.encoding == Encoding::Utf8 && bytes.is_ascii();
+        let encoded = match is_plain || self.settings.is_binary {
+            true => Cow::Borrowed(bytes),
+            false => self.encoded(&String::from_utf8_lossy(bytes))?.into(),
+        };
+        self.at.offset += encoded.len();
         for piece in bytes.split_inclusive(|&byte| byte == b'\t') {
             self.at.position = self.at.position.after(piece);
             if piece.ends_with(b"\t") {
@@ -171,13 +185,35 @@ impl Output {
             }
         }
         let mut buffer = lock(&self.buffer);
-        buffer.bytes.extend_from_slice(bytes);
+        buffer.bytes.extend_from_slice(&encoded);
         (self.is_flushed, self.capacity) = (false, buffer.bytes.capacity());
         let is_due = buffer.bytes.len() >= BUFFER_BYTES
             || buffer.failure.is_some()
+            || self.settings.buffering == Buffering::None
+            || self.settings.buffering == Buffering::Line && bytes.contains(&b'\n')
             || matches!(buffer.sink, Sink::Stdout) && *IS_TERMINAL;
         drop(buffer);
         if is_due { self.flush() } else { Ok(()) }
+    }
+
+    /// The bytes for a text that is about to be written.
+    fn encoded(&mut self, text: &str) -> io::Result<Vec<u8>> {
+        let (mut bytes, encoding) = (Vec::with_capacity(text.len()), self.settings.encoding);
+        if let Some(missing) = text.chars().find(|&it| !encoding.encode(it, &mut bytes)) {
+            let why = format!("its encoding has no character U+{:04X}", missing as u32);
+            return Err(io::Error::other(why));
+        }
+        self.extra_bytes += bytes.len() - text.chars().count();
+        Ok(bytes)
+    }
+
+    /// Begins with a byte order mark, if the encoding has one.
+    pub(super) fn write_mark(&mut self) -> io::Result<()> {
+        if !matches!(self.settings.encoding, Encoding::Latin1 | Encoding::Ascii) {
+            self.write(BYTE_ORDER_MARK.encode_utf8(&mut [0; 4]).as_bytes())?;
+            (self.at.position, self.extra_bytes) = (Position::START, self.at.offset);
+        }
+        Ok(())
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
@@ -188,13 +224,13 @@ impl Output {
         lock(&self.buffer).flush()
     }
 
-    pub(super) fn seek(&mut self, at: Bookmark) -> io::Result<()> {
+    pub(super) fn seek(&mut self, target: SeekFrom, position: Position) -> io::Result<()> {
         self.flush()?;
         let Sink::File(file) = &mut lock(&self.buffer).sink else {
             return Err(io::ErrorKind::NotSeekable.into());
         };
-        file.seek(SeekFrom::Start(at.offset as u64))?;
-        self.at = at;
+        let offset = file.seek(target)? as usize;
+        self.at = Bookmark { offset, position };
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! A clause laid out as a program has it: a goal to a line, and branches lined up.
 
+use foldhash::{HashMap, HashSet};
+
 use super::characters::is_symbol;
 use super::operators::ARGUMENT_PRIORITY;
 use super::writer::{check_size, letters};
@@ -34,13 +36,26 @@ enum Task {
 
 impl Writer<'_> {
     /// The text of `portray_clause/1`, which reads back as the clause.
-    pub fn clause(self, clause: Cell, max_bytes: usize) -> Result<String> {
+    /// The variables in `names` have those names, and the others have letters.
+    pub fn clause(
+        self,
+        clause: Cell,
+        mut names: HashMap<Cell, String>,
+        max_bytes: usize,
+    ) -> Result<String> {
         let heap = self.heap;
         check_size(heap, clause, max_bytes)?;
+        let given: HashSet<String> = names.values().cloned().collect();
+        for (variable, mut letter) in letters(heap, clause) {
+            while letter != "_" && given.contains(&letter) {
+                letter.push('_');
+            }
+            names.entry(variable).or_insert(letter);
+        }
         let options = WriteOptions {
             quoted: true,
             spacing: true,
-            variable_names: letters(heap, clause).collect(),
+            variable_names: names,
             max_bytes,
             ..WriteOptions::default()
         };

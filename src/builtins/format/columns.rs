@@ -1,7 +1,7 @@
 //! The text that `format/2` is making, and its column stops.
 //!
 //! A stop pads the text since the previous stop, at its fill points (`~t`) or else at its end. Text
-//! that is already too wide is left whole.
+//! that is already too wide is left whole, and the stop moves to its end.
 
 use std::iter;
 
@@ -92,7 +92,7 @@ impl Page {
         }
         self.text.push_str(&cell[copied..]);
         self.column += padding;
-        self.last_stop = column.unwrap_or(self.column);
+        self.last_stop = self.column;
         Ok(())
     }
 }

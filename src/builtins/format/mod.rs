@@ -1,6 +1,10 @@
 //! `format/1,2,3`: text from a template and arguments.
 //!
 //! The whole text is made before any of it is sent, so an error leaves no partial output.
+//! The template arrives qualified with the caller's module, in which `~@` calls its goal.
+//!
+//! Some directives call the program, which a builtin cannot do. A first pass lists them as requests,
+//! `library/portray.pl` captures the output of each, and a second pass puts those texts in.
 
 mod columns;
 mod numbers;
@@ -12,48 +16,93 @@ use super::capture::TermSink;
 use super::streams::Content;
 use crate::arith;
 use crate::error::{Result, Throw};
-use crate::machine::{Access, Builtin, Det, Machine};
+use crate::machine::{Access, Builtin, Machine, Next, Transfer};
 use crate::syntax::WriteOptions;
 use crate::term::{Cell, ListEnd, Number};
 use columns::Page;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("format", Access::Pure, &Det(format_alone)).is("output"),
-    Builtin::public("format", Access::Pure, &Det(format)).is("output"),
-    Builtin::public("format", Access::Pure, &Det(format_to)),
+    Builtin::public("format", Access::Pure, &Transfer(format_alone)).is("output"),
+    Builtin::public("format", Access::Pure, &Transfer(format)).is("output, meta(:, ?)"),
+    Builtin::public("format", Access::Pure, &Transfer(format_to)).is("meta(?, :, ?)"),
+    Builtin::internal(
+        "format_with_texts",
+        Access::Pure,
+        &Transfer(format_with_texts),
+    ),
 ];
 
 const DEFAULT_PRECISION: usize = 6;
 const DEFAULT_COLUMN_WIDTH: usize = 8;
 
 /// `format(+Template)`.
-fn format_alone(m: &mut Machine, [template]: [Cell; 1]) -> Result<bool> {
-    send(m, None, template, Cell::NIL)
+fn format_alone(m: &mut Machine, [template]: [Cell; 1]) -> Result<Next> {
+    send(m, None, [template, Cell::NIL], None)
 }
 
 /// `format(+Template, +Arguments)`.
-fn format(m: &mut Machine, [template, arguments]: [Cell; 2]) -> Result<bool> {
-    send(m, None, template, arguments)
+fn format(m: &mut Machine, [template, arguments]: [Cell; 2]) -> Result<Next> {
+    send(m, None, [template, arguments], None)
 }
 
 /// `format(+Output, +Template, +Arguments)`: `Output` is a stream, or a sink such as `atom(A)`.
-fn format_to(m: &mut Machine, [output, template, arguments]: [Cell; 3]) -> Result<bool> {
-    let Some(sink) = TermSink::of(m, output) else {
-        return send(m, Some(output), template, arguments);
+fn format_to(m: &mut Machine, [output, template, arguments]: [Cell; 3]) -> Result<Next> {
+    send(m, Some(output), [template, arguments], None)
+}
+
+/// `format_with_texts(+Output, +Template, +Arguments, +Texts)`: the second pass.
+fn format_with_texts(
+    m: &mut Machine,
+    [output, template, arguments, texts]: [Cell; 4],
+) -> Result<Next> {
+    let texts = m.expect_list(texts)?.into_iter();
+    send(m, Some(output), [template, arguments], Some(texts))
+}
+
+/// The name and the arguments of a term for `requested_text/3`.
+type Request = (&'static str, Vec<Cell>);
+
+fn send(
+    m: &mut Machine,
+    output: Option<Cell>,
+    [template, arguments]: [Cell; 2],
+    answers: Option<vec::IntoIter<Cell>>,
+) -> Result<Next> {
+    let (sink, id) = match output.and_then(|output| TermSink::of(m, output)) {
+        Some(sink) => (Some(sink), m.streams.current_output),
+        None => (None, m.expect_output(output, Content::Text)?),
     };
-    let text = render(m, template, arguments, 0)?;
-    sink.receive(m, &text)
+    let column = if sink.is_some() {
+        0
+    } else {
+        m.streams.column(id)
+    };
+    let (text, requests) = render(m, [template, arguments], column, answers)?;
+    if !requests.is_empty() {
+        let output = output.unwrap_or_else(|| m.stream_term(id));
+        let term = |(name, parts): Request| m.heap.new_compound(m.atoms.intern(name), &parts);
+        let requests: Vec<Cell> = requests.into_iter().map(term).collect();
+        let requests = m.heap.new_list(requests);
+        return Ok(m.hand_over(
+            "format_with_hooks",
+            &[output, template, arguments, requests],
+        ));
+    }
+    match sink {
+        Some(sink) => sink.receive(m, &text),
+        None => m.put(id, text),
+    }
+    .map(Next::from)
 }
 
-fn send(m: &mut Machine, stream: Option<Cell>, template: Cell, arguments: Cell) -> Result<bool> {
-    let id = m.expect_output(stream, Content::Text)?;
-    let text = render(m, template, arguments, m.streams.column(id))?;
-    m.put(id, text)
-}
-
-/// The text, for a line that already reaches `column`.
-fn render(m: &Machine, template: Cell, arguments: Cell, column: usize) -> Result<String> {
-    let template = m.expect_text(template)?;
+/// The text, for a line that already reaches `column`. It is whole only if there are no requests.
+fn render(
+    m: &Machine,
+    [template, arguments]: [Cell; 2],
+    column: usize,
+    answers: Option<vec::IntoIter<Cell>>,
+) -> Result<(String, Vec<Request>)> {
+    let template = m.expect_text(m.strip_module(template).term)?;
     let arguments = match m.heap.list_elements(arguments) {
         (elements, ListEnd::Nil) => elements,
         _ => vec![arguments],
@@ -62,6 +111,8 @@ fn render(m: &Machine, template: Cell, arguments: Cell, column: usize) -> Result
         m,
         arguments: arguments.into_iter(),
         page: Page::new(column, m.max_output_bytes()),
+        requests: Vec::new(),
+        answers,
     };
     let mut rest = &*template;
     while let Some((literal, directive)) = rest.split_once('~') {
@@ -73,7 +124,7 @@ fn render(m: &Machine, template: Cell, arguments: Cell, column: usize) -> Result
     }
     formatter.page.push(rest)?;
     match formatter.arguments.len() {
-        0 => Ok(formatter.page.into_text()),
+        0 => Ok((formatter.page.into_text(), formatter.requests)),
         left => Err(Throw::format_error(format!(
             "too many arguments: the template does not use the last {left}"
         ))),
@@ -84,13 +135,20 @@ struct Formatter<'machine> {
     m: &'machine Machine,
     arguments: vec::IntoIter<Cell>,
     page: Page,
+    requests: Vec<Request>,
+    /// In the second pass, an atom for each request of the first.
+    answers: Option<vec::IntoIter<Cell>>,
 }
 
 impl Formatter<'_> {
     /// Carries out the directive whose `~` has just been passed.
     fn directive(&mut self, template: &mut Chars) -> Result<()> {
         let count = self.count(template)?;
-        let letter = next_character(template)?;
+        let letter = match next_character(template)? {
+            // A colon asks for the locale's way with numbers, and the only locale is the plain one.
+            ':' if template.as_str().starts_with(['d', 'D', 'f']) => next_character(template)?,
+            letter => letter,
+        };
         match letter {
             '~' => self.page.push("~"),
             'n' => self.page.repeat('\n', count.unwrap_or(1)),
@@ -121,12 +179,24 @@ impl Formatter<'_> {
         self.page.check_room(count.unwrap_or(0))?;
         match letter {
             'w' => m.term_text(self.argument(letter)?, WriteOptions::plain()),
+            '@' => {
+                let goal = self.argument(letter)?;
+                self.requested("call", vec![goal])
+            }
+            'p' if m.prints_with_portray() => {
+                let term = self.argument(letter)?;
+                self.requested("print", vec![term])
+            }
             'q' | 'p' => m.term_text(self.argument(letter)?, WriteOptions::quoted()),
             'k' => m.term_text(self.argument(letter)?, WriteOptions::canonical()),
-            'W' => m.term_text(
-                self.argument(letter)?,
-                m.expect_write_options(self.argument(letter)?)?,
-            ),
+            'W' => match [self.argument(letter)?, self.argument(letter)?] {
+                parts if m.has_hook_option(parts[1])? => self.requested("write", parts.into()),
+                [term, options] => m.text_with_options(term, options),
+            },
+            'I' => Ok(numbers::in_groups(
+                &self.integer(letter)?,
+                count.unwrap_or(3),
+            )),
             'a' => match self.argument(letter)? {
                 Cell::NIL => Ok("[]".into()),
                 argument => m.expect_text(argument),
@@ -138,7 +208,7 @@ impl Formatter<'_> {
                 letter == 'D',
             )),
             'r' | 'R' => {
-                let radix = count.filter(|radix| (2..=36).contains(radix));
+                let radix = count.or(Some(8)).filter(|radix| (2..=36).contains(radix));
                 let radix = radix.ok_or_else(|| {
                     Throw::format_error(format!(
                         "~{letter} needs a base from 2 to 36, as in ~16{letter}"
@@ -165,6 +235,17 @@ impl Formatter<'_> {
         }
     }
 
+    /// The text for a directive that calls the program. In the first pass there is none yet.
+    fn requested(&mut self, name: &'static str, parts: Vec<Cell>) -> Result<String> {
+        let Some(answers) = &mut self.answers else {
+            self.requests.push((name, parts));
+            return Ok(String::new());
+        };
+        let changed = || Throw::format_error("a goal has changed the template or its arguments");
+        let answer = answers.next().ok_or_else(changed)?;
+        Ok(self.m.text(self.m.expect_atom(answer)?).into())
+    }
+
     /// The number before a directive's letter: digits, `*` for the next argument, or `` `c `` for a code.
     fn count(&mut self, template: &mut Chars) -> Result<Option<usize>> {
         let text = template.as_str();
@@ -189,7 +270,13 @@ impl Formatter<'_> {
 
     fn integer(&mut self, letter: char) -> Result<dashu_int::IBig> {
         let argument = self.argument(letter)?;
-        match self.m.heap.number(argument) {
+        let is_expression =
+            self.m.heap.deref(argument).is_compound() && self.m.heap.split_list(argument).is_none();
+        let number = match is_expression {
+            true => Some(self.m.value_of(argument)?),
+            false => self.m.heap.number(argument),
+        };
+        match number {
             Some(Number::Integer(value)) => Ok(value.into()),
             Some(Number::Big(value)) => Ok(value),
             _ => Err(self.m.wrong_type("integer", argument)),

@@ -25,6 +25,15 @@ pub(super) fn decimal(integer: &IBig, decimals: usize, is_grouped: bool) -> Stri
     text
 }
 
+/// `~NI`: underscores between groups of digits, as in source text.
+pub(super) fn in_groups(integer: &IBig, size: usize) -> String {
+    let signed = integer.to_string();
+    let digits = signed.trim_start_matches('-');
+    let groups = digits.as_bytes().rchunks(size.max(1)).rev();
+    let groups: Vec<_> = groups.map(String::from_utf8_lossy).collect();
+    signed[..signed.len() - digits.len()].to_owned() + &groups.join("_")
+}
+
 /// `~Nr` and `~NR`. The radix is from 2 to 36.
 pub(super) fn in_radix(integer: &IBig, radix: usize, is_upper_case: bool) -> String {
     let text = integer.in_radix(radix as _).to_string();

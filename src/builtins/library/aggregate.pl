@@ -5,8 +5,23 @@
 aggregate_all(Operation, Quantified, Result) :-
     split_quantified(Operation, Quantified, _, Goal),
     collected(Operation, Template),
-    findall(Template, Goal, Instances),
-    combined(Operation, Instances, Result).
+    (   ( Operation = count ; Operation = sum(_) )
+    ->  running_total(Template, Goal, Result)
+    ;   findall(Template, Goal, Instances),
+        combined(Operation, Instances, Result)
+    ).
+
+% Keeps no solutions, so it takes constant memory.
+running_total(Expression, Goal, Total) :-
+    functor(Sum, sum, 1),
+    nb_setarg(1, Sum, 0),
+    (   call(Goal),
+        arg(1, Sum, Before),
+        After is Before + Expression,
+        nb_setarg(1, Sum, After),
+        fail
+    ;   arg(1, Sum, Total)
+    ).
 
 %! aggregate_all(+Operation, ?Key, :Goal, -Result)
 % Like aggregate_all/3, but counts solutions with the same Key and values only once.

@@ -30,6 +30,16 @@ fold_each([X|Xs], [Y|Ys], [Z|Zs], Goal, Before, End) :-
     call(Goal, X, Y, Z, Before, After),
     fold_each(Xs, Ys, Zs, Goal, After, End).
 
+%! foldl(:Goal, ?Xs, ?Ys, ?Zs, ?Us, +Start, -End) is meta(6, ?, ?, ?, ?, ?, ?)
+% Like foldl/4, over four lists.
+foldl(Goal, Xs, Ys, Zs, Us, Start, End) :-
+    fold_each(Xs, Ys, Zs, Us, Goal, Start, End).
+
+fold_each([], [], [], [], _, End, End).
+fold_each([X|Xs], [Y|Ys], [Z|Zs], [U|Us], Goal, Before, End) :-
+    call(Goal, X, Y, Z, U, Before, After),
+    fold_each(Xs, Ys, Zs, Us, Goal, After, End).
+
 %! scanl(:Goal, +Xs, +Start, -Values) is meta(3, ?, ?, ?)
 % Like foldl/4, but lists Start and every value after it.
 scanl(Goal, Xs, Start, [Start|Values]) :-
@@ -39,6 +49,36 @@ scan_each([], _, _, []).
 scan_each([X|Xs], Goal, Before, [After|Values]) :-
     call(Goal, X, Before, After),
     scan_each(Xs, Goal, After, Values).
+
+%! scanl(:Goal, +Xs, +Ys, +Start, -Values) is meta(4, ?, ?, ?, ?)
+% Like scanl/4, over two lists.
+scanl(Goal, Xs, Ys, Start, [Start|Values]) :-
+    scan_each(Xs, Ys, Goal, Start, Values).
+
+scan_each([], [], _, _, []).
+scan_each([X|Xs], [Y|Ys], Goal, Before, [After|Values]) :-
+    call(Goal, X, Y, Before, After),
+    scan_each(Xs, Ys, Goal, After, Values).
+
+%! scanl(:Goal, +Xs, +Ys, +Zs, +Start, -Values) is meta(5, ?, ?, ?, ?, ?)
+% Like scanl/4, over three lists.
+scanl(Goal, Xs, Ys, Zs, Start, [Start|Values]) :-
+    scan_each(Xs, Ys, Zs, Goal, Start, Values).
+
+scan_each([], [], [], _, _, []).
+scan_each([X|Xs], [Y|Ys], [Z|Zs], Goal, Before, [After|Values]) :-
+    call(Goal, X, Y, Z, Before, After),
+    scan_each(Xs, Ys, Zs, Goal, After, Values).
+
+%! scanl(:Goal, +Xs, +Ys, +Zs, +Us, +Start, -Values) is meta(6, ?, ?, ?, ?, ?, ?)
+% Like scanl/4, over four lists.
+scanl(Goal, Xs, Ys, Zs, Us, Start, [Start|Values]) :-
+    scan_each(Xs, Ys, Zs, Us, Goal, Start, Values).
+
+scan_each([], [], [], [], _, _, []).
+scan_each([X|Xs], [Y|Ys], [Z|Zs], [U|Us], Goal, Before, [After|Values]) :-
+    call(Goal, X, Y, Z, U, Before, After),
+    scan_each(Xs, Ys, Zs, Us, Goal, After, Values).
 
 %! include(:Goal, +List, -Included) is meta(1, ?, ?)
 % Included has each X in List for which call(Goal, X) succeeds.

@@ -22,9 +22,7 @@ get_assoc(Key, Assoc, Value) :-
 require_assoc(Term) :-
     (   is_assoc(Term)
     ->  true
-    ;   var(Term)
-    ->  instantiation_error(Term)
-    ;   type_error(assoc, Term)
+    ;   wrong_type(assoc, Term)
     ).
 
 look_up(t(Here, Found, _, Left, Right), Key, Value) :-
@@ -202,18 +200,27 @@ assoc_to_values(Assoc, Values) :-
 %! gen_assoc(?Key, +Assoc, ?Value)
 % Like get_assoc/3, but can give every key, in order.
 gen_assoc(Key, Assoc, Value) :-
-    assoc_to_list(Assoc, Pairs),
-    member(Key-Value, Pairs).
+    require_assoc(Assoc),
+    tree_member(Assoc, Key, Value).
+
+tree_member(t(Here, Found, _, Left, Right), Key, Value) :-
+    (   tree_member(Left, Key, Value)
+    ;   Right == t
+    ->  Key-Value = Here-Found
+    ;   (   Key-Value = Here-Found
+        ;   tree_member(Right, Key, Value)
+        )
+    ).
 
 %! min_assoc(+Assoc, -Key, -Value)
 % Key is the least key in Assoc.
-min_assoc(Assoc, Key, Value) :-
-    del_min_assoc(Assoc, Key, Value, _).
+min_assoc(t(Here, Found, _, Left, _), Key, Value) :-
+    ( Left = t -> Key-Value = Here-Found ; min_assoc(Left, Key, Value) ).
 
 %! max_assoc(+Assoc, -Key, -Value)
 % Key is the greatest key in Assoc.
-max_assoc(Assoc, Key, Value) :-
-    del_max_assoc(Assoc, Key, Value, _).
+max_assoc(t(Here, Found, _, _, Right), Key, Value) :-
+    ( Right = t -> Key-Value = Here-Found ; max_assoc(Right, Key, Value) ).
 
 %! map_assoc(:Goal, +Assoc) is meta(1, ?)
 % call(Goal, Value) holds for each value in Assoc.

@@ -92,11 +92,16 @@ xdigit(Weight) --> [Code], { code_type(Code, xdigit(Weight)) }.
 xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
 xdigits([]) --> [].
 
-%! xinteger(-Integer)//
-% An integer in hexadecimal digits.
+%! xinteger(?Integer)//
+% An integer in hexadecimal digits, perhaps with a sign.
 xinteger(Integer) -->
-    all_of_type(xdigit, [Code|Codes]),
-    { number_codes(Integer, [0'0, 0'x, Code|Codes]) }.
+    (   generating(Integer)
+    ->  { format(codes(Codes), '~16r', [Integer]) },
+        string(Codes)
+    ;   ( "-" -> { Sign = -1 } ; "+" -> { Sign = 1 } ; { Sign = 1 } ),
+        all_of_type(xdigit, [Code|Codes]),
+        { number_codes(Magnitude, [0'0, 0'x, Code|Codes]), Integer is Sign * Magnitude }
+    ).
 
 %! integer(?Integer)//
 % An integer in decimal, perhaps with a sign.
@@ -156,3 +161,53 @@ exponent_digits([]) --> [].
 atom(Atomic, Input, Rest) :-
     string_codes(Atomic, Codes),
     append(Codes, Rest, Input).
+
+%! prolog_var_name(-Name)//
+% The name of a variable, as an atom.
+prolog_var_name(Name) -->
+    [First],
+    { First == 0'_ -> true ; code_type(First, upper) },
+    all_of_type(csym, Codes),
+    { atom_codes(Name, [First|Codes]) }.
+
+%! utf8_codes(?Codes)//
+% The bytes that encode Codes in UTF-8.
+utf8_codes([Code|Codes]) --> utf8_code(Code), !, utf8_codes(Codes).
+utf8_codes([]) --> [].
+
+utf8_code(Code) -->
+    (   { nonvar(Code) }
+    ->  { ( Code < 0x80 -> More = 0, Mark = 0 ; utf8_lead(Mark, More, Limit), Code < Limit -> true ),
+          Lead is Mark \/ Code >> (6 * More)
+        },
+        [Lead],
+        utf8_emit(More, Code)
+    ;   [Lead],
+        { require(integer, Lead) },
+        (   { Lead < 0x80 }
+        ->  { Code = Lead }
+        ;   { utf8_lead(Mark, More, _), Lead >> (6 - More) =:= Mark >> (6 - More) -> Bits is Lead - Mark },
+            utf8_gather(More, Bits, Code)
+        )
+    ).
+
+% The mark of a first byte, how many bytes follow it, and the first code that is too large for them.
+utf8_lead(0xC0, 1, 0x800).
+utf8_lead(0xE0, 2, 0x10000).
+utf8_lead(0xF0, 3, 0x110000).
+
+utf8_emit(More, Code) -->
+    (   { More =:= 0 }
+    ->  []
+    ;   { Fewer is More - 1, Byte is 0x80 \/ (Code >> (6 * Fewer) /\ 0x3F) },
+        [Byte],
+        utf8_emit(Fewer, Code)
+    ).
+
+utf8_gather(More, Bits, Code) -->
+    (   { More =:= 0 }
+    ->  { Code = Bits }
+    ;   [Byte],
+        { Byte >> 6 =:= 2, Fewer is More - 1, Longer is Bits << 6 \/ (Byte /\ 0x3F) },
+        utf8_gather(Fewer, Longer, Code)
+    ).

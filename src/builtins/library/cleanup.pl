@@ -33,3 +33,37 @@ run_cleanups([]).
 run_cleanups([Goal|Goals]) :-
     catch(ignore(Goal), Ball, ( catch(run_cleanups(Goals), _, true), throw(Ball) )),
     run_cleanups(Goals).
+
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
+% As setup_call_cleanup/3, but Cleanup runs only if Catcher unifies with how Goal ended: exit, fail, exception(Ball), or ! if it was cut or a later goal threw.
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    once(Setup),
+    check_callable(Cleanup),
+    functor(Ending, ending, 1),
+    nb_setarg(1, Ending, !),
+    (   enter_cleanup(( Ending = ending(Catcher) -> Cleanup ; true ), Level),
+        catch(Goal, Thrown, ( nb_setarg(1, Ending, exception(Thrown)), throw(Thrown) )),
+        ( choice_level(Level) -> nb_setarg(1, Ending, exit), ! ; true )
+    ;   leave_cleanup,
+        (   caught(Ball)
+        ->  catch(( Ending = ending(Catcher) -> ignore(Cleanup) ; true ), _, true),
+            throw(Ball)
+        ;   Catcher = fail,
+            ignore(Cleanup),
+            fail
+        )
+    ).
+
+%! call_cleanup(:Goal, ?Catcher, :Cleanup)
+% As setup_call_catcher_cleanup/4, with nothing to set up.
+call_cleanup(Goal, Catcher, Cleanup) :-
+    setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
+
+%! call_det(:Goal, ?IsLast)
+% Calls Goal, and IsLast is true if it has left no choice point, and otherwise false.
+call_det(Goal, IsLast) :-
+    ( var(IsLast) -> true ; require(boolean, IsLast) ),
+    choice_level(Before),
+    call(Goal),
+    choice_level(After),
+    ( After == Before -> IsLast = true ; IsLast = false ).

@@ -65,21 +65,14 @@ get0(Code) :-
 %! get(?Code)
 %  Reads the next character code that is not layout, or -1 at the end.
 get(Code) :-
-    get_code(Next),
-    (   Next >= 0,
-        Next =< 32
-    ->  get(Code)
-    ;   Code = Next
-    ).
+    current_input(Stream),
+    get(Stream, Code).
 
 %! put(+Code)
 %  Writes a character, given as an atom or as an expression for its code.
 put(Character) :-
-    (   atom(Character)
-    ->  put_char(Character)
-    ;   Code is Character,
-        put_code(Code)
-    ).
+    edinburgh_code(Character, Code),
+    put_code(Code).
 
 %! ttyflush
 %  Flushes standard output.
@@ -89,40 +82,86 @@ ttyflush :-
 %! skip(+Code)
 %  Reads up to and including the next such character, given as for put/1.
 skip(Character) :-
-    (   atom(Character)
-    ->  char_code(Character, Code)
-    ;   Code is Character
-    ),
-    repeat,
-    get_code(Next),
-    ( Next == Code ; Next == -1 ),
-    !.
+    current_input(Stream),
+    skip(Stream, Character).
 
 %! display(@Term)
 %  Writes Term with no notation for operators or lists.
 display(Term) :-
     write_term(Term, [ignore_ops(true)]).
 
-%! writef(+Template)
-%  As writef/2, with no arguments.
-writef(Template) :-
-    writef(Template, []).
+%! append(+Sink)
+% As tell/1, but a file is added to.
+append(Sink) :-
+    edinburgh_stream(Sink, append, user_output, Stream),
+    set_output(Stream).
 
-%! writef(+Template, +Arguments)
-%  Writes the text Template, with the next of Arguments for each %w, %d or %p, and a new line for \n or \l.
-writef(Template, Arguments) :-
-    string_codes(Template, Codes),
-    require(list, Arguments),
-    write_filled(Codes, Arguments).
+%! get0(+Stream, ?Code)
+% The same as get_code/2.
+get0(Stream, Code) :-
+    get_code(Stream, Code).
 
-write_filled([], _).
-write_filled([Code|Codes], Arguments) :-
-    (   Code == 0'%, Codes = [Letter|Rest], memberchk(Letter, "wdp"), Arguments = [Argument|Others]
-    ->  ( Letter == 0'p -> print(Argument) ; write(Argument) ),
-        write_filled(Rest, Others)
-    ;   Code == 0'\\, Codes = [Letter|Rest], memberchk(Letter, "nl")
-    ->  nl,
-        write_filled(Rest, Arguments)
-    ;   put_code(Code),
-        write_filled(Codes, Arguments)
+%! get(+Stream, ?Code)
+% As get/1, on Stream.
+get(Stream, Code) :-
+    get_code(Stream, Next),
+    (   Next >= 0,
+        Next =< 32
+    ->  get(Stream, Code)
+    ;   Code = Next
     ).
+
+%! put(+Stream, +Code)
+% As put/1, on Stream.
+put(Stream, Character) :-
+    edinburgh_code(Character, Code),
+    put_code(Stream, Code).
+
+%! skip(+Stream, +Code)
+% As skip/1, on Stream.
+skip(Stream, Character) :-
+    edinburgh_code(Character, Code),
+    repeat,
+    get_code(Stream, Next),
+    ( Next == Code ; Next == -1 ),
+    !.
+
+edinburgh_code(Character, Code) :-
+    (   atom(Character) -> char_code(Character, Code)
+    ;   Code is Character
+    ).
+
+%! skip_line
+% Reads up to and including the end of the line.
+skip_line :-
+    skip(0'\n).
+
+%! skip_line(+Stream)
+% As skip_line/0, on Stream.
+skip_line(Stream) :-
+    skip(Stream, 0'\n).
+
+%! display(+Stream, @Term)
+% As display/1, on Stream.
+display(Stream, Term) :-
+    write_term(Stream, Term, [ignore_ops(true)]).
+
+%! displayq(@Term)
+% As display/1, with quotes.
+displayq(Term) :-
+    write_term(Term, [ignore_ops(true), quoted(true)]).
+
+%! displayq(+Stream, @Term)
+% As displayq/1, on Stream.
+displayq(Stream, Term) :-
+    write_term(Stream, Term, [ignore_ops(true), quoted(true)]).
+
+%! flush
+% An older name for flush_output/0.
+flush :-
+    flush_output.
+
+%! write_ln(@Term)
+% An older name for writeln/1.
+write_ln(Term) :-
+    writeln(Term).

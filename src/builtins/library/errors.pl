@@ -25,6 +25,21 @@ domain_error(Domain, Culprit) :-
 existence_error(Kind, Culprit) :-
     throw(error(existence_error(Kind, Culprit), _)).
 
+%! existence_error(+Kind, @Culprit, @Where)
+% Raises the error for a Culprit that names nothing of that Kind in Where.
+existence_error(Kind, Culprit, Where) :-
+    throw(error(existence_error(Kind, Culprit, Where), _)).
+
+% The error for a Term that is not of Type, which may be for lack of a value.
+wrong_type(Type, Term) :-
+    require(nonvar, Term),
+    type_error(Type, Term).
+
+%! representation_error(+Limit)
+% Raises the error for a value that is past a Limit of the implementation.
+representation_error(Limit) :-
+    throw(error(representation_error(Limit), _)).
+
 %! permission_error(+Action, +Kind, @Culprit)
 % Raises the error for an Action that is not allowed on Culprit.
 permission_error(Action, Kind, Culprit) :-

@@ -76,3 +76,29 @@ heap_to_list(Heap, Pairs) :-
         heap_to_list(Rest, Others)
     ;   Pairs = []
     ).
+
+%! is_heap(@Term)
+% Term looks like a heap.
+is_heap(Term) :-
+    subsumes_term(heap(_, _), Term),
+    Term = heap(Tree, Size),
+    integer(Size),
+    ( Tree == nil -> Size =:= 0 ; subsumes_term(node(_, _, _), Tree) ).
+
+%! min_of_heap(+Heap, -Priority, -Key, -NextPriority, -NextKey)
+% Like min_of_heap/3, with the key that would come next.
+min_of_heap(Heap, Priority, Key, NextPriority, NextKey) :-
+    get_from_heap(Heap, Priority, Key, Rest),
+    min_of_heap(Rest, NextPriority, NextKey).
+
+%! delete_from_heap(+Heap, ?Priority, +Key, -Rest)
+% Key has Priority in Heap, and Rest has the other keys; it may look at them all.
+delete_from_heap(Heap, Priority, Key, Rest) :-
+    delete_from_heap(Heap, Priority, Key, [], Rest).
+
+delete_from_heap(Heap, Priority, Key, Passed, Rest) :-
+    get_from_heap(Heap, Least, First, Others),
+    (   Least-First = Priority-Key
+    ->  add_all_to_heap(Passed, Others, Rest)
+    ;   delete_from_heap(Others, Priority, Key, [Least-First|Passed], Rest)
+    ).

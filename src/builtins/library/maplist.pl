@@ -61,3 +61,23 @@ map_each([], [], [], [], [], [], _).
 map_each([X|Xs], [Y|Ys], [Z|Zs], [U|Us], [V|Vs], [W|Ws], Goal) :-
     call(Goal, X, Y, Z, U, V, W),
     map_each(Xs, Ys, Zs, Us, Vs, Ws, Goal).
+
+%! maplist(:Goal, ?Xs, ?Ys, ?Zs, ?Us, ?Vs, ?Ws, ?Ps) is meta(7, ?, ?, ?, ?, ?, ?, ?)
+% Like maplist/2, over seven lists.
+maplist(Goal, Xs, Ys, Zs, Us, Vs, Ws, Ps) :-
+    map_each(Xs, Ys, Zs, Us, Vs, Ws, Ps, Goal).
+
+map_each([], [], [], [], [], [], [], _).
+map_each([X|Xs], [Y|Ys], [Z|Zs], [U|Us], [V|Vs], [W|Ws], [P|Ps], Goal) :-
+    call(Goal, X, Y, Z, U, V, W, P),
+    map_each(Xs, Ys, Zs, Us, Vs, Ws, Ps, Goal).
+
+%! maplist(:Goal, ?Xs, ?Ys, ?Zs, ?Us, ?Vs, ?Ws, ?Ps, ?Qs) is meta(8, ?, ?, ?, ?, ?, ?, ?, ?)
+% Like maplist/2, over eight lists.
+maplist(Goal, Xs, Ys, Zs, Us, Vs, Ws, Ps, Qs) :-
+    map_each(Xs, Ys, Zs, Us, Vs, Ws, Ps, Qs, Goal).
+
+map_each([], [], [], [], [], [], [], [], _).
+map_each([X|Xs], [Y|Ys], [Z|Zs], [U|Us], [V|Vs], [W|Ws], [P|Ps], [Q|Qs], Goal) :-
+    call(Goal, X, Y, Z, U, V, W, P, Q),
+    map_each(Xs, Ys, Zs, Us, Vs, Ws, Ps, Qs, Goal).

@@ -120,3 +120,31 @@ ord_disjoint(Left, Right) :-
 % The sets have an element in common.
 ord_intersect(Left, Right) :-
     \+ ord_disjoint(Left, Right).
+
+%! ord_intersect(+Left, +Right, -Common)
+% An older name for ord_intersection/3.
+ord_intersect(Left, Right, Common) :-
+    ord_intersection(Left, Right, Common).
+
+%! ord_intersection(+Sets, -Common)
+% Common has the elements that are in all of Sets; there must be at least one set.
+ord_intersection(Sets, Common) :-
+    require(list, Sets),
+    Sets = [First|Others],
+    intersect_all(Others, First, Common).
+
+intersect_all([], Common, Common).
+intersect_all([Set|Sets], SoFar, Common) :-
+    ord_intersection(SoFar, Set, Smaller),
+    intersect_all(Sets, Smaller, Common).
+
+%! ord_intersection(+Left, +Right, -Common, -Rest)
+% Like ord_intersection/3, and Rest has the other elements of Right.
+ord_intersection(Left, Right, Common, Rest) :-
+    ord_intersection(Left, Right, Common),
+    ord_subtract(Right, Left, Rest).
+
+%! ord_seteq(+Left, +Right)
+% The sets have the same elements.
+ord_seteq(Left, Right) :-
+    Left == Right.

@@ -5,7 +5,8 @@
 nth0(Index, List, Element) :-
     (   var(Index)
     ->  find_position(List, Element, 0, Index)
-    ;   require(not_less_than_zero, Index),
+    ;   require(integer, Index),
+        Index >= 0,
         element_after(Index, List, Element)
     ).
 
@@ -14,7 +15,7 @@ nth0(Index, List, Element) :-
 nth1(Index, List, Element) :-
     (   var(Index)
     ->  find_position(List, Element, 1, Index)
-    ;   require(not_less_than_zero, Index),
+    ;   require(integer, Index),
         Index > 0,
         Skipped is Index - 1,
         element_after(Skipped, List, Element)

@@ -52,3 +52,21 @@ new_record(Key, Term, '$record'(Number), '$record'(Filed, Number, Term)) :-
 record_key(Key, Filed) :-
     functor(Key, Name, Arity),
     functor(Filed, Name, Arity).
+
+%! current_key(?Key)
+% Some term is filed under Key.
+current_key(Key) :-
+    findall(Filed, recorded(Filed, _), Keys),
+    distinct_keys(Keys, Key).
+
+distinct_keys(Keys, Key) :-
+    empty_nb_set(Seen),
+    member(Key, Keys),
+    add_nb_set(Key, Seen, true).
+
+%! instance(+Reference, -Term)
+% Term is filed with that Reference.
+instance(Reference, Term) :-
+    require(ground, Reference),
+    recorded(_, Term, Reference),
+    !.

@@ -41,3 +41,24 @@ statistics :-
     statistics(memory, [Used, Free]),
     format(user_error, '~3f seconds, ~D inferences~n~D bytes in use, ~D free~n',
            [Seconds, Inferences, Used, Free]).
+
+%! system_time(-Milliseconds)
+% Always 0: cpu_time/1 includes the time that the system spends for the program.
+system_time(Milliseconds) :-
+    statistics(system_time, [Milliseconds, _]).
+
+% statistics/2 for an unbound key.
+any_statistic(Key, Value) :-
+    member(Key, [ user_time, runtime, system_time, cpu_time, real_time, walltime, cputime, inferences,
+                  memory, local_stack, global_stack, trail_stack, atoms ]),
+    statistics(Key, Value).
+
+%! trim_stacks
+% Another name for garbage_collect/0.
+trim_stacks :-
+    garbage_collect.
+
+%! garbage_collect_atoms
+% Another name for garbage_collect/0.
+garbage_collect_atoms :-
+    garbage_collect.

@@ -80,3 +80,84 @@ variant(Left, Right) :-
 % An older name for subsumes_term/2.
 subsumes_chk(General, Specific) :-
     subsumes_term(General, Specific).
+
+%! reset_gensym(+Base)
+% Has gensym/2 count from 1 again for Base.
+reset_gensym(Base) :-
+    reset_serial_numbers([Base]).
+
+%! reset_gensym
+% Has gensym/2 count from 1 again for every base.
+reset_gensym :-
+    reset_serial_numbers(all).
+
+%! functor(?Term, ?Name, ?Arity, ?Type)
+% As functor/3, where Type is atom, compound, callable or atomic.
+functor(Term, Name, Arity, Type) :-
+    functor(Term, Name, Arity),
+    (   nonvar(Type) -> require(oneof([atom, compound, callable, atomic]), Type), is_of_type(Type, Term)
+    ;   compound(Term) -> Type = compound
+    ;   atom(Term) -> Type = atom
+    ;   Type = atomic
+    ).
+
+%! same_term(@Left, @Right)
+% The terms are one and the same, so that setarg/3 on either changes both.
+same_term(Left, Right) :-
+    same_cell(Left, Right).
+
+%! term_size(@Term, -Cells)
+% A copy of Term takes that many words of memory.
+term_size(Term, Cells) :-
+    stored_size(Term, Cells).
+
+%! term_hash(@Term, +Depth, +Range, -Hash)
+% Like term_hash/2, looking only Depth levels down (-1 for all); Hash is below Range, unless that is 0.
+term_hash(Term, Depth, Range, Hash) :-
+    require(integer, Depth),
+    require(not_less_than_zero, Range),
+    ( Depth < 0 -> Top = Term ; top_levels([Term], Depth, [Top]) ),
+    term_hash(Top, Full),
+    (   var(Full) -> true
+    ;   Range =:= 0 -> Hash = Full
+    ;   Hash is Full mod Range
+    ).
+
+top_levels([], _, []).
+top_levels([Term|Terms], Depth, [Top|Tops]) :-
+    (   Depth =:= 0
+    ->  Top = []
+    ;   compound(Term)
+    ->  Term =.. [Name|Arguments],
+        Less is Depth - 1,
+        top_levels(Arguments, Less, Inner),
+        Top =.. [Name|Inner]
+    ;   Top = Term
+    ),
+    top_levels(Terms, Depth, Tops).
+
+%! variant_hash(@Term, -Hash)
+% Hash is an atom that is the same for all variants of Term.
+variant_hash(Term, Hash) :-
+    variant_hash_code(Term, Code),
+    format(atom(Hash), '~16r', [Code]).
+
+%! rational(@Term)
+% Term is an integer, since there are no other rational numbers.
+rational(Term) :-
+    integer(Term).
+
+%! nb_linkarg(+Position, +Term, ?Value)
+% Like nb_setarg/3, but does not copy Value.
+nb_linkarg(Position, Term, Value) :-
+    link_argument(Position, Term, Value).
+
+%! nb_linkval(+Name, ?Value)
+% Like nb_setval/2, but does not copy Value.
+nb_linkval(Name, Value) :-
+    link_global(Name, [Value]).
+
+%! nb_delete(+Name)
+% Removes the global variable Name.
+nb_delete(Name) :-
+    link_global(Name, []).

@@ -1,0 +1,79 @@
+% The environment, the command line, and other programs.
+
+%! setenv(+Name, +Value)
+% Sets an environment variable, for this engine and the commands that it runs.
+setenv(Name, Value) :-
+    change_environment(Name, [Value]).
+
+%! unsetenv(+Name)
+% Removes an environment variable likewise.
+unsetenv(Name) :-
+    change_environment(Name, []).
+
+%! environ(?Name, ?Value)
+% Like getenv/2, but can give every variable.
+environ(Name, Value) :-
+    (   var(Name)
+    ->  environment_names(Names),
+        member(Name, Names)
+    ;   require(atom, Name)
+    ),
+    getenv(Name, Value).
+
+%! argument_counter(-Count)
+% The command line has Count words: hornlet, and the program's arguments.
+argument_counter(Count) :-
+    argument_list(Arguments),
+    length([hornlet|Arguments], Count).
+
+%! argument_value(+Index, -Argument)
+% Argument is the word at Index, counting from 0.
+argument_value(Index, Argument) :-
+    require(not_less_than_zero, Index),
+    argument_list(Arguments),
+    nth0(Index, [hornlet|Arguments], Argument).
+
+%! shell(+Command)
+% Like shell/2, but fails unless the status is 0.
+shell(Command) :-
+    shell(Command, 0).
+
+%! shell(+Command, -Status)
+% Runs the text Command with sh, on the standard streams of the process; a time limit ends it.
+shell(Command, Status) :-
+    run_program(sh, ['-c', Command], Status).
+
+%! system(+Command)
+% GNU Prolog's name for shell/1.
+system(Command) :-
+    shell(Command, 0).
+
+%! system(+Command, -Status)
+% GNU Prolog's name for shell/2.
+system(Command, Status) :-
+    shell(Command, Status).
+
+%! spawn(+Program, +Arguments)
+% Like spawn/3, but fails unless the status is 0.
+spawn(Program, Arguments) :-
+    spawn(Program, Arguments, 0).
+
+%! spawn(+Program, +Arguments, -Status)
+% Like shell/2, but runs Program with a list of Arguments, and no shell.
+spawn(Program, Arguments, Status) :-
+    run_program(Program, Arguments, Status).
+
+%! prolog_pid(-Number)
+% Number identifies this process.
+prolog_pid(Number) :-
+    process_facts(Number, _, _).
+
+%! architecture(-Name)
+% Name is the kind of processor, such as x86_64.
+architecture(Name) :-
+    process_facts(_, Name, _).
+
+%! os_version(-Name)
+% Name is the operating system, such as linux.
+os_version(Name) :-
+    process_facts(_, _, Name).
