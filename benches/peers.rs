@@ -1,10 +1,11 @@
 //! Times hornlet beside whichever other Prologs are installed, and prints a Markdown table.
 //!
-//! `cargo bench --bench peers [-- PROGRAM...]`
+//! `cargo bench --bench peers [-- [--tabling] PROGRAM...]`
 //!
 //! Each file in `programs/` defines `result/1`. A system runs it a number of times in one process, and
 //! must print what hornlet prints. A figure is the whole process's processor time, the best of a few
 //! rounds in which the systems take turns, so that drift in the machine's speed hits them alike.
+//! With `--tabling`, the programs are those in `tabling/`, and SWI-Prolog is the only peer.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -162,12 +163,21 @@ fn measure(program: &str, systems: &[System], folder: &Path) -> io::Result<Vec<O
     Ok(best)
 }
 
+fn wants_tabling() -> bool {
+    env::args().any(|word| word == "--tabling")
+}
+
 fn programs() -> io::Result<Vec<PathBuf>> {
     let wanted: Vec<String> = env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs"))?;
+    let folder = if wants_tabling() {
+        "benches/tabling"
+    } else {
+        "benches/programs"
+    };
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))?;
     let mut paths = entries
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<Vec<_>>>()?;
@@ -185,6 +195,7 @@ fn main() -> io::Result<()> {
     let systems: Vec<System> = System::ALL
         .into_iter()
         .filter(|system| system.is_installed())
+        .filter(|system| !wants_tabling() || matches!(system, System::Hornlet | System::Swi))
         .collect();
     let names: Vec<&str> = systems.iter().map(|system| system.name()).collect();
     println!("| Seconds | {} | Best peer ÷ hornlet |", names.join(" | "));

@@ -57,6 +57,8 @@ mod compile;
 
 mod program;
 
+mod table;
+
 #[cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 mod machine;
 

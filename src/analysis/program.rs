@@ -74,6 +74,7 @@ impl Clause {
 pub struct Predicate {
     pub clauses: Vec<Clause>,
     /// Whether it may have other clauses than these, because it is dynamic or one could not be read.
+    /// A tabled one counts as open, since its calls do not simply run its clauses.
     /// The predicates of several modules that share a name are lumped together, and count as open too.
     pub is_open: bool,
     /// Where its first clause is.
@@ -159,7 +160,7 @@ impl Program {
         }
         for (name, loaded) in m.program.user_predicates() {
             program.predicates.entry(name).or_default().is_open |=
-                loaded.dynamic || loaded.multifile || is_ambiguous(m, name);
+                loaded.dynamic || loaded.multifile || loaded.is_tabled || is_ambiguous(m, name);
         }
         for (name, predicate) in &mut program.predicates {
             predicate.is_open |=

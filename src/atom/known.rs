@@ -23,6 +23,10 @@ pub(super) const NAMES: &[&str] = &[
     // Modules, and the hooks that the loader looks for.
     "user", "system", "term_expansion", "goal_expansion",
 
+    // Tabling.
+    "evaluate_table", "resume_then_settle", "new_table_answers", "all_table_answers", "trace_clauses",
+    "keep_level", "nb_setarg", "as", "lattice", "po", "join",
+
     // Arithmetic.
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",
     "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^", "random",

@@ -31,6 +31,7 @@ pub(super) const TABLE: &[Builtin] = &[
         .is("control, meta(10, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
     Builtin::internal("check_callable", Access::Pure, &Det(check_callable)),
     Builtin::internal("choice_level", Access::Pure, &Det(choice_level)),
+    Builtin::internal("keep_level", Access::Pure, &Det(keep_level)),
     Builtin::internal("cut_to", Access::Pure, &Transfer(cut_to)),
     Builtin::internal("soft_cut", Access::Pure, &Det(soft_cut)),
     Builtin::internal("enter_catch", Access::Pure, &Det(enter_catch)),
@@ -76,25 +77,32 @@ fn check_callable(m: &mut Machine, [goal]: [Cell; 1]) -> Result<bool> {
 
 /// `choice_level(?Level)`: the newest choice point.
 fn choice_level(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.unify(level, m.choice_level().term())
+    m.unify(level, m.level_term(m.choice_level()))
+}
+
+/// `keep_level(+Level, -Term)`: a clause's own level, as a term like that of `choice_level/1`.
+fn keep_level(m: &mut Machine, [level, term]: [Cell; 2]) -> Result<bool> {
+    m.unify(term, m.level_term(CutLevel::from_term(level)))
 }
 
 fn cut_to(m: &mut Machine, [level]: [Cell; 1]) -> Result<Next> {
-    Ok(m.cut(CutLevel::from_term(level)).unwrap_or(Next::Return))
+    let level = m.level_of(level)?;
+    Ok(m.cut(level).unwrap_or(Next::Return))
 }
 
 fn soft_cut(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.soft_cut(CutLevel::from_term(level));
+    let level = m.level_of(level)?;
+    m.soft_cut(level);
     Ok(true)
 }
 
 fn enter_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
     let entered = m.enter_catch();
-    m.unify(level, entered.term())
+    m.unify(level, m.level_term(entered))
 }
 
 fn leave_catch(m: &mut Machine, [level]: [Cell; 1]) -> Result<bool> {
-    m.leave_catch(CutLevel::from_term(level));
+    m.leave_catch(m.level_of_catch(level));
     Ok(true)
 }
 
@@ -104,7 +112,7 @@ fn caught(m: &mut Machine, [catcher]: [Cell; 1]) -> Result<bool> {
 
 fn enter_cleanup(m: &mut Machine, [cleanup, level]: [Cell; 2]) -> Result<bool> {
     let entered = m.enter_cleanup(cleanup);
-    m.unify(level, entered.term())
+    m.unify(level, m.level_term(entered))
 }
 
 fn leave_cleanup(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {

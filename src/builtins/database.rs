@@ -1,6 +1,6 @@
 //! Reading and changing the program (ISO 8.8 and 8.9), and declarations about its predicates.
 
-use super::indicators::{all_named, indicated};
+use super::indicators::{all_named, declare_incremental, indicated};
 use crate::atom::Atom;
 use crate::code::PredicateId;
 use crate::error::{Result, Throw};
@@ -155,6 +155,7 @@ fn dynamic(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
     for name in declared(m, indicators)? {
         m.declare_dynamic(name)?;
     }
+    declare_incremental(m, m.strip_module(indicators))?;
     Ok(true)
 }
 

@@ -24,21 +24,69 @@ pub fn declared_items(m: &Machine, items: Stripped, kind: &'static str) -> Resul
     Ok(found)
 }
 
+/// The items of a declaration in which `Items as Options` may occur, each with whether it is incremental.
+pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(Stripped, bool)>> {
+    const AS: Atom = Atom::known("as");
+    const KIND: &str = "predicate_indicator";
+    let mut found = Vec::new();
+    for item in declared_items(m, items, KIND)? {
+        let (mut inner, mut is_incremental) = (item, false);
+        while let Some([items, options]) = m.heap.unpack(inner.term, AS) {
+            for option in declared_items(m, inner.part(options), "table_option")? {
+                match m.text(m.expect_atom(option.term)?) {
+                    "incremental" => is_incremental = true,
+                    // In SWI-Prolog these choose how tables are kept, and change no answer.
+                    "variant" | "subsumptive" | "shared" | "private" | "opaque" => {}
+                    _ => return Err(Throw::domain_error("table_option", option.term)),
+                }
+            }
+            inner = m.strip_further(inner.part(items));
+        }
+        if inner.term == item.term {
+            found.push((item, false));
+        } else {
+            found.extend(
+                declared_items(m, inner, KIND)?
+                    .into_iter()
+                    .map(|it| (it, is_incremental)),
+            );
+        }
+    }
+    Ok(found)
+}
+
 /// The predicates that a declaration names, with `Name/Arity` or `Name//Arity`.
 pub fn all_named(m: &Machine, indicators: Stripped) -> Result<Vec<Name>> {
+    let name_of = |(item, _): (Stripped, bool)| Ok(Name::new(named_by(m, item.term)?, item.space));
+    items_with_options(m, indicators)?
+        .into_iter()
+        .map(name_of)
+        .collect()
+}
+
+/// Obeys `as incremental` in a declaration whose predicates have been declared.
+pub fn declare_incremental(m: &mut Machine, indicators: Stripped) -> Result<()> {
+    for (item, is_incremental) in items_with_options(m, indicators)? {
+        if is_incremental {
+            let name = m.predicate_to_declare(Name::new(named_by(m, item.term)?, item.space));
+            let slot = m.declare(name)?;
+            m.declare_incremental(slot);
+        }
+    }
+    Ok(())
+}
+
+/// `Name/Arity`, or `Name//Arity` for a grammar rule.
+pub(super) fn named_by(m: &Machine, indicator: Cell) -> Result<Functor> {
     const NON_TERMINAL: Atom = Atom::known("//");
-    let name_of = |item: Stripped| {
-        let functor = match m.heap.unpack(item.term, NON_TERMINAL) {
-            Some([name, arity]) => {
-                let written = named(m, name, arity)?;
-                Functor::new(written.name, (written.arity() + 2).min(Functor::MAX_ARITY))
-            }
-            None => indicated(m, item.term)?,
-        };
-        Ok(Name::new(functor, item.space))
+    let Some([name, arity]) = m.heap.unpack(indicator, NON_TERMINAL) else {
+        return indicated(m, indicator);
     };
-    let items = declared_items(m, indicators, "predicate_indicator")?;
-    items.into_iter().map(name_of).collect()
+    let written = named(m, name, arity)?;
+    Ok(Functor::new(
+        written.name,
+        (written.arity() + 2).min(Functor::MAX_ARITY),
+    ))
 }
 
 /// As [`all_named`], for a caller to whom modules make no difference.

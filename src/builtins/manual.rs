@@ -16,6 +16,7 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/streams.md"),
     include_str!("../../docs/reference/loading.md"),
     include_str!("../../docs/reference/modules.md"),
+    include_str!("../../docs/reference/tabling.md"),
     include_str!("../../docs/reference/system.md"),
     include_str!("../../docs/reference/debugging.md"),
     include_str!("../../docs/reference/memory.md"),

@@ -37,6 +37,7 @@ mod strings;
 #[cfg(test)]
 mod syntax_manual;
 mod system;
+mod tabling;
 mod terms;
 mod text;
 mod tracer;
@@ -48,10 +49,12 @@ use crate::machine::Builtin;
 
 pub use flags::Arguments;
 pub use help::usage;
+pub use indicators::declare_incremental;
 pub use indicators::{all_indicated, all_named};
 pub use library::SOURCES;
 #[cfg(test)]
 pub use manual::reference_lines;
+pub use tabling::TableDeclaration;
 
 pub const FAMILIES: &[&[Builtin]] = &[
     // One to a line.
@@ -79,6 +82,7 @@ pub const FAMILIES: &[&[Builtin]] = &[
     sort::TABLE,
     strings::TABLE,
     system::TABLE,
+    tabling::TABLE,
     terms::TABLE,
     types::TABLE,
     help::TABLE,

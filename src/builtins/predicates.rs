@@ -104,6 +104,8 @@ fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Resul
         ("discontiguous", own.is_some_and(|own| own.discontiguous)),
         ("multifile", own.is_some_and(|own| own.multifile)),
         ("transparent", own.is_some_and(|own| own.transparent)),
+        ("tabled", own.is_some_and(|own| own.is_tabled)),
+        ("incremental", own.is_some_and(|own| own.is_incremental)),
         ("exported", is_exported),
     ];
     let clauses = own

@@ -7,8 +7,8 @@ const BUNDLED: &[&str] = &[
     "edinburgh", "error", "filesex", "format", "gensym", "hashtable", "heaps", "iso_ext", "listing",
     "lists", "main", "nb_set", "occurs", "option", "ordsets", "pairs", "pio", "plunit", "pprint",
     "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",
-    "solution_sequences", "sort", "statistics", "strings", "system", "terms", "thread", "time",
-    "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
+    "solution_sequences", "sort", "statistics", "strings", "system", "tabling", "terms", "thread",
+    "time", "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
 ];
 
 pub fn is_bundled_library(path: &str) -> bool {

@@ -214,9 +214,11 @@ impl<'a> Reader<'a> {
             const CALL_BODY: Functor = Functor::known("call_body", 2);
             let module = self.linker.module().unwrap_or(Atom::USER);
             let body = super::to_body_in(self.heap, body, module).unwrap_or(body);
-            let level = self.heap.new_variable();
-            let call = self.helper(CALL_BODY, &[body, level], self.clause);
-            Goal::and([Goal::CutLevel(level), self.supervised(call, CALL)])
+            const KEEP_LEVEL: Functor = Functor::known("keep_level", 2);
+            let [level, kept] = [(); 2].map(|()| self.heap.new_variable());
+            let keep = self.helper(KEEP_LEVEL, &[level, kept], self.clause);
+            let call = self.helper(CALL_BODY, &[body, kept], self.clause);
+            Goal::and([Goal::CutLevel(level), keep, self.supervised(call, CALL)])
         })
     }
 

@@ -82,6 +82,14 @@ impl Fault {
             ("permission_error", "call", "disallowed") => {
                 (format!("`{name}` is not allowed here"), "the host program allows only some of the builtin and library predicates".into())
             }
+            ("permission_error", "prune", "incomplete_table") => (
+                format!("a negation, a condition or a cut needs all the answers of `{name}`, but its table depends on this very goal"),
+                "a tabled predicate cannot depend on its own negation; remove the cut, or let the goal call a predicate that does not lead back here".into(),
+            ),
+            ("permission_error", "aggregate", "incomplete_table") => (
+                format!("this collects all the answers of `{name}`, but its table depends on the result"),
+                "collect them outside the recursion; to keep only the best answer, table the predicate with a mode such as `min`".into(),
+            ),
             ("permission_error", _, "host_procedure" | "static_procedure" | "private_procedure") if m.any_predicate(functor).is_some_and(|slot| m.program[slot].is_foreign()) => {
                 (format!("`{name}` is defined by the host program, so its clauses cannot be changed or read"), "give yours another name".into())
             }

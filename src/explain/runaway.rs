@@ -82,6 +82,9 @@ fn own_call(m: &Machine, predicate: Functor) -> Option<Site> {
 /// Advice to table the predicate, if its recursive clause makes no new terms or numbers and has no
 /// effect. Then an endless recursion must be repeating a call.
 fn tabling(m: &mut Machine, call: &Site) -> Option<String> {
+    if m.program[m.any_predicate(call.caller)?].is_tabled {
+        return None;
+    }
     let top = m.heap.top();
     let advice = CulpritGoal::at_site(m, call).and_then(|clause| {
         let (heap, goal) = (&m.heap, clause.goal.place);

@@ -5,7 +5,7 @@ use super::state::{Generated, Load, Loader};
 use super::{dry_run, expansion, foreign, ownership, unit_tests};
 use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
-use crate::builtins::all_named;
+use crate::builtins::{TableDeclaration, all_named, declare_incremental};
 use crate::code::SourceId;
 use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, shown};
 use crate::error::{Result, Throw};
@@ -218,9 +218,8 @@ impl Load {
                 self.muted.extend((!is_wanted).then_some(kind));
                 return Ok(None);
             }
-            (_, "table", [_]) if !defines(m, goal) => {
-                diagnose(m, no_tabling(place.clone()));
-                return Ok(None);
+            (_, "table", &[predicates]) if !defines(m, goal) => {
+                return self.declare_tables(m, predicates, place).map(|()| None);
             }
             (_, "thread_local", &[indicators]) => {
                 return self.declare(m, "dynamic", indicators, place).map(|()| None);
@@ -273,6 +272,24 @@ impl Load {
                 // It may have clauses already. A new list of them has no static code.
                 m.remove_clauses(slot, |_| false);
             }
+        }
+        declare_incremental(m, m.strip_module_in(indicators, m.source_module()))
+    }
+
+    fn declare_tables(
+        &mut self,
+        m: &mut Machine,
+        predicates: Cell,
+        place: &Location,
+    ) -> Result<()> {
+        for declaration in
+            TableDeclaration::read_all(m, m.strip_module_in(predicates, m.source_module()))?
+        {
+            let slot = ownership::declare(m, declaration.name, place)?;
+            if m.program[slot].source.is_none() {
+                ownership::claim(m, declaration.name, self.id, place)?;
+            }
+            declaration.apply(m)?;
         }
         Ok(())
     }
@@ -409,17 +426,6 @@ fn defines(m: &Machine, goal: Cell) -> bool {
         m.visible_predicate(Name::new(functor, m.source_module()))
             .is_some()
     })
-}
-
-fn no_tabling(place: Location) -> Diagnostic {
-    let help = "remove the directive; to remember answers, store them with `assertz/1`";
-    Diagnostic::new(
-        Severity::Error,
-        "unsupported",
-        place,
-        "hornlet has no tabling",
-    )
-    .with_help(help.to_owned())
 }
 
 fn misplaced(place: Location, fault: &str) -> Diagnostic {

@@ -99,6 +99,7 @@ impl Machine {
         source: SourceId,
     ) -> Result<PredicateId> {
         let slot = self.declare(name)?;
+        self.tables.drop_all();
         self.reserve(0)?;
         self.insert_clause(slot, parts, positions, source, End::Back);
         Ok(slot)
@@ -181,6 +182,12 @@ impl Machine {
         ) = (false, false, false);
         predicate.source = None;
         predicate.transparent = false;
+        (
+            predicate.is_tabled,
+            predicate.is_incremental,
+            predicate.modes,
+        ) = (false, false, None);
+        self.tables.drop_all();
         predicate.public = false;
         predicate.meta = None;
         let was_bridged = std::mem::take(&mut predicate.is_bridged);
@@ -203,6 +210,7 @@ impl Machine {
     pub fn remove_clauses(&mut self, slot: PredicateId, unwanted: impl Fn(&Clause) -> bool) {
         if let Some(clauses) = self.program[slot].clauses() {
             let kept = clauses.filter_map(|clause| (!unwanted(clause)).then(|| clause.clone()));
+            self.tables.drop_all();
             self.redefine(slot, Definition::Clauses(Arc::new(kept)));
         }
     }

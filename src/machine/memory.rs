@@ -86,6 +86,7 @@ impl Machine {
             + self.memory.in_bags
             + self.memory.lent.load(Relaxed)
             + self.program.bytes()
+            + self.tables.bytes()
             + self.atoms.bytes()
             + self.streams.bytes()
             + self.tiers.bytes()

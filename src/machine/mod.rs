@@ -4,12 +4,14 @@
 //! time (a call, a return or a retry), in native code if there is some and by [interpreting](interpret)
 //! if not. Both tiers use the same heap, [stack] and registers, so either can take over from the other.
 
+mod answers;
 mod bags;
 mod bridge;
 mod builtin;
 mod callees;
 mod choice;
 mod collect;
+mod continuation;
 mod define;
 mod dialect;
 mod globals;
@@ -31,6 +33,7 @@ mod search;
 pub mod stack;
 mod state;
 mod stress;
+mod tabling;
 mod tier;
 mod transfer;
 mod unwind;
@@ -63,6 +66,7 @@ use crate::error::Result;
 use crate::program::Program;
 use crate::stream::Streams;
 use crate::syntax::Dialect;
+use crate::table::Tables;
 use crate::term::{Bag, Cell, Heap, Number, Stack, Stored};
 
 /// The flag `unknown`: what a call to an undefined predicate does.
@@ -90,6 +94,7 @@ pub struct Machine {
 
     pub atoms: Atoms,
     pub program: Program,
+    pub tables: Tables,
     pub dialect: Dialect,
     pub streams: Streams,
     pub unknown: Unknown,
@@ -145,6 +150,7 @@ impl Machine {
             tracer: pause::Tracer::default(),
             atoms,
             program,
+            tables: Tables::default(),
             dialect: Dialect::default(),
             streams: Streams::default(),
             unknown: Unknown::default(),
@@ -203,6 +209,7 @@ impl Clone for Machine {
             self.atoms.clone(),
             self.program.clone(),
         );
+        clone.tables = self.tables.fork();
         clone.meter = self.meter.fork();
         clone.memory = self.memory.fork();
         clone.tracer = self.tracer.clone();

@@ -92,6 +92,7 @@ impl Machine {
         self.suspend_globals();
         self.streams.abandon_captures();
         self.drop_bags(ChoiceRef::NONE);
+        self.tables.end_query();
         self.heap.cells.truncate(0);
         self.heap.trail.truncate(0);
         self.heap.boundary = Cell::default();
@@ -147,7 +148,7 @@ impl Machine {
         const CALL_BODY: Functor = Functor::known("call_body", 2);
         let goal = self.heap.new_compound(functor.name, &self.arguments[..2]);
         self.arguments[0] = compile::to_body_in(&mut self.heap, goal, space.module())?;
-        self.arguments[1] = self.choice_level().term();
+        self.arguments[1] = self.level_term(self.choice_level());
         Ok(self.library_call(CALL_BODY))
     }
 

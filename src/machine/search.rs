@@ -56,6 +56,9 @@ impl Search {
 impl Machine {
     /// Begins with the head's arguments in [`Machine::arguments`]. The predicate is defined by clauses.
     pub fn search(&mut self, slot: PredicateId, purpose: Purpose) -> Next {
+        if self.program[slot].is_incremental {
+            self.note_incremental_use(slot);
+        }
         if self.program[slot]
             .clauses()
             .is_some_and(|clauses| clauses.is_wasteful())
@@ -175,6 +178,7 @@ impl Machine {
                 .all(|&argument| self.heap.is_variable(argument))
             && self.heap.variables(head).len() == arguments.len()
         {
+            self.program.note_change(slot);
             self.program
                 .replace(slot, Definition::Clauses(Arc::default()));
             self.meter.end_slice();

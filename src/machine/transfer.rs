@@ -82,6 +82,12 @@ impl Machine {
         }
         self.meter.fuel -= 1;
         let Some(procedure) = self.procedure_of(slot) else {
+            if self.program[slot].is_tabled {
+                return match self.call_tabled(slot) {
+                    Ok(next) => Ok(self.go_on_with(next)),
+                    Err(throw) => self.land_in_handler(throw, Blame::Call(functor)),
+                };
+            }
             let next = self.search(slot, Purpose::Call);
             return Ok(self.go_on_with(next));
         };
@@ -89,12 +95,35 @@ impl Machine {
         Ok(self.choose_clause(procedure))
     }
 
+    /// Tries the clauses of a tabled predicate. This never goes by the procedure's entry, whose machine
+    /// code would turn a recursive call into a loop that passes the table by.
+    pub(super) fn enter_clauses(&mut self, slot: PredicateId) -> Next {
+        match self
+            .clauses_as_procedure(slot)
+            .map(|procedure| self.choose_clause(procedure))
+        {
+            Some(Landing::Start(code)) => Next::Start(code.start.address()),
+            Some(_) => Next::Backtrack,
+            None => self.search(slot, Purpose::Call),
+        }
+    }
+
+    /// The procedure that a call enters, unless the tables must hear of the call.
+    #[inline]
+    pub(super) fn procedure_of<'a>(&mut self, slot: PredicateId) -> Option<&'a Procedure> {
+        let predicate = &self.program[slot];
+        if predicate.is_tabled || predicate.is_incremental {
+            return None;
+        }
+        self.clauses_as_procedure(slot)
+    }
+
     /// A small static predicate runs as a [`Procedure`]. The others are searched.
     ///
     /// The reference may outlive `self`'s borrow: a replaced procedure stays in `Retired` until the
     /// next collection.
     #[inline]
-    pub(super) fn procedure_of<'a>(&mut self, slot: PredicateId) -> Option<&'a Procedure> {
+    fn clauses_as_procedure<'a>(&mut self, slot: PredicateId) -> Option<&'a Procedure> {
         let predicate = &self.program[slot];
         let Definition::Clauses(clauses) = &predicate.definition else {
             return None;

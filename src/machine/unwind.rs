@@ -100,6 +100,7 @@ impl Machine {
             .find(|&level| level == self.stack.cleanup || self.is_active_catch(level));
         self.cut_to(handler.unwrap_or(ChoiceRef::BOTTOM));
         self.drop_bags(self.stack.choice);
+        self.tables.abandon_from(self.stack.choice.end());
         if handler.is_some() {
             return Ok(Next::Backtrack);
         }
@@ -131,7 +132,7 @@ impl Machine {
         ball.map_or_else(Throw::from, Throw::ball)
     }
 
-    fn is_active_catch(&self, choice: ChoiceRef) -> bool {
+    pub(super) fn is_active_catch(&self, choice: ChoiceRef) -> bool {
         matches!(self.stack.alternative(choice), Alternative::Branch { state, .. } if self.heap.is_variable(state))
     }
 

@@ -5,6 +5,7 @@
 
 mod clauses;
 mod index;
+mod mode;
 mod modules;
 mod name;
 mod retired;
@@ -12,6 +13,7 @@ mod retired;
 use std::sync::Arc;
 
 pub use clauses::{Clause, ClauseList, Cursor, End};
+pub use mode::Mode;
 pub use modules::{MetaDeclaration, Module, Modules};
 pub use name::{Name, Space};
 pub use retired::InUse;
@@ -49,6 +51,11 @@ pub struct Predicate {
     /// Whether even its own module must call it by way of a bridge, to have its arguments qualified.
     pub is_bridged: bool,
     pub transparent: bool,
+    pub is_tabled: bool,
+    /// One for each argument, if the predicate is tabled with answer modes.
+    pub modes: Option<Arc<[Mode]>>,
+    /// Whether incremental tables follow its changes, and its own tables follow those of others.
+    pub is_incremental: bool,
     /// Whether some clause, in any module, was compiled on the assumption that the name means the
     /// library's predicate. It is kept on the name's slot in `user`.
     pub assumed_standard: bool,
@@ -84,6 +91,8 @@ pub struct Program {
     pub modules: Modules,
     sources: Vec<Arc<str>>,
     retired: Retired,
+    /// The incremental predicates whose clauses have changed, until the tables hear of it.
+    changes: Vec<PredicateId>,
     /// Terms that the loader is about to add. They count as memory, and keep their atoms alive.
     held: Vec<Stored>,
     /// How many clauses have been erased. A search ignores the erasures made after it began.
@@ -98,6 +107,7 @@ impl Default for Program {
             modules: Modules::default(),
             sources: vec!["library".into(), "asserted".into()],
             retired: Retired::default(),
+            changes: Vec::new(),
             held: Vec::new(),
             generation: 0,
             bytes: 0,
@@ -197,8 +207,21 @@ impl Program {
         }
     }
 
+    #[inline]
+    pub fn note_change(&mut self, slot: PredicateId) {
+        if self[slot].is_incremental && !self.changes.contains(&slot) {
+            self.changes.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn take_change(&mut self) -> Option<PredicateId> {
+        self.changes.pop()
+    }
+
     /// Adds a clause to a predicate that is defined by clauses.
     pub fn add(&mut self, slot: PredicateId, clause: Clause, end: End) {
+        self.note_change(slot);
         let predicate = &mut self.predicates[slot.0];
         let Definition::Clauses(clauses) = &mut predicate.definition else {
             return;
@@ -223,6 +246,7 @@ impl Program {
             let Some(moved) = found else { return };
             position = moved;
         }
+        self.note_change(slot);
         let Definition::Clauses(clauses) = &mut self.predicates[slot.0].definition else {
             return;
         };

@@ -17,12 +17,12 @@ pub(super) struct Retired {
     bytes: usize,
 }
 
-/// What the stacks point into.
-#[derive(Default)]
+/// What the stacks point into. Procedures and code are filed under their addresses.
+#[derive(Clone, Default)]
 pub struct InUse {
     lists: HashSet<(PredicateId, u32)>,
-    procedures: HashMap<*const Procedure, Arc<Procedure>>,
-    codes: HashMap<*const Code, Arc<Code>>,
+    procedures: HashMap<usize, Arc<Procedure>>,
+    codes: HashMap<usize, Arc<Code>>,
 }
 
 impl InUse {
@@ -34,7 +34,7 @@ impl InUse {
         let code = match &point.kind {
             Kind::Entry(procedure) | Kind::Retry(procedure, _) => {
                 self.procedures
-                    .entry(procedure.get())
+                    .entry(std::ptr::from_ref(procedure.get()).addr())
                     .or_insert_with(|| procedure.share());
                 return;
             }
@@ -42,7 +42,9 @@ impl InUse {
             Kind::Return(resume) | Kind::Branch(resume) => &resume.code,
             Kind::Search | Kind::Spent | Kind::Answer | Kind::Bottom => return,
         };
-        self.codes.entry(code.get()).or_insert_with(|| code.share());
+        self.codes
+            .entry(std::ptr::from_ref(code.get()).addr())
+            .or_insert_with(|| code.share());
     }
 }
 

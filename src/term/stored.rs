@@ -114,7 +114,9 @@ impl Heap {
         Cell::pointer(Tag::List, start)
     }
 
-    fn load_image(&mut self, image: &[Cell]) -> usize {
+    /// Returns where the image begins.
+    #[inline]
+    pub fn load_image(&mut self, image: &[Cell]) -> usize {
         let start = self.top();
         self.cells.extend_from_slice(image);
         self.spend(image.len());

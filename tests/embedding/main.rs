@@ -11,6 +11,7 @@ mod memory;
 mod panics;
 mod queries;
 mod sandbox;
+mod tables;
 mod terms;
 
 use std::io::{self, Write};

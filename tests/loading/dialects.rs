@@ -79,9 +79,6 @@ fn the_words_of_those_directives_are_still_plain_atoms() {
 #[test]
 fn what_is_not_supported_is_named() {
     for (text, words) in [
-        (":- table fib/2.", "hornlet has no tabling"),
-        (":- table(path/2).", "hornlet has no tabling"),
-        (":- table path(_, _, min).", "hornlet has no tabling"),
         (":- use_module(library(clpfd)).", "hornlet has no library"),
         (":- use_module(library(chr), []).", "hornlet has no library"),
     ] {

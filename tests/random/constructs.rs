@@ -57,6 +57,7 @@ const CONSTRUCTS: &[Construct] = &[
     Construct::full(1, global_variable),
     Construct::full(1, assignment),
     Construct::full(1, heap_filler),
+    Construct::full(1, tabled_call),
     Construct::full(3, assignment_to_a_variable).nesting(),
     Construct::portable(12, choice).nesting(),
     Construct::portable(4, meta_call).nesting(),
@@ -332,6 +333,15 @@ fn payload(a: &mut Author) -> String {
 fn library_call(a: &mut Author) -> String {
     let (name, inputs) = a.dice.pick(&REPLACEABLE);
     format!("{name}({}, {})", inputs.join(", "), a.fresh(Any))
+}
+
+fn tabled_call(a: &mut Author) -> String {
+    let start = a.known(Number);
+    match a.dice.roll(5) {
+        0 => "abolish_all_tables".into(),
+        1..=2 => format!("reaches({start}, {})", a.output(Number)),
+        _ => format!("distance({start}, 2, {})", a.output(Number)),
+    }
 }
 
 fn global_variable(a: &mut Author) -> String {

@@ -44,6 +44,16 @@ assert_payload(Depth) :-
     ),
     retractall(passing).
 
+:- table(( reaches/2, distance(_, _, min) )).
+
+reaches(From, To) :- reaches(From, Between), leads_to(Between, To).
+reaches(From, To) :- leads_to(From, To).
+
+distance(From, From, 0).
+distance(From, To, Steps) :- leads_to(From, Next), distance(Next, To, Fewer), Steps is Fewer + 1.
+
+leads_to(From, To) :- To is (From + 1) mod 3.
+
 % Only consulting can replace a static predicate. The first argument of the process names a file for that.
 redefine(Clause) :-
     current_prolog_flag(argv, [File|_]),

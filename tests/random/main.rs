@@ -14,6 +14,7 @@
 
 mod author;
 mod constructs;
+mod datalog;
 mod dice;
 mod draft;
 mod gnu;
@@ -64,6 +65,11 @@ fn compiling_and_collecting_change_nothing() {
         ],
     };
     compare_modes("cold", seeds(40), &[course]);
+}
+
+#[test]
+fn tabling_agrees_with_bottom_up_evaluation() {
+    datalog::compare(seeds(30));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Random predicates: a few of rich clauses, and one of up to 200 simple ones.
 
 use crate::author::Kind::{self, Any, List, Number};
-use crate::author::{Author, Style};
+use crate::author::{Author, Dialect, Style};
 use crate::constructs::{SIGNATURES, goal, recursion, test};
 use crate::dice::Dice;
 use crate::draft::optional;
@@ -13,6 +13,9 @@ pub fn predicate(dice: &mut Dice, style: &Style, index: usize) -> String {
         true => format!(":- dynamic(p{index}/{arity}).\n"),
         false => String::new(),
     };
+    if style.dialect == Dialect::Full && dice.one_in(12) {
+        text += &format!(":- table(p{index}/{arity}).\n");
+    }
     for _ in 0..dice.pick(&[1, 1, 2, 2, 3, 4]) {
         text += &format!("{}.\n", clause(&mut Author::new(dice, style, index)));
     }

@@ -24,7 +24,7 @@ split_head(Qualified, Module, Head) :-
 
 %! predicate_property(?Head, ?Property) is meta(:, ?)
 % Property is defined, built_in, foreign, static, dynamic, discontiguous,
-% multifile, transparent, exported, imported_from(Module) or
+% multifile, transparent, tabled, incremental, exported, imported_from(Module) or
 % number_of_clauses(N), and holds for the predicate that Head names. Asked by
 % name, so are visible, file(File), line_count(Line), meta_predicate(Declaration)
 % and implementation_module(Module).

@@ -51,8 +51,17 @@ list_predicate(Module, Name, Arity) :-
 list_clauses(Module:Head, Shown) :-
     functor(Head, Name, Arity),
     ( Shown == Head -> Indicator = Name/Arity ; Indicator = Module:Name/Arity ),
+    ( predicate_property(Module:Head, incremental) -> Options = ' as incremental' ; Options = '' ),
+    (   table_declaration(Module:Head, Declared)
+    ->  ( Shown == Head -> Tabled = Declared ; Tabled = Module:Declared ),
+        term_variables(Declared, Indexed),
+        maplist(anonymous_name, Indexed, Names),
+        Style = [quoted(true), variable_names(Names), spacing(next_argument)],
+        format(':- table(~W~w).~n~n', [Tabled, Style, Options])
+    ;   true
+    ),
     (   predicate_property(Module:Head, dynamic)
-    ->  format(':- dynamic(~q).~n~n', [Indicator])
+    ->  format(':- dynamic(~q~w).~n~n', [Indicator, Options])
     ;   predicate_property(Module:Head, foreign)
     ->  format('% ~q is defined by the host program.~n~n', [Indicator])
     ;   true
@@ -62,6 +71,8 @@ list_clauses(Module:Head, Shown) :-
     ;   forall(any_clause(Module:Head, Body), portray_clause((Shown :- Body))),
         nl
     ).
+
+anonymous_name(Variable, '_' = Variable).
 
 %! time(:Goal)
 % Calls Goal, and writes to user_error what each solution, or the failure, cost.

@@ -42,6 +42,7 @@ pub const SOURCES: &[&str] = &[
     include_str!("records.pl"),
     include_str!("sequences.pl"),
     include_str!("inspection.pl"),
+    include_str!("tabling.pl"),
     include_str!("tracer.pl"),
     include_str!("budgets.pl"),
     include_str!("code.pl"),

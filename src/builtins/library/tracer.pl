@@ -69,6 +69,7 @@ trace_goal(Goal, Clause) :-
     shown_goal(Goal, Shown),
     ( hidden_from_tracer(Shown) -> defined_by_program(Goal) ; true ),
     !,
+    choice_level(Level),
     number_goal(Number, Depth),
     trace_ports(Goal, Clause, Number, Depth, Shown).
 trace_goal(Goal, _) :-
@@ -87,7 +88,7 @@ trace_ports(Goal, Clause, Number, Depth, Shown) :-
             ->  cut_to(Start),
                 fail
             ;   Choices == none
-            ->  !
+            ->  cut_to(Level)
             ;   true
             )
         ;   pass_port('Redo', Number, Depth, Shown),
@@ -126,7 +127,7 @@ trace_inside(Goal, Choices) :-
     choice_level(Before),
     (   tracer_is_watching,
         defined_by_program(Goal)
-    ->  trace_clauses(Goal)
+    ->  ( table_declaration(Goal, _) -> call_tabled(Goal) ; trace_clauses(Goal) )
     ;   call(Goal)
     ),
     choice_level(After),

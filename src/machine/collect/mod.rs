@@ -66,7 +66,7 @@ impl Machine {
         let mut roots = StackRoots {
             terms: words.clone(),
             visited: words,
-            code: InUse::default(),
+            code: self.tables.schedule.code.clone(),
         };
         self.note_frames(&mut roots, self.stack.continuation, self.stack.frame);
         for &level in choices {
@@ -229,6 +229,7 @@ impl Machine {
             .chain(self.dialect.atoms())
             .chain(self.globals.names())
             .for_each(&mut note);
+        self.tables.each_atom(&mut note);
         self.program.each_atom(note);
         self.atoms
             .retain(|atom| in_use.contains(atom.number() as usize));

@@ -46,7 +46,7 @@ const FOREIGN_WORDS: &[(&[&str], &str)] = &[
     (&["not", "NOT"], "write `\\+ Goal`, or `not(Goal)` with no space"),
     (&["if", "then", "else"], "write `Head :- Body` for a rule, or `( Condition -> Then ; Else )` for a choice"),
     (&["in", "ins"], "use `member(X, List)` or `between(Low, High, X)`; hornlet has no library(clpfd)"),
-    (&["table"], "hornlet has no tabling; remove the directive"),
+    (&["table"], "tabling is declared by a directive, as in `:- table fib/2.`"),
     (&["IS", "Is"], "write `is` in lower case"),
     (&["MOD", "Mod"], "write `mod` in lower case"),
 ];

@@ -1,0 +1,268 @@
+//! Calls to tabled predicates.
+//!
+//! A call whose table is complete reads it. One whose table is incomplete is
+//! [suspended](super::continuation), and fails for now. Any other begins an evaluation, which the
+//! driver in `library/tabling.pl` carries out, so that it runs in either tier and within every limit.
+//! No answer leaves a group of tables that depend on each other until all of them are complete.
+
+use std::sync::Arc;
+
+use super::continuation::EVALUATE_TABLE;
+use super::{Machine, Next};
+use crate::atom::{Atom, Functor};
+use crate::code::PredicateId;
+use crate::error::{Result, Throw};
+use crate::program::Mode;
+use crate::table::{CompleteTable, Progress, TableId, unify_row};
+use crate::term::Cell;
+
+/// The name of a term that holds what an answer gives values to.
+const HOLDER: Atom = Atom::MINUS;
+
+impl Machine {
+    /// `table/1`, for a predicate that has been declared. If there are modes, not all are `Index`.
+    pub fn declare_tabled(&mut self, slot: PredicateId, modes: Option<Arc<[Mode]>>) -> Result<()> {
+        if self.program[slot].is_tabled && self.program[slot].modes == modes {
+            return Ok(());
+        }
+        if self.tables.schedule.is_evaluating(slot) {
+            return Err(self.incomplete_table("modify", slot));
+        }
+        (self.program[slot].is_tabled, self.program[slot].modes) = (true, modes);
+        self.forget_entries(slot);
+        self.tables.drop_all();
+        Ok(())
+    }
+
+    /// `as incremental`, for a tabled or a dynamic predicate.
+    pub fn declare_incremental(&mut self, slot: PredicateId) {
+        if !std::mem::replace(&mut self.program[slot].is_incremental, true) {
+            self.forget_entries(slot);
+            self.tables.drop_all();
+        }
+    }
+
+    /// An incremental predicate is being called or read.
+    #[cold]
+    pub(super) fn note_incremental_use(&mut self, slot: PredicateId) {
+        let running = self.tables.schedule.running();
+        if let Some(dependent) = running.filter(|&it| self.program[it].is_incremental) {
+            self.tables.note_dependency(dependent, slot);
+        }
+    }
+
+    /// A change costs only a note, and is acted on when a table is next wanted.
+    #[inline]
+    fn drop_outdated_tables(&mut self) {
+        while let Some(changed) = self.program.take_change() {
+            self.tables.drop_affected_by(changed);
+        }
+    }
+
+    /// The call's arguments are in [`Machine::arguments`].
+    pub fn call_tabled(&mut self, slot: PredicateId) -> Result<Next> {
+        self.drop_outdated_tables();
+        if self.program[slot].is_incremental {
+            self.note_incremental_use(slot);
+        }
+        let wanted = self.encode_call(slot)?;
+        let (hash, call) = (self.tables.hash(), self.tables.encoder.row());
+        if let Some(table) = self.tables.complete.find(slot, hash, call) {
+            return match table.answers.len() {
+                0 => Ok(Next::Backtrack),
+                1 => Ok(unify_row(&mut self.heap, table.answers.get(0), wanted).into()),
+                _ => Ok(self.read_table(table.clone(), wanted)),
+            };
+        }
+        match self.tables.schedule.find(slot, hash, call) {
+            Some(table) => self.suspend(table, wanted).map(|()| Next::Backtrack),
+            None => self.begin_evaluation(slot, hash, wanted),
+        }
+    }
+
+    /// Encodes the arguments without a mode. Returns a holder of their variables and the other arguments.
+    #[inline]
+    fn encode_call(&mut self, slot: PredicateId) -> Result<Cell> {
+        let (functor, _) = self.program.name(slot);
+        let arguments = &self.arguments[..functor.arity()];
+        match self.program[slot].modes.as_deref() {
+            None => self.tables.encoder.begin(arguments.iter().copied()),
+            Some(modes) => self.tables.encoder.begin(those(arguments, modes, true)),
+        }
+        self.finish_encoding(|m| {
+            m.heap
+                .new_compound(functor.name, &m.arguments[..functor.arity()])
+        })?;
+
+        let modes = self.program[slot].modes.as_deref().unwrap_or_default();
+        let (variables, moded) = (self.tables.encoder.variables(), || {
+            those(&self.arguments, modes, false)
+        });
+        let holder = self
+            .heap
+            .begin_compound(Functor::new(HOLDER, variables.len() + moded().count()));
+        variables
+            .chain(moded())
+            .for_each(|term| self.heap.cells.push(term));
+        Ok(holder)
+    }
+
+    /// `whole` gives a term that contains all that the encoder has begun with.
+    #[inline]
+    pub(super) fn finish_encoding(&mut self, whole: impl FnOnce(&mut Self) -> Cell) -> Result<()> {
+        // Only terms that share parts, or are cyclic, can outgrow the heap.
+        let limit = self.heap.top() + self.arguments.len();
+        if !self.tables.encoder.scan(&self.heap, limit) {
+            let whole = whole(self);
+            if !self.heap.is_acyclic(whole) {
+                return Err(Throw::type_error("acyclic_term", whole));
+            }
+            // The table will need a second copy.
+            let limit = self.memory_left() / size_of::<Cell>() / 2;
+            if self.heap.tree_size_with_numbers(whole, limit).is_none()
+                || !self.tables.encoder.scan(&self.heap, limit)
+            {
+                return Err(Throw::out_of_memory());
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_evaluation(&mut self, slot: PredicateId, hash: u64, wanted: Cell) -> Result<Next> {
+        let ((functor, _), modes) = (self.program.name(slot), self.program[slot].modes.clone());
+        let (before, tables) = (self.tables.bytes(), &mut self.tables);
+        let is_constrained = tables
+            .encoder
+            .variables()
+            .any(|it| self.heap.is_attributed(it));
+        let height = self.stack.choice.end();
+        let table = tables
+            .schedule
+            .begin(slot, hash, tables.encoder.row(), modes.clone(), height);
+
+        // The table must hold every answer, whatever this caller has said about the variables with
+        // constraints, or about the arguments with a mode.
+        let arguments = &mut self.arguments[..functor.arity()];
+        if is_constrained {
+            let goal = self.heap.new_compound(functor.name, arguments);
+            let plain = self.heap.store(goal);
+            let plain = self.heap.load(&plain);
+            arguments.copy_from_slice(self.heap.arguments(plain));
+        }
+        for (argument, &mode) in arguments
+            .iter_mut()
+            .zip(modes.as_deref().unwrap_or_default())
+        {
+            if mode != Mode::Index {
+                *argument = self.heap.new_variable();
+            }
+        }
+        let goal = self.heap.new_compound(functor.name, arguments);
+        let found = match is_constrained || modes.is_some() {
+            true => self.encode_call(slot)?,
+            false => wanted,
+        };
+        self.after_tables_grew(before)?;
+        Ok(self.call_driver(EVALUATE_TABLE, [table.term(), goal, found, wanted]))
+    }
+
+    /// Runs the clauses of a new table's predicate.
+    pub fn run_tabled_clauses(&mut self, table: TableId, goal: Cell) -> Next {
+        const TRACE_CLAUSES: Functor = Functor::known("trace_clauses", 1);
+        let slot = self.tables.schedule.table(table).predicate;
+        if self.tracer.is_watching() {
+            let goal = self.qualify(self.program.name(slot).1, goal);
+            return self.call_driver(TRACE_CLAUSES, [goal]);
+        }
+        let arguments = self.heap.arguments(goal);
+        self.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.enter_clauses(slot)
+    }
+
+    /// The next thing for the innermost evaluation to do, once its clauses have run. In the end, that is
+    /// to give its answers to `wanted`.
+    pub fn settle_table(&mut self, wanted: Cell) -> Result<Next> {
+        const RESUME_THEN_SETTLE: Functor = Functor::known("resume_then_settle", 3);
+        match self.tables.schedule.progress() {
+            Progress::Resume(table, consumer) => Ok(self.call_driver(
+                RESUME_THEN_SETTLE,
+                [table.term(), Cell::count(consumer), wanted],
+            )),
+            Progress::Merged(table) => self.suspend(table, wanted).map(|()| Next::Backtrack),
+            Progress::Complete => {
+                self.drop_outdated_tables();
+                let table = self.tables.complete_innermost();
+                Ok(match table.answers.len() {
+                    0 => Next::Backtrack,
+                    1 => unify_row(&mut self.heap, table.answers.get(0), wanted).into(),
+                    _ => self.read_table(table, wanted),
+                })
+            }
+        }
+    }
+
+    /// Goes on with a suspended call, once for each answer that it has not seen.
+    pub fn resume_consumer(&mut self, table: TableId, consumer: usize) -> Next {
+        const NEW_ANSWERS: Functor = Functor::known("new_table_answers", 4);
+        let (answers, wanted) = self.restore_consumer(table, consumer);
+        let [first, last] = [answers.start, answers.end - 1].map(Cell::count);
+        self.call_driver(NEW_ANSWERS, [table.term(), first, last, wanted])
+    }
+
+    fn read_table(&mut self, table: Arc<CompleteTable>, wanted: Cell) -> Next {
+        const ALL_ANSWERS: Functor = Functor::known("all_table_answers", 4);
+        let last = table.answers.len() - 1;
+        let reader = self.tables.readers.open(table, self.stack.choice.end());
+        let [reader, first, last] = [reader, 0, last].map(Cell::count);
+        self.call_driver(ALL_ANSWERS, [reader, first, last, wanted])
+    }
+
+    #[inline]
+    fn call_driver<const ARITY: usize>(
+        &mut self,
+        predicate: Functor,
+        arguments: [Cell; ARITY],
+    ) -> Next {
+        self.arguments[..ARITY].copy_from_slice(&arguments);
+        self.library_call(predicate)
+    }
+
+    /// Adding up the memory in use is slow, so it is done only when the tables cross a multiple of 64 KiB.
+    #[inline]
+    pub(super) fn after_tables_grew(&mut self, bytes_before: usize) -> Result<()> {
+        match self.tables.bytes() >> 16 == bytes_before >> 16 {
+            true => Ok(()),
+            false => self.reserve(0),
+        }
+    }
+
+    /// `abolish_table_subgoals/1`: drops the complete tables whose calls unify with `goal`.
+    pub fn abolish_tables(&mut self, slot: PredicateId, goal: Cell) -> Result<()> {
+        let arguments = self.heap.arguments(goal).to_vec();
+        let indexed = match self.program[slot].modes.as_deref() {
+            Some(modes) => those(&arguments, modes, true).collect(),
+            None => arguments,
+        };
+        let heap = &mut self.heap;
+        let pattern = heap.new_compound(HOLDER, &indexed);
+        // The copy has no attributes, so it wakes nothing.
+        let pattern = heap.store(pattern);
+        let pattern = heap.load(&pattern);
+        self.tables.drop_some(slot, |table| {
+            let top = heap.top();
+            let unifies = heap.tentatively(|heap| unify_row(heap, &table.call, pattern));
+            heap.cells.truncate(top);
+            unifies
+        });
+        self.poll()
+    }
+}
+
+/// The arguments whose mode is `Index`, or else the others.
+#[inline]
+fn those(arguments: &[Cell], modes: &[Mode], indexed: bool) -> impl Iterator<Item = Cell> {
+    let pairs = arguments.iter().zip(modes);
+    pairs.filter_map(move |(&argument, &mode)| {
+        ((mode == Mode::Index) == indexed).then_some(argument)
+    })
+}

@@ -1,0 +1,106 @@
+//! Sequences and sets of [rows](super::variant), packed into one vector.
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::variant::hash;
+use crate::atom::Atom;
+use crate::term::{Cell, atoms_in};
+
+#[derive(Default)]
+pub struct Rows {
+    cells: Vec<Cell>,
+    count: usize,
+    /// The length of every row, for as long as `ends` is empty.
+    stride: usize,
+    /// Where each row ends. Most tables have rows of one length, and do without.
+    ends: Vec<usize>,
+}
+
+impl Rows {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &[Cell] {
+        if self.ends.is_empty() {
+            return &self.cells[index * self.stride..][..self.stride];
+        }
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.cells[start..self.ends[index]]
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: &[Cell]) {
+        if self.count == 0 {
+            self.stride = row.len();
+            // Most tables never get a second answer.
+            self.cells.reserve_exact(row.len());
+        } else if self.ends.is_empty() && row.len() != self.stride {
+            self.ends
+                .extend((1..=self.count).map(|rows| rows * self.stride));
+        }
+        self.cells.extend_from_slice(row);
+        if !self.ends.is_empty() {
+            self.ends.push(self.cells.len());
+        }
+        self.count += 1;
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.cells.shrink_to_fit();
+        self.ends.shrink_to_fit();
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.ends[..])
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        atoms_in(&self.cells)
+    }
+}
+
+/// Rows without repeats, in the order of their arrival.
+#[derive(Default)]
+pub struct RowSet {
+    pub rows: Rows,
+    /// The numbers of the rows, once there are more than a few.
+    index: HashTable<usize>,
+}
+
+impl RowSet {
+    const FEW: usize = 8;
+
+    /// The row's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, row: &[Cell]) -> (usize, bool) {
+        let Self { rows, index } = self;
+        let count = rows.len();
+        let rehash = |&number: &usize| hash(rows.get(number));
+        if count < Self::FEW {
+            if let Some(number) = (0..count).find(|&number| rows.get(number) == row) {
+                return (number, false);
+            }
+        } else {
+            for number in index.len()..count {
+                index.insert_unique(rehash(&number), number, rehash);
+            }
+            match index.entry(hash(row), |&number| rows.get(number) == row, rehash) {
+                Entry::Occupied(entry) => return (*entry.get(), false),
+                Entry::Vacant(entry) => _ = entry.insert(count),
+            }
+        }
+        rows.push(row);
+        (count, true)
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        // On average, a hash table is about half full.
+        self.rows.bytes() + 2 * self.index.len() * size_of::<usize>()
+    }
+}

@@ -1,0 +1,110 @@
+//! Terms in a form that is equal just if the terms are variants.
+//!
+//! A *row* is an [image](crate::term::Stored) of several terms, which are its first cells. It is copied
+//! breadth first and shares nothing, and a variable is a reference to its first occurrence. So its cells
+//! depend only on the shape of the terms, and loading it takes one pass.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use crate::term::{Cell, Heap, Tag};
+
+/// Up to this many variables, searching is quicker than hashing.
+const FEW_VARIABLES: usize = 8;
+
+/// Makes one row at a time, and keeps its buffers for the next.
+#[derive(Default)]
+pub struct Encoder {
+    /// From `scanned` on, its cells still point into the heap.
+    row: Vec<Cell>,
+    scanned: usize,
+    /// The terms' variables, in the order of the row, each with its position there.
+    variables: Vec<(Cell, usize)>,
+    later_variables: HashMap<Cell, usize>,
+}
+
+impl Encoder {
+    #[inline]
+    pub fn begin(&mut self, terms: impl IntoIterator<Item = Cell>) {
+        self.row.clear();
+        self.row.extend(terms);
+        self.scanned = 0;
+        if self.variables.len() > FEW_VARIABLES {
+            self.later_variables = HashMap::default();
+        }
+        self.variables.clear();
+    }
+
+    /// Goes on copying until the row is finished or has more than `limit` cells, and says which.
+    #[inline]
+    pub fn scan(&mut self, heap: &Heap, limit: usize) -> bool {
+        let mut scan = self.scanned;
+        while scan < self.row.len() && self.row.len() <= limit {
+            let term = heap.deref(self.row[scan]);
+            self.row[scan] = match term.tag() {
+                Tag::Integer | Tag::Atom => term,
+                Tag::Reference | Tag::Attributed => Cell::reference(self.home_of(term, scan)),
+                Tag::List => self.append(heap, term, 2),
+                Tag::Structure | Tag::Float | Tag::BigInteger => {
+                    let size = 1 + heap.cells[term.position()].to_functor().arity();
+                    self.append(heap, term, size)
+                }
+            };
+            scan += 1 + term.raw_words();
+        }
+        heap.spend(scan - self.scanned);
+        self.scanned = scan;
+        scan == self.row.len()
+    }
+
+    #[inline(always)]
+    fn append(&mut self, heap: &Heap, term: Cell, size: usize) -> Cell {
+        let copy = term.moved_to(self.row.len());
+        self.row
+            .extend_from_slice(&heap.cells[term.position()..][..size]);
+        copy
+    }
+
+    fn home_of(&mut self, variable: Cell, here: usize) -> usize {
+        let mut first_few = self.variables.iter().take(FEW_VARIABLES);
+        if let Some(&(_, home)) = first_few.find(|known| known.0 == variable) {
+            return home;
+        }
+        let home = match self.variables.len() {
+            ..FEW_VARIABLES => here,
+            _ => *self.later_variables.entry(variable).or_insert(here),
+        };
+        if home == here {
+            self.variables.push((variable, here));
+        }
+        home
+    }
+
+    #[inline]
+    pub fn row(&self) -> &[Cell] {
+        &self.row
+    }
+
+    #[inline]
+    pub fn variables(&self) -> impl ExactSizeIterator<Item = Cell> {
+        self.variables.iter().map(|&(variable, _)| variable)
+    }
+}
+
+#[inline]
+pub fn hash(row: &[Cell]) -> u64 {
+    FixedState::default().hash_one(row)
+}
+
+/// Unifies the arguments of `holder` with a copy of the row's first terms.
+#[inline]
+pub fn unify_row(heap: &mut Heap, row: &[Cell], holder: Cell) -> bool {
+    let mut places = heap.places(holder).enumerate();
+    if row.len() == places.len() && row.iter().all(|cell| cell.is_immediate()) {
+        return places.all(|(index, place)| heap.unify_constant(place, row[index]));
+    }
+    let start = heap.load_image(row);
+    places.all(|(index, place)| heap.unify(place, heap.cells[start + index]))
+}
