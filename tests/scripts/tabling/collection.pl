@@ -1,9 +1,9 @@
 % Atoms and code that only a table, a reader or a waiting call holds outlast collections.
 :- table label/2, grown/1, fleeting/1.
 :- dynamic step/1.
-label(N, Atom) :- between(1, 3, N), atom_concat(label_, N, Atom).
+label(N, Atom) :- between(1, 3, N), atomic_list_concat([label_, N], Atom).
 grown(0-start).
-grown(M-Atom) :- atom_concat(held, '_here', Prefix), grown(N-_), N < 2, garbage_collect, M is N + 1, atom_concat(Prefix, M, Atom).
+grown(M-Atom) :- atom_concat(held, '_here', Prefix), grown(N-_), N < 2, garbage_collect, M is N + 1, atomic_list_concat([Prefix, M], Atom).
 
 fleeting(X) :- step(X).
 fleeting(0) :- retractall(step(_)), abolish(step/1), garbage_collect.
