@@ -67,6 +67,8 @@ mod native;
 
 mod builtins;
 
+mod constraint;
+
 mod diagnostic;
 
 mod analysis;
@@ -95,6 +97,6 @@ mod readme {}
 pub use diagnostic::{Diagnostic, Fix, Report, Severity};
 pub use engine::{
     Answer, Answers, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
-    InterruptHandle, Query, Term, View,
+    InterruptHandle, PendingGoal, Query, Term, View,
 };
 pub use machine::{Native, Pause, Resume};

@@ -31,6 +31,10 @@ pub(super) const NAMES: &[&str] = &[
     "+", "-", "*", "/", "//", "mod", "rem", "div", "min", "max", "abs", "<<", ">>", "/\\", "\\/",
     "\\", "xor", "msb", "lsb", "popcount", "sqrt", "**", "^", "random",
 
+    // Constraints.
+    "$fd", "clpfd", "inf", "sup", "..", "fd_resume", "fd_retry", "fd_post_gnu", "fd_post_clpfd",
+    "answer_goals", "subsumes_with_waking",
+
     // Reading and writing.
     "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",
     "$stream", "$stream_position", "portray",

@@ -18,7 +18,7 @@ pub(super) const TABLE: &[Builtin] = &[
         &Det(unify_with_occurs_check),
     )
     .is("iso"),
-    Builtin::public("subsumes_term", Pure, &Det(subsumes_term)).is("iso"),
+    Builtin::public("subsumes_term", Pure, &Transfer(subsumes_term)).is("iso"),
     Builtin::public("==", Pure, &Det(identical::<true>)).is("iso, enquiry"),
     Builtin::public("\\==", Pure, &Det(identical::<false>)).is("iso"),
     Builtin::public("=@=", Pure, &Det(variant::<true>)),
@@ -55,8 +55,18 @@ fn unify_with_occurs_check(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<
 }
 
 /// `subsumes_term(@General, @Specific)`. ISO 8.2.4.
-fn subsumes_term(m: &mut Machine, [general, specific]: [Cell; 2]) -> Result<bool> {
-    Ok(subsumes(&mut m.heap, general, specific))
+fn subsumes_term(m: &mut Machine, [general, specific]: [Cell; 2]) -> Result<Next> {
+    const WITH_WAKING: Functor = Functor::known("subsumes_with_waking", 2);
+    let holds = subsumes(&mut m.heap, general, specific);
+    // A goal that waits for one of the general term's variables may still object.
+    let is_attributed = |variable| m.heap.is_attributed(variable);
+    if holds
+        && m.heap.may_have_attributes
+        && m.heap.variables(general).into_iter().any(is_attributed)
+    {
+        return Ok(m.library_call(WITH_WAKING));
+    }
+    Ok(holds.into())
 }
 
 /// Whether the two unify and leave the variables of `specific` unbound and distinct.

@@ -13,6 +13,7 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/database.md"),
     include_str!("../../docs/reference/globals.md"),
     include_str!("../../docs/reference/attributes.md"),
+    include_str!("../../docs/reference/constraints.md"),
     include_str!("../../docs/reference/streams.md"),
     include_str!("../../docs/reference/loading.md"),
     include_str!("../../docs/reference/modules.md"),

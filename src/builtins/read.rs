@@ -163,7 +163,10 @@ fn from_stream(m: &mut Machine, id: StreamId) -> Result<Attempt> {
     m.heap.spend(text.len());
     let mut reader = Reader::resume(&text, Bookmark { offset: 0, ..start }).strict();
     match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
-        Ok(Some(read)) => Ok(Ok((read.term, read.variables))),
+        Ok(Some(read)) => {
+            m.adopt_operators_of(&read);
+            Ok(Ok((read.term, read.variables)))
+        }
         Ok(None) => {
             // Only layout was left. This moves the stream past its end.
             m.streams.reading(id).get_char()?;
@@ -200,7 +203,10 @@ fn from_text(m: &mut Machine, text: Cell) -> Result<Attempt> {
     }
     m.heap.spend(text.len());
     match read_whole(&text, &mut m.heap, &mut m.atoms, &m.dialect) {
-        Ok(read) => Ok(Ok((read.term, read.variables))),
+        Ok(read) => {
+            m.adopt_operators_of(&read);
+            Ok(Ok((read.term, read.variables)))
+        }
         Err(SyntaxError { message, help, .. }) => Ok(Err(format!("{message}; {help}"))),
     }
 }

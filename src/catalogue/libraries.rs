@@ -3,7 +3,7 @@
 #[rustfmt::skip]
 const BUNDLED: &[&str] = &[
     "aggregate", "ansi_term", "apply", "apply_macros", "assoc", "backcomp", "between", "charsio",
-    "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug",
+    "clpfd", "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug",
     "edinburgh", "error", "filesex", "format", "gensym", "hashtable", "heaps", "iso_ext", "listing",
     "lists", "main", "nb_set", "occurs", "option", "ordsets", "pairs", "pio", "plunit", "pprint",
     "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",

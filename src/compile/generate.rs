@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::Target;
 use super::goal::{Action, Goal, Simple};
 use super::operand::new_variable;
-use crate::atom::Atoms;
+use crate::atom::{Atoms, Functor};
 use crate::code::{Instruction, Label, Profile, Register, Site, Step};
 use crate::term::{Cell, Heap};
 
@@ -153,6 +153,11 @@ impl Generator<'_> {
                 }
             }
             Goal::Or(sides) => self.disjunction(sides, context),
+            Goal::If(parts) if self.tests_new_variable(&parts[0]) => {
+                self.goals_done += parts[0].size();
+                self.goal(&parts[1], context);
+                self.goals_done += parts[2].size();
+            }
             Goal::If(parts) if parts[0].is_inline() => {
                 self.branch(parts, goal.is_inline(), context)
             }
@@ -163,6 +168,13 @@ impl Generator<'_> {
         if context.last {
             self.emit(Instruction::Return);
         }
+    }
+
+    /// Whether the goal is `var/1` of a variable that has no value yet, and so is sure to succeed.
+    fn tests_new_variable(&self, goal: &Goal) -> bool {
+        const VAR: Functor = Functor::known("var", 1);
+        matches!(goal, Goal::Simple(test)
+            if test.functor == VAR && goal.is_test() && self.is_uninitialised(test.arguments[0]))
     }
 
     fn opaque(&mut self, goal: &Goal, last: bool) {

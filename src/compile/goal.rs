@@ -45,7 +45,7 @@ const ENTER_CATCH: Functor = Functor::known("enter_catch", 1);
 const TRUE: Goal = Goal::And(Vec::new());
 
 impl Goal {
-    fn and(goals: impl IntoIterator<Item = Self>) -> Self {
+    pub(super) fn and(goals: impl IntoIterator<Item = Self>) -> Self {
         let mut flat = Vec::new();
         for goal in goals {
             match goal {
@@ -60,7 +60,7 @@ impl Goal {
         Self::Or(Box::new([left, right]))
     }
 
-    fn if_then_else(condition: Self, then: Self, otherwise: Self) -> Self {
+    pub(super) fn if_then_else(condition: Self, then: Self, otherwise: Self) -> Self {
         Self::If(Box::new([condition, then, otherwise]))
     }
 
@@ -76,6 +76,12 @@ impl Goal {
             Self::Opaque(goal) => std::slice::from_ref(goal),
             Self::Simple(_) | Self::Cut | Self::Fail | Self::CutLevel(_) => &[],
         }
+    }
+
+    /// How many simple goals it has.
+    pub fn size(&self) -> usize {
+        let inner: usize = self.children().iter().map(Self::size).sum();
+        inner + usize::from(matches!(self, Self::Simple(_)))
     }
 
     /// The goals of a conjunction, or else this one.
@@ -170,9 +176,9 @@ impl Goal {
 struct TooLarge;
 
 pub struct Reader<'a> {
-    heap: &'a mut Heap,
-    atoms: &'a Atoms,
-    linker: &'a mut dyn Linker,
+    pub(super) heap: &'a mut Heap,
+    pub(super) atoms: &'a Atoms,
+    pub(super) linker: &'a mut dyn Linker,
     clause: Site,
     goals_left: usize,
     depth: usize,
@@ -280,7 +286,8 @@ impl<'a> Reader<'a> {
                 }
                 let goal = match self.expand(&arguments, site)? {
                     Some(expansion) => expansion,
-                    None => self.simple(arguments, site),
+                    None => (self.expand_constraint(place, site))
+                        .unwrap_or_else(|| self.simple(arguments, site)),
                 };
                 self.supervised(goal, functor)
             }
@@ -503,7 +510,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn helper(&mut self, functor: Functor, arguments: &[Cell], site: Site) -> Goal {
+    pub(super) fn helper(&mut self, functor: Functor, arguments: &[Cell], site: Site) -> Goal {
         let action = Action::Call(self.linker.helper(self.atoms, functor));
         Goal::Simple(Simple {
             action,

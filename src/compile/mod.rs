@@ -5,6 +5,7 @@
 //! The passes recurse, so a body past [their limits](goal::Reader) is not compiled but interpreted.
 
 mod body;
+mod constraint;
 mod detour;
 mod frame;
 mod generate;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use body::{is_control, to_body, to_body_in};
 
+pub use constraint::ConstraintDialect;
 pub use detour::detour;
 pub use lower::lower;
 
@@ -61,6 +63,9 @@ pub trait Linker {
     fn set_module(&mut self, module: Option<Atom>);
 
     fn supervision(&mut self, atoms: &Atoms, goal: Functor) -> Supervision;
+
+    /// There is none if every constraint must go to the solver.
+    fn constraint_dialect(&self) -> Option<ConstraintDialect>;
 
     /// A part of the library that expansions are made of.
     fn helper(&mut self, atoms: &Atoms, helper: Functor) -> Target;

@@ -9,6 +9,8 @@ use crate::term::Cell;
 
 /// A value is written as the right operand of `=`.
 const VALUE_PRIORITY: u16 = 699;
+/// A goal is written as an operand of a comma.
+const GOAL_PRIORITY: u16 = 999;
 
 /// The values of a query's variables in one solution. It owns them, so it outlives the query.
 ///
@@ -26,6 +28,7 @@ pub struct Answer {
     names: Arc<[String]>,
     /// One for each name.
     values: Box<[Result<Term, Unfit>]>,
+    goals: Box<[Term]>,
     notation: Notation,
 }
 
@@ -34,6 +37,13 @@ pub struct Answer {
 pub struct Binding<'answer> {
     name: &'answer str,
     value: Option<&'answer Term>,
+    notation: &'answer Notation,
+}
+
+/// A goal that an [`Answer`] leaves waiting. It displays with the program's operators.
+#[derive(Clone, Copy)]
+pub struct PendingGoal<'answer> {
+    term: &'answer Term,
     notation: &'answer Notation,
 }
 
@@ -74,16 +84,32 @@ impl Answer {
         })
     }
 
+    /// The constraints and coroutines that still wait for the query's variables. The answer holds
+    /// only as far as these do, and running them after the bindings gives the same state again.
+    ///
+    /// ```
+    /// let answer = hornlet::Engine::new().query("dif(X, a), Y = f(X)").first()?.unwrap();
+    /// let goals: Vec<String> = answer.pending_goals().map(|goal| goal.to_string()).collect();
+    /// assert_eq!(goals, ["dif(X,a)"]);
+    /// assert_eq!(answer.to_string(), "Y = f(X), dif(X,a)");
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn pending_goals(&self) -> impl ExactSizeIterator<Item = PendingGoal<'_>> {
+        let notation = &self.notation;
+        (self.goals.iter()).map(move |term| PendingGoal { term, notation })
+    }
+
     pub(super) fn export(
         mut export: Export,
         names: Arc<[String]>,
         values: &[Cell],
+        goals: &[Cell],
         notation: Notation,
     ) -> Result<Self, Unfit> {
         if !export.are_ground(values) {
             let named = values.iter().copied().zip(names.iter().map(String::as_str));
             let shown = named.clone().filter(|(_, name)| !name.starts_with('_'));
-            let shown = Vec::from_iter(shown.map(|(value, _)| value));
+            let shown = Vec::from_iter(shown.map(|(value, _)| value).chain(goals.iter().copied()));
             export.name_variables(&shown, &Vec::from_iter(named));
         }
         let mut copies = Vec::with_capacity(values.len());
@@ -95,6 +121,7 @@ impl Answer {
         }
         Ok(Self {
             values: copies.into(),
+            goals: goals.iter().map(|&goal| export.abridged(goal)).collect(),
             names,
             notation,
         })
@@ -135,14 +162,41 @@ impl fmt::Debug for Binding<'_> {
     }
 }
 
+impl<'answer> PendingGoal<'answer> {
+    /// The goal, which shares its variables with the answer's values.
+    pub fn term(&self) -> &'answer Term {
+        self.term
+    }
+}
+
+impl fmt::Display for PendingGoal<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.notation.write(self.term, GOAL_PRIORITY, formatter)
+    }
+}
+
+impl fmt::Debug for PendingGoal<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
 impl fmt::Display for Answer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut bindings = self.bindings();
-        let Some(first) = bindings.next() else {
-            return formatter.write_str("true");
+        let mut separator = "";
+        let mut write = |part: &dyn fmt::Display| {
+            write!(
+                formatter,
+                "{}{part}",
+                std::mem::replace(&mut separator, ", ")
+            )
         };
-        write!(formatter, "{first}")?;
-        bindings.try_for_each(|binding| write!(formatter, ", {binding}"))
+        self.bindings().try_for_each(|binding| write(&binding))?;
+        self.pending_goals().try_for_each(|goal| write(&goal))?;
+        if separator.is_empty() {
+            formatter.write_str("true")?;
+        }
+        Ok(())
     }
 }
 

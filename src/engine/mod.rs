@@ -17,7 +17,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use answer::{Answer, Binding};
+pub use answer::{Answer, Binding, PendingGoal};
 pub use builder::Builder;
 pub use dialect::Dialect;
 pub use error::Error;
@@ -26,6 +26,7 @@ pub use query::{Answers, Query};
 pub use term::{FromTerm, Term, View};
 
 use crate::builtins;
+use crate::constraint;
 use crate::diagnostic::{Diagnostic, Loaded, Location, Reporter, Severity, Source};
 use crate::load;
 use crate::machine::{Library, Machine};
@@ -37,6 +38,7 @@ use term::{Export, Notation};
 pub(crate) static LIBRARY: Library = Library::new(
     &[
         builtins::FAMILIES,
+        constraint::FAMILIES,
         &[
             crate::explain::TABLE,
             load::TABLE,
@@ -44,7 +46,12 @@ pub(crate) static LIBRARY: Library = Library::new(
             host::TABLE,
         ],
     ],
-    &[builtins::SOURCES, load::SOURCES, host::SOURCES],
+    &[
+        builtins::SOURCES,
+        constraint::SOURCES,
+        load::SOURCES,
+        host::SOURCES,
+    ],
 );
 
 /// A Prolog program, with everything that it needs to answer queries.

@@ -9,7 +9,7 @@ use super::answer::position_of;
 use super::run::{Run, room_for_host};
 use super::term::{Export, Import};
 use super::{Answer, Engine, Error, Term};
-use crate::atom::Atom;
+use crate::atom::{Atom, Functor};
 use crate::diagnostic::{Location, Source};
 use crate::explain::explain_syntax;
 use crate::program::Space;
@@ -148,11 +148,12 @@ fn begin(run: &mut Run, parameters: &[(String, Term)]) -> Result<Arc<[String]>, 
         &m.dialect,
     );
     let mut read = read.map_err(|error| Error::Syntax(explain_syntax(error, &run.origin)))?;
+    m.adopt_operators_of(&read);
     run.origin.span = read.positions.get(read.term).unwrap_or_default();
 
     read.variables
         .sort_unstable_by(|left, right| left.name.cmp(&right.name));
-    let cells = Vec::from_iter(read.variables.iter().map(|variable| variable.cell));
+    let mut cells = Vec::from_iter(read.variables.iter().map(|variable| variable.cell));
     let names: Arc<[String]> = read.variables.into_iter().map(|it| it.name).collect();
     let mut import = Import::default();
     for (name, value) in parameters {
@@ -161,23 +162,33 @@ fn begin(run: &mut Run, parameters: &[(String, Term)]) -> Result<Arc<[String]>, 
         let value = import.term(&mut m.heap, &mut m.atoms, value, room)?;
         m.heap.unify(variable, value);
     }
+    // The last argument is for the goals that an answer leaves waiting.
+    cells.push(m.heap.new_variable());
     let kept = m.heap.new_compound(Atom::TRUE, &cells);
     m.start(read.term, kept, Space::User);
     Ok(names)
 }
 
 fn next_answer(run: &mut Run, names: &Arc<[String]>) -> Result<Option<Answer>, Error> {
+    const ANSWER_GOALS: Functor = Functor::known("answer_goals", 1);
     if !run.step()? {
         return Ok(None);
     }
+    let m = run.machine();
+    if m.heap.may_have_attributes && !m.heap.attributed_variables(m.kept()).is_empty() {
+        m.extend_answer(ANSWER_GOALS);
+        run.step()?;
+    }
     let notation = run.engine.notation();
     let m = run.machine();
-    let values: &[Cell] = m.heap.arguments(m.kept());
+    let (values, goals): (&[Cell], _) = m.heap.arguments(m.kept()).split_at(names.len());
+    let (goals, _) = m.heap.list_elements(goals[0]);
     let export = Export::new(&m.heap, &m.atoms, room_for_host(m));
     Ok(Some(Answer::export(
         export,
         names.clone(),
         values,
+        &goals,
         notation,
     )?))
 }

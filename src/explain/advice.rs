@@ -66,6 +66,7 @@ pub fn for_undefined(
 ) -> Option<Suggestion> {
     other_arity(m, goal, own)
         .or_else(|| not_a_goal(m, goal).map(Suggestion::from))
+        .or_else(|| is_from_clpfd(m, goal).then(|| IMPORT_CLPFD.to_owned().into()))
         .or_else(|| misspelling(m, goal, caller, own))
         .or_else(|| {
             from_elsewhere(m.text(goal.name), goal.arity()).map(|help| help.to_owned().into())
@@ -261,6 +262,32 @@ fn not_a_goal(m: &Machine, goal: Functor) -> Option<String> {
     })
 }
 
+const IMPORT_CLPFD: &str =
+    "it belongs to library(clpfd): begin the file with `:- use_module(library(clpfd)).`";
+
+/// Whether only `library(clpfd)` is likely to be meant by this name.
+fn is_from_clpfd(m: &Machine, goal: Functor) -> bool {
+    matches!(
+        (m.text(goal.name), goal.arity()),
+        (
+            "label"
+                | "indomain"
+                | "all_different"
+                | "all_distinct"
+                | "circuit"
+                | "lex_chain"
+                | "disjoint2",
+            1
+        ) | (
+            "labeling" | "ins" | "tuples_in" | "serialized" | "fd_inf" | "fd_sup" | "#<==>",
+            2
+        ) | (
+            "global_cardinality" | "cumulative" | "scalar_product" | "automaton",
+            _
+        )
+    )
+}
+
 /// Names that people bring from other languages, and from other Prologs.
 fn from_elsewhere(name: &str, arity: usize) -> Option<&'static str> {
     Some(match (name, arity) {
@@ -288,17 +315,7 @@ fn from_elsewhere(name: &str, arity: usize) -> Option<&'static str> {
             "a loop is written as recursion, or as `forall(Generator, Action)`"
         }
         ("exit" | "quit", 0) => "to leave, use `halt.`",
-        ("dif", 2) => {
-            "hornlet has no `dif/2`; write `X \\== Y`, after the goals that give both their values"
-        }
-        ("freeze" | "when", 2) => {
-            "hornlet cannot delay a goal; put it after the goals that bind its variables"
-        }
-        ("label" | "all_different" | "all_distinct" | "fd_labeling" | "fd_all_different", 1)
-        | ("labeling", 2)
-        | ("fd_domain", 2 | 3) => {
-            "hornlet has no constraints; choose each value with `between/3` or `select/3`, and then test it"
-        }
+        ("sum" | "element" | "zcompare", 3) | ("chain", 2) => IMPORT_CLPFD,
         ("load" | "import", 1) => "to load a file, use `consult/1`",
         _ => return None,
     })

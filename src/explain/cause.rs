@@ -188,7 +188,7 @@ impl Fault {
                 "arguments are not evaluated; calculate this one first, with `is`"
             }
             ("instantiation_error", _, _) if evaluates => {
-                "arithmetic does not solve for a variable: each must have a value before this goal is reached"
+                "arithmetic does not solve for a variable: each must have a value before this goal is reached; a constraint such as `#=` works without one"
             }
             ("existence_error", "source_sink", _) => {
                 "a path starts from the working directory, and goes in single quotes"

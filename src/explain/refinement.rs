@@ -65,7 +65,7 @@ impl Refinement<'_> {
         let is_it = |&argument: &Cell| m.heap.occurs(m.heap.deref(variable), argument);
         let help = m.heap.arguments(*head).iter().position(is_it).map(|index| {
             let (name, position) = (written.show(m, variable), index + 1);
-            format!("`{name}` comes from argument {position}, so the caller must give it a value: arithmetic does not solve for a variable")
+            format!("`{name}` comes from argument {position}, so the caller must give it a value: arithmetic does not solve for a variable, as the constraint `#=` does")
         });
         cause.message = unbound.message(m, written);
         cause.help = unbound

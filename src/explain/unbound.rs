@@ -66,7 +66,7 @@ impl Unbound {
                 )
             }
             _ => format!(
-                "arithmetic does not solve for a variable: an earlier goal must give `{name}` a value"
+                "arithmetic does not solve for a variable: an earlier goal must give `{name}` a value; a constraint such as `#=` works without one"
             ),
         }
     }

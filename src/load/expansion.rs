@@ -34,6 +34,7 @@ impl Generated {
         m.heap.cells[term.position()] = m.heap.load(&self.term);
         positions.set(term, self.place.span);
         ReadTerm {
+            needs_constraint_operators: false,
             term,
             positions,
             variables: Vec::new(),

@@ -160,8 +160,9 @@ offer_from_library(op(Priority, Specifier, Names), Module) :-
 
 % library_module(?Name, ?Exports): the bundled libraries whose names a program sees only once it has
 % imported them. An export is an operator, or Name/Arity = Original for a predicate of the library.
-library_module(_, _) :-
-    fail.
+library_module(clpfd, Exports) :-
+    clpfd_exports(Exports).
 
 % library_imported(+Name): what is to be done at each import of such a library.
-library_imported(_).
+library_imported(clpfd) :-
+    fd_adopt_clpfd.

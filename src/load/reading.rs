@@ -79,6 +79,9 @@ impl Load {
         let previous = self.previous.take();
         let mut reader = Reader::resume(&text.source.text, text.at);
         let read = reader.read(&mut m.heap, &mut m.atoms, &m.dialect);
+        if let Ok(Some(read)) = &read {
+            m.adopt_operators_of(read);
+        }
         let start = std::mem::replace(&mut text.at, reader.bookmark());
         m.heap.spend(text.at.offset - start.offset);
         let read = read.or_else(|error| {

@@ -2,8 +2,11 @@
 
 use super::Machine;
 use super::stack::{ChoiceRef, CutLevel};
-use crate::code::{Point, SPENT};
-use crate::term::Cell;
+use crate::atom::Functor;
+use crate::code::{ClauseSet, Point, SPENT};
+use crate::error::Result;
+use crate::program::Space;
+use crate::term::{Cell, TrailMark};
 
 impl Machine {
     /// Pushes a choice point that saves the first `arity` arguments, and has room for `extra` words after them.
@@ -13,6 +16,28 @@ impl Machine {
         let tops = (self.heap.boundary, self.heap.trail_top());
         self.stack
             .push_choice(target, state, tops, &self.arguments[..arity], extra);
+    }
+
+    /// For a [`Transfer`](super::Transfer) builtin that has done some searching of its own: a choice
+    /// point that goes back to earlier `tops` of the heap and the trail, and tries the last clause of
+    /// a library predicate. The tops are no lower than those of the newest choice point.
+    pub fn push_retry(
+        &mut self,
+        predicate: Functor,
+        arguments: &[Cell],
+        tops: (Cell, TrailMark),
+    ) -> Result<()> {
+        let slot = self.program.slot(predicate, Space::Library);
+        if self.program[slot].clauses().is_none() {
+            self.link(slot)?;
+        }
+        let procedure = self.procedure_of(slot).expect("the library defines it");
+        let last = procedure.clauses.len() - 1;
+        let candidates = Cell::from_bits(ClauseSet::only(last).0);
+        self.stack
+            .push_choice(&procedure.retries[last], candidates, tops, arguments, 0);
+        self.heap.boundary = tops.0;
+        Ok(())
     }
 
     /// Goes back to the heap, the frame and the `arity` arguments that the newest choice point saved.

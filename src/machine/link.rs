@@ -13,7 +13,7 @@ use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::catalogue::Property;
 use crate::code::{BuiltinId, PredicateId, SourceId};
-use crate::compile::{Linker, Supervision, Target};
+use crate::compile::{ConstraintDialect, Linker, Supervision, Target};
 use crate::error::{Result, Throw};
 use crate::program::{Definition, Name, Program, Space};
 use crate::stream::StreamId;
@@ -157,6 +157,15 @@ impl Linker for Link<'_> {
             (true, true) => Supervision::None,
             (true, false) if !is_asserted => Supervision::KeepFrame,
             _ => Supervision::Check,
+        }
+    }
+
+    fn constraint_dialect(&self) -> Option<ConstraintDialect> {
+        let flags = self.program.constraints;
+        match (flags.is_clpfd, flags.is_monotonic) {
+            (false, _) => Some(ConstraintDialect::Gnu),
+            (true, false) => Some(ConstraintDialect::Clpfd),
+            (true, true) => None,
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Memory {
     pub limit: usize,
     /// For testing the collector.
     pub collect_always: bool,
+    /// Whether the collector keeps every attributed variable, as `call_residue_vars/2` needs.
+    pub keeps_attributed: bool,
     pub heap_limit: Cell,
     pub stack_limit: Cell,
     /// Up to here the trail has room for assignments, besides one binding for every heap cell.
@@ -50,6 +52,7 @@ impl Default for Memory {
         Self {
             limit: 1 << 30,
             collect_always: false,
+            keeps_attributed: false,
             heap_limit: Cell::default(),
             stack_limit: Cell::default(),
             trail_limit: Cell::default(),
@@ -279,6 +282,7 @@ impl Machine {
     /// An idle engine keeps small stacks only, and no retired code.
     pub(super) fn release_idle_memory(&mut self) {
         const KEPT: usize = 8 * Memory::SLACK;
+        self.memory.keeps_attributed = false;
         if self.program.retired_bytes() > 0 {
             self.program.drop_retired(InUse::default());
         }

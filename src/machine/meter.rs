@@ -66,6 +66,13 @@ impl Meter {
         }
     }
 
+    /// Counts work that a builtin has done as so many inferences.
+    pub fn charge(&mut self, inferences: u64) {
+        let from_slice = inferences.min(self.fuel as u64);
+        self.fuel -= from_slice as i64;
+        self.granted += inferences - from_slice;
+    }
+
     pub(super) fn restart(&mut self) {
         self.end_slice();
         self.at_start = self.granted;

@@ -3,10 +3,10 @@
 //! The loop never calls itself. Whatever needs Prolog to run (a cleanup goal, a directive, the goal
 //! of `findall/3`) is itself written in Prolog.
 
-use super::stack::{Alternative, ChoiceRef, LocalStack};
+use super::stack::{Alternative, ChoiceRef, FrameRef, LocalStack};
 use super::{LastCall, Machine, Next, Outcome, Stripped};
 use crate::atom::Functor;
-use crate::code::{BOTTOM, MAX_ARGUMENTS};
+use crate::code::{ANSWER, BOTTOM, MAX_ARGUMENTS};
 use crate::compile;
 use crate::error::{Result, Throw, Thrown};
 use crate::program::{Name, Space};
@@ -60,6 +60,14 @@ impl Machine {
             self.resume = Some(Next::Backtrack);
         }
         outcome
+    }
+
+    /// After an answer, has the next [`Self::solve`] call a library predicate with [`Self::kept`]
+    /// instead of backtracking. It is to succeed once, and so give the same answer again.
+    pub fn extend_answer(&mut self, predicate: Functor) {
+        self.arguments[0] = self.kept();
+        (self.stack.continuation, self.stack.frame) = (ANSWER.address(), FrameRef::default());
+        self.resume = Some(self.library_call(predicate));
     }
 
     pub fn kept(&self) -> Cell {

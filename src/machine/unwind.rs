@@ -8,11 +8,13 @@
 use std::any::Any;
 
 use super::builtin::Flow;
+use super::scope::Meaning;
 use super::stack::{Alternative, ChoiceRef, CutLevel};
 use super::{Machine, Next, Outcome};
 use crate::atom::Functor;
 use crate::code::{ANSWER, Kind, PointAddress, Site, SiteAddress, SourceId, Step};
 use crate::error::{Result, Throw, Thrown};
+use crate::program::Space;
 use crate::term::Cell;
 
 /// Where something went wrong.
@@ -79,18 +81,16 @@ impl Machine {
             }
             let context = match blame {
                 Blame::Step(step) if step.site.source == SourceId::LIBRARY => {
-                    self.public_face(step.site)
+                    self.public_face(step)
                 }
-                Blame::Step(step) => step.site.goal,
-                Blame::Call(predicate) => predicate,
-                Blame::Caller(_) => self
-                    .backtrace
-                    .sites
-                    .first()
-                    .map_or(TOP_LEVEL, |site| site.caller),
+                Blame::Step(step) => Some(step.site.goal),
+                Blame::Call(predicate) => Some(predicate),
+                Blame::Caller(_) => {
+                    Some((self.backtrace.sites.first()).map_or(TOP_LEVEL, |site| site.caller))
+                }
             };
             let ball = throw
-                .into_ball(&mut self.heap, &mut self.atoms, Some(context))
+                .into_ball(&mut self.heap, &mut self.atoms, context)
                 .map_err(Outcome::Stopped)?;
             self.ball = Some(self.heap.store_with_attributes(ball));
         }
@@ -113,17 +113,42 @@ impl Machine {
     }
 
     /// The predicate to name for an error inside the library: one that a program can call.
-    fn public_face(&self, site: Site) -> Functor {
+    fn public_face(&self, step: &Step) -> Option<Functor> {
         let called = self.backtrace.sites.first().map(|site| site.goal);
         let is_public = |goal: &Functor| {
             let name = self.text(goal.name);
             name != "call" && self.library().provides(name, goal.arity())
         };
-        [site.caller]
-            .into_iter()
-            .chain(called)
-            .find(is_public)
-            .unwrap_or(site.goal)
+        let (mut continuation, mut frame) = (self.stack.continuation, self.stack.frame);
+        if step.framed {
+            (continuation, frame) = self.stack.caller_of(frame);
+        }
+        let waiting = self
+            .stack
+            .frames_from(continuation, frame)
+            .map(|(it, _)| it.site);
+        let callers = (std::iter::once(step.site)
+            .chain(waiting)
+            .take(Backtrace::MAX_SITES))
+        .take_while(|site| site.source == SourceId::LIBRARY)
+        .map(|site| site.caller);
+        let runs_goals = |goal: &Functor| !self.properties(*goal).roles().is_empty();
+        let nearest = || {
+            let mut outer = callers.take_while(|caller| !runs_goals(caller));
+            outer.find_map(|it| Some(it).filter(is_public).or_else(|| self.exported_as(it)))
+        };
+        let direct = [step.site.caller].into_iter().chain(called).find(is_public);
+        let is_imported = |&goal: &Functor| matches!(self.meaning(goal.into()), Some(Meaning::Library { functor, .. }) if functor != goal);
+        (direct.or(called.filter(is_imported)).or_else(nearest))
+            .or(Some(step.site.goal).filter(is_public))
+    }
+
+    /// The name that a program has imported a private predicate of the library under.
+    fn exported_as(&self, private: Functor) -> Option<Functor> {
+        let own = self.program.find(private, Space::Library)?;
+        let importer =
+            (self.program.slots()).find(|&slot| self.program[slot].import == Some(own))?;
+        Some(self.program.name(importer).0)
     }
 
     /// The same error, with `predicate` for its context instead of the builtin that raises it.

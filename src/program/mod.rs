@@ -98,6 +98,16 @@ pub struct Program {
     /// How many clauses have been erased. A search ignores the erasures made after it began.
     generation: u64,
     bytes: usize,
+    pub constraints: ConstraintFlags,
+}
+
+/// What `#=/2` and its kin mean, in clauses that are compiled and goals that are called from now on.
+#[derive(Clone, Copy, Default)]
+pub struct ConstraintFlags {
+    /// Whether `library(clpfd)` has been imported. Until then they are GNU Prolog's.
+    pub is_clpfd: bool,
+    /// The flag `clpfd_monotonic`.
+    pub is_monotonic: bool,
 }
 
 impl Default for Program {
@@ -110,6 +120,7 @@ impl Default for Program {
             changes: Vec::new(),
             held: Vec::new(),
             generation: 0,
+            constraints: ConstraintFlags::default(),
             bytes: 0,
         }
     }

@@ -112,7 +112,7 @@ const SWI: &[Row] = &[
     (1, Fx, &["$"]),
 ];
 
-/// Operators for just the clause or query that is a syntax error without them. So a program that
+/// Operators that are declared only once a term is a syntax error without them. So a program that
 /// has these names as plain atoms reads and writes them as ISO says. They are GNU Prolog's constraints.
 #[rustfmt::skip]
 const SPARE: &[Row] = &[
@@ -126,7 +126,7 @@ const SPARE: &[Row] = &[
     (700, Xfx, &["#=#", "#\\=#", "#<#", "#=<#", "#>#", "#>=#"]),
 ];
 
-/// Likewise, but only in a directive.
+/// Likewise, but only in a directive, and for that one alone.
 #[rustfmt::skip]
 const SPARE_IN_DIRECTIVES: &[Row] = &[
     (1150, Fx, &["meta_predicate", "mode", "module_transparent", "public", "table"]),
@@ -200,7 +200,7 @@ impl Operators {
     }
 
     /// Adds the [spare](SPARE) operators, but for any name that is an operator already.
-    pub(super) fn with_spares(&self, atoms: &mut Atoms, is_directive: bool) -> Self {
+    pub fn with_spares(&self, atoms: &mut Atoms, is_directive: bool) -> Self {
         let mut operators = self.clone();
         for rows in [
             SPARE,

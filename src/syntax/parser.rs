@@ -153,6 +153,7 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         }
         let term = self.place(whole.cell, whole.span);
         let read = ReadTerm {
+            needs_constraint_operators: false,
             term,
             positions: self.positions,
             variables: self.variables,

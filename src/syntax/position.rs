@@ -53,6 +53,8 @@ pub struct ReadTerm {
     pub positions: Positions,
     /// All but `_`, in order of first appearance.
     pub variables: Vec<NamedVariable>,
+    /// Whether it could be read only with GNU Prolog's operators for constraints.
+    pub needs_constraint_operators: bool,
 }
 
 #[derive(Clone, Debug)]

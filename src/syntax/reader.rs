@@ -6,7 +6,7 @@ use super::lexer::{Kind, Lexer, Lexis};
 use super::parser::{Failure, Parser, Reason, negated};
 use super::{Bookmark, Boundary, Dialect, ReadTerm, SyntaxError};
 use crate::atom::{Atom, Atoms, Functor};
-use crate::term::{Cell, Heap, Number};
+use crate::term::{Cell, Heap, Number, atoms_in};
 
 /// The clauses of a source text.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ impl<'text> Reader<'text> {
         }
     }
 
-    /// For `read_term/2`, which accepts nothing beyond the dialect's own syntax.
+    /// For `read_term/2`, which accepts nothing beyond the dialect's own syntax and constraints.
     pub fn strict(self) -> Self {
         Self {
             is_source: false,
@@ -113,7 +113,7 @@ impl<'text> Reader<'text> {
         Ok(Some(read))
     }
 
-    /// Source gets a second chance, with more leniency and the spare operators. Since only an error
+    /// A second chance, with the spare operators and, for source, more leniency. Since only an error
     /// leads here, neither can change what a correct clause means.
     #[cold]
     fn retry(
@@ -125,13 +125,25 @@ impl<'text> Reader<'text> {
     ) -> Result<Option<ReadTerm>, SyntaxError> {
         let mut lexis = Lexis::from(dialect.leniency());
         let mut wider = dialect.clone();
-        if self.is_source {
+        if self.is_source || !dialect.is_swi {
             let first = Lexer::new(self.text, self.at, lexis).token();
-            let is_directive = matches!(first.text, ":-" | "?-");
+            let is_directive = self.is_source && matches!(first.text, ":-" | "?-");
             wider.operators = dialect.operators.with_spares(atoms, is_directive);
-            lexis = lexis.leniency.max(Leniency::Common).into();
+            if self.is_source {
+                lexis = lexis.leniency.max(Leniency::Common).into();
+            }
+            let top = heap.top();
             match self.attempt(heap, atoms, &wider, lexis) {
-                Ok(read) => return Ok(read),
+                Ok(mut read) => {
+                    let is_new =
+                        |name| !dialect.operators.contains(name) && wider.operators.contains(name);
+                    let is_constraint = |name| atoms.text(name).starts_with('#') && is_new(name);
+                    if let Some(read) = &mut read {
+                        read.needs_constraint_operators =
+                            atoms_in(&heap.cells[top..]).any(is_constraint);
+                    }
+                    return Ok(read);
+                }
                 Err(later) => failure = later,
             }
         }

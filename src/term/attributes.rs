@@ -50,6 +50,15 @@ impl Heap {
         found
     }
 
+    /// Every one on the heap, oldest first, whether or not a term refers to it.
+    pub fn all_attributed(&self) -> impl Iterator<Item = Cell> {
+        self.spend(self.top());
+        let next = |&position: &usize| Some(position + 1 + self.cells.get(position)?.raw_words());
+        let positions = std::iter::successors(Some(0), next);
+        let is_own = |&at: &usize| self.cells.get(at) == Some(&Cell::pointer(Tag::Attributed, at));
+        positions.filter(is_own).map(Cell::reference)
+    }
+
     /// Replaces the attributes of an unbound variable until backtracking. A plain variable is bound to
     /// a new attributed one, which is returned.
     pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) -> Cell {
@@ -58,6 +67,7 @@ impl Heap {
             self.assign(variable.position() + 1, attributes);
             return variable;
         }
+        self.may_have_attributes = true;
         let attributed = Cell::reference(self.top());
         self.cells.extend_from_slice(&[
             Cell::pointer(Tag::Attributed, attributed.position()),

@@ -16,6 +16,8 @@ pub struct Heap {
     pub trail: Stack,
     /// A reference to the first cell that backtracking would discard. Older ones are trailed.
     pub boundary: Cell,
+    /// False until a variable is first given attributes, which saves looking for any in each answer.
+    pub may_have_attributes: bool,
     /// How many cells long walks have visited. The machine reads it to know when to look at the clock.
     pub effort: std::cell::Cell<usize>,
     /// The attributed variables that have been bound, and whose goals have yet to run.

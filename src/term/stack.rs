@@ -43,6 +43,15 @@ impl Stack {
         unsafe { *self.base.byte_add(offset & !(CELL - 1)) }
     }
 
+    /// `N` cells in a row, for the price of one check.
+    #[inline(always)]
+    pub fn array_at_byte<const N: usize>(&self, offset: usize) -> [Cell; N] {
+        let offset = offset & !(CELL - 1);
+        assert!(offset < self.top && (N - 1) * CELL < self.top - offset);
+        // SAFETY: the offset is aligned, and all `N` cells are below `top`, so they are initialised.
+        unsafe { self.base.byte_add(offset).cast::<[Cell; N]>().read() }
+    }
+
     #[inline(always)]
     pub fn at_byte_mut(&mut self, offset: usize) -> &mut Cell {
         assert!(offset < self.top);
@@ -81,6 +90,13 @@ impl Stack {
                 .copy_from_nonoverlapping(cells.as_ptr(), cells.len())
         };
         self.top += size_of_val(cells);
+    }
+
+    /// Pushes the cells if `is_wanted`, without a branch on that.
+    #[inline(always)]
+    pub fn extend_if<const N: usize>(&mut self, is_wanted: bool, cells: [Cell; N]) {
+        self.extend_from_slice(&cells);
+        self.top -= usize::from(!is_wanted) * N * CELL;
     }
 
     /// Pushes what `make` gives for each item, and for a reference to the place that it will take.

@@ -61,12 +61,24 @@ impl Heap {
     }
 
     /// Overwrites a cell until backtracking, as `setarg/3` does.
+    #[inline]
     pub fn assign(&mut self, position: usize, value: Cell) {
-        let old = std::mem::replace(&mut self.cells[position], value);
-        if Cell::reference(position).bits() < self.boundary.bits() {
+        let offset = Cell::reference(position).bits();
+        let old = std::mem::replace(self.cells.at_byte_mut(offset as usize), value);
+        if offset < self.boundary.bits() {
             self.trail
                 .extend_from_slice(&[old, Cell::pointer(Self::ASSIGNMENT, position)]);
         }
+    }
+
+    /// Like [`Self::assign`], for a value that is often the old one. It takes no branch on that, which
+    /// the processor would seldom foresee.
+    #[inline(always)]
+    pub fn reassign(&mut self, position: usize, value: Cell) {
+        let offset = Cell::reference(position).bits();
+        let old = std::mem::replace(self.cells.at_byte_mut(offset as usize), value);
+        let is_needed = (old != value) & (offset < self.boundary.bits());
+        (self.trail).extend_if(is_needed, [old, Cell::pointer(Self::ASSIGNMENT, position)]);
     }
 
     #[inline]

@@ -102,6 +102,11 @@ fn checking() {
 }
 
 #[test]
+fn constraints() {
+    follow(include_str!("../../docs/constraints.md"));
+}
+
+#[test]
 fn grading() {
     follow(include_str!("../../docs/grading.md"));
 }

@@ -79,7 +79,7 @@ fn the_words_of_those_directives_are_still_plain_atoms() {
 #[test]
 fn what_is_not_supported_is_named() {
     for (text, words) in [
-        (":- use_module(library(clpfd)).", "hornlet has no library"),
+        (":- use_module(library(clpr)).", "hornlet has no library"),
         (":- use_module(library(chr), []).", "hornlet has no library"),
     ] {
         let all = diagnostics(Engine::new().consult_str("a", text));

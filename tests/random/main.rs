@@ -13,6 +13,7 @@
 //! `constructs.rs`, or to the one in `loops.rs` for something that happens once to hot code.
 
 mod author;
+mod constraints;
 mod constructs;
 mod datalog;
 mod dice;
@@ -70,6 +71,11 @@ fn compiling_and_collecting_change_nothing() {
 #[test]
 fn tabling_agrees_with_bottom_up_evaluation() {
     datalog::compare(seeds(30));
+}
+
+#[test]
+fn constraints_have_exactly_their_solutions() {
+    constraints::compare_with_trying_every_value(seeds(800));
 }
 
 #[test]

@@ -76,7 +76,17 @@ pub fn answer(answer: &Answer) -> String {
             None => line.push_str(r#"{"cyclic":true}"#),
         }
     }
-    let _ = writeln!(line, r#"}},"text":{}}}"#, json!(answer.to_string()));
+    line.push('}');
+    for (index, goal) in answer.pending_goals().enumerate() {
+        line.push_str(if index > 0 { "," } else { r#","goals":["# });
+        write_term(&mut line, goal.term());
+    }
+    let bracket = if answer.pending_goals().len() > 0 {
+        "]"
+    } else {
+        ""
+    };
+    let _ = writeln!(line, r#"{bracket},"text":{}}}"#, json!(answer.to_string()));
     line
 }
 

@@ -74,6 +74,11 @@ const FLAGS: &[(&str, Flag)] = &[
         |m, choice| m.dialect.double_quotes = available(m, QUOTES[choice]),
     )),
     ("occurs_check", Choice(&["false"], |_| 0, |_, _| {})),
+    ("clpfd_monotonic", Choice(
+        &["false", "true"],
+        |m| m.program.constraints.is_monotonic.into(),
+        |m, choice| m.program.constraints.is_monotonic = choice == 1,
+    )),
     ("argv", Fixed(argv)),
     ("dialect", Fixed(|m| m.atom(system_name(m)))),
     ("version", Fixed(|m| Cell::count(version(m).iter().fold(0, |number, part| number * 100 + part)))),

@@ -8,8 +8,20 @@ wake([Attributes-Value|Woken]) :-
 
 run_unify_hooks([], _).
 run_unify_hooks(att(Module, Attribute, More), Value) :-
-    call(Module:attr_unify_hook(Attribute, Value)),
+    (   Module == clpfd
+    ->  fd_woken(Attribute, Value)
+    ;   is_coroutine(Module, Attribute)
+    ->  coroutines_woken(Module, Attribute, Value)
+    ;   call(Module:attr_unify_hook(Attribute, Value))
+    ),
     run_unify_hooks(More, Value).
+
+% A program may have a module of its own by one of these names.
+is_coroutine(Module, Attribute) :-
+    ( Module == freeze ; Module == dif ; Module == when ),
+    nonvar(Attribute),
+    Attribute = [waiting(_, _, _)|_],
+    !.
 
 % A builtin has bound one, and then asked for a call.
 wake_then_call(Woken, Predicate, Arguments) :-
@@ -18,6 +30,9 @@ wake_then_call(Woken, Predicate, Arguments) :-
 
 % \=/2 comes here if the answer depends on what the unification wakes.
 unification_fails(Left, Right) :- \+ Left = Right.
+
+% Likewise for subsumes_term/2, which has found that the terms themselves allow it.
+subsumes_with_waking(General, Specific) :- \+ \+ General = Specific.
 
 %! put_attrs(-Variable, +Attributes)
 % Replaces all the attributes of Variable with a chain of att(Module, Value, More).

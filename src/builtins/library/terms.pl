@@ -14,10 +14,7 @@ term_variables(Term, Variables, Tail) :-
 %! ?=(@Left, @Right)
 % The terms are identical or cannot unify, so no binding can change how they compare for equality.
 ?=(Left, Right) :-
-    (   Left == Right
-    ->  true
-    ;   Left \= Right
-    ).
+    \+ unifiable(Left, Right, [_|_]).
 
 %! compound_name_arguments(?Compound, ?Name, ?Arguments)
 % Like =../2, for compound terms only.

@@ -41,6 +41,11 @@ impl Machine {
             }
             root
         });
+        if self.memory.keeps_attributed {
+            for variable in self.heap.all_attributed() {
+                marks.mark(&self.heap.cells, variable);
+            }
+        }
         self.tidy_trail(&choices, |position| marks.contains(position));
 
         let moves = marks.into_moves();

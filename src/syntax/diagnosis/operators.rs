@@ -12,7 +12,8 @@ const NOT_EQUAL: &str =
 const NECK: &str = "a rule is written `Head :- Body`";
 const ASSIGNMENT: &str =
     "a variable cannot be changed; give the result a new name, as in `N1 is N + 1`";
-const CONSTRAINTS: &str = "it belongs to library(clpfd), which hornlet does not have; for arithmetic use `is`, `<` and the like";
+const CONSTRAINTS: &str =
+    "it belongs to library(clpfd): begin the file with `:- use_module(library(clpfd)).`";
 
 /// What people write, and what they mean.
 #[rustfmt::skip]
@@ -36,7 +37,10 @@ const MISSPELLINGS: &[(&[&str], &str)] = &[
     (&["×"], "write `*`"),
     (&["÷"], "write `/`"),
     (&[".."], "for a range of integers, use `between(Low, High, X)` or `numlist(Low, High, List)`"),
-    (&["#=", "#\\=", "#<", "#>", "#=<", "#>=", "#<==>", "#==>"], CONSTRAINTS),
+    (&["#<==>", "#<=="], CONSTRAINTS),
+    (&["#<="], "write `#=<` for \"less than or equal\""),
+    (&["#=>"], "write `#>=` for \"greater than or equal\", or `#==>` for \"implies\""),
+    (&["#!=", "#/=", "#<>"], "write `#\\=` for \"not equal\""),
 ];
 
 #[rustfmt::skip]
@@ -45,7 +49,8 @@ const FOREIGN_WORDS: &[(&[&str], &str)] = &[
     (&["or", "OR"], "write `;` for \"or\""),
     (&["not", "NOT"], "write `\\+ Goal`, or `not(Goal)` with no space"),
     (&["if", "then", "else"], "write `Head :- Body` for a rule, or `( Condition -> Then ; Else )` for a choice"),
-    (&["in", "ins"], "use `member(X, List)` or `between(Low, High, X)`; hornlet has no library(clpfd)"),
+    (&["in"], "use `member(X, List)` or `between(Low, High, X)`; for a constraint, begin the file with `:- use_module(library(clpfd)).`"),
+    (&["ins", "in_set"], CONSTRAINTS),
     (&["table"], "tabling is declared by a directive, as in `:- table fib/2.`"),
     (&["IS", "Is"], "write `is` in lower case"),
     (&["MOD", "Mod"], "write `mod` in lower case"),

@@ -78,7 +78,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("p(X) :- §not q(X).", "not an operator", "\\+"),
     ("p(X) :- §!q(X).", "cut", "\\+"),
     ("p(X) :- §if X > 0 then q else r.", "not an operator", "->"),
-    ("p(X) :- X §#= 1.", "not an operator", "clpfd"),
+    ("p(X) :- X §#<==> 1.", "not an operator", "clpfd"),
     
     (":- §table fib/2.", "not an operator", "tabling"),
     ("p(X) §<- q(X).", "not an operator", ":-"),

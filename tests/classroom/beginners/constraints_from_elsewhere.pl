@@ -1,4 +1,2 @@
-parent(ann, bob).
-parent(ann, cy).
-sibling(X, Y) :- dif(X, Y), parent(P, X), parent(P, Y). %~ undefined_predicate: has no `dif/2` | \==
-digit(X) :- fd_domain(X, 0, 9). %~ undefined_predicate: no constraints | between/3
+choose(X) :- X #> 0, X #< 4, label([X]). %~ undefined_predicate: use_module(library(clpfd))
+digits(Xs) :- Xs ins 0..9. %~ syntax_error: use_module(library(clpfd))

@@ -152,6 +152,9 @@ fn show(answer: &Answer, may_have_more: bool, timeout: Option<Duration>) -> Resu
     for binding in answer.bindings() {
         write!(lines, "\n{binding}").map_err(|_| Error::TimeLimit)?;
     }
+    for goal in answer.pending_goals() {
+        write!(lines, "\n{goal}").map_err(|_| Error::TimeLimit)?;
+    }
     let mut lines = lines.text;
     if lines.is_empty() && may_have_more {
         lines += "\ntrue";

@@ -1,0 +1,519 @@
+//! From arithmetic comparisons to linear constraints.
+//!
+//! An expression is read from the leaves up, with a work list. Each part comes to a linear sum, and
+//! a function that is not linear gets a variable of its own for its result.
+
+use dashu_int::IBig;
+use foldhash::HashMap;
+
+use super::bound::{Bound, Span, new_integer, read_integer};
+use super::propagators::{Linear, Operation, Relation};
+use super::store::{Dialect, Fail, Pruned, Solver, Var, require};
+use super::wide::narrow_value;
+use crate::error::Throw;
+use crate::term::Cell;
+
+/// `Left - Right + margin` stands in the relation to zero, with the sides exchanged if `is_swapped`.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    pub relation: Relation,
+    is_swapped: bool,
+    margin: u8,
+    /// GNU's `#=#`, which also makes holes.
+    is_thorough: bool,
+}
+
+impl Comparison {
+    pub fn named(name: &str) -> Option<Self> {
+        let plain = name.strip_suffix('#');
+        let (relation, is_swapped, margin) = match plain.unwrap_or(name) {
+            "#=" => (Relation::Equal, false, 0),
+            "#\\=" => (Relation::Differs, false, 0),
+            "#=<" => (Relation::AtMost, false, 0),
+            "#<" => (Relation::AtMost, false, 1),
+            "#>=" => (Relation::AtMost, true, 0),
+            "#>" => (Relation::AtMost, true, 1),
+            _ => return None,
+        };
+        Some(Self {
+            relation,
+            is_swapped,
+            margin,
+            is_thorough: plain.is_some(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Node {
+    Add,
+    Subtract,
+    Negate,
+    Same,
+    /// `#(X)` or `?(X)`, which says that `X` is no expression.
+    Marked,
+    Distance,
+    Unary(Operation),
+    Binary(Operation),
+    /// GNU's `quot_rem(X, Y, Remainder)`.
+    QuotientAndRemainder,
+}
+
+impl Node {
+    fn named(dialect: Dialect, name: &str, arity: usize) -> Option<Self> {
+        use Dialect::{Clpfd, Gnu};
+        Some(match (name, arity, dialect) {
+            ("+", 2, _) => Self::Add,
+            ("-", 2, _) => Self::Subtract,
+            ("-", 1, _) => Self::Negate,
+            ("*", 2, _) => Self::Binary(Operation::Times),
+            ("//", 2, _) => Self::Binary(Operation::Truncated),
+            ("rem", 2, _) => Self::Binary(Operation::Rem),
+            ("min", 2, _) => Self::Binary(Operation::Min),
+            ("max", 2, _) => Self::Binary(Operation::Max),
+            ("+", 1, Gnu) => Self::Same,
+            ("/", 2, Gnu) => Self::Binary(Operation::Exact),
+            ("dist", 2, Gnu) => Self::Distance,
+            ("quot_rem", 3, Gnu) => Self::QuotientAndRemainder,
+            ("**", 2, Gnu) | ("^", 2, Clpfd) => Self::Binary(Operation::Power),
+            ("#" | "?", 1, Clpfd) => Self::Marked,
+            ("abs", 1, Clpfd) => Self::Unary(Operation::Abs),
+            ("div", 2, Clpfd) => Self::Binary(Operation::Floored),
+            ("mod", 2, Clpfd) => Self::Binary(Operation::Mod),
+            ("/\\", 2, Clpfd) => Self::Binary(Operation::And),
+            ("\\/", 2, Clpfd) => Self::Binary(Operation::Or),
+            ("xor", 2, Clpfd) => Self::Binary(Operation::Xor),
+            ("<<", 2, Clpfd) => Self::Binary(Operation::ShiftLeft),
+            (">>", 2, Clpfd) => Self::Binary(Operation::ShiftRight),
+            ("\\", 1, Clpfd) => Self::Unary(Operation::Xor),
+            ("msb", 1, Clpfd) => Self::Unary(Operation::Msb),
+            ("lsb", 1, Clpfd) => Self::Unary(Operation::Lsb),
+            ("popcount", 1, Clpfd) => Self::Unary(Operation::Popcount),
+            _ => return None,
+        })
+    }
+}
+
+/// A constant plus the reader's terms from `start` on, up to the start of the next sum.
+#[derive(Default)]
+struct Sum {
+    start: usize,
+    constant: IBig,
+}
+
+/// Tells when a walk has taken more steps than a tree could need, so that it is in a term that is
+/// cyclic or has shared parts.
+pub struct Allowance(usize);
+
+impl Allowance {
+    pub fn new(solver: &Solver) -> Self {
+        Self(solver.m.heap.top() + 1)
+    }
+
+    /// Takes a step in `whole`. Says whether parts must be remembered from now on.
+    pub fn is_spent(&mut self, solver: &mut Solver, whole: Cell) -> Pruned<bool> {
+        if self.0 == 1 && !solver.m.heap.is_acyclic(whole) {
+            return Err(solver.raise(Throw::representation_error("acyclic_term")));
+        }
+        self.0 = self.0.saturating_sub(1);
+        if self.0 % 1024 == 1023 {
+            let room = solver.m.poll().and_then(|()| solver.m.reserve(0));
+            solver.checked(room)?;
+        }
+        Ok(self.0 == 0)
+    }
+}
+
+struct Reader<'a, 'm> {
+    solver: &'a mut Solver<'m>,
+    terms: Vec<(IBig, Var)>,
+    /// In a reified constraint, the truths of its partial functions having a result.
+    conditions: Option<Vec<Var>>,
+    /// A whole side, and the variable that it must equal. That saves one for its result.
+    target: Option<(Cell, Cell)>,
+    /// Whether a variable has no upper bound but the one that GNU Prolog gives a new one.
+    has_default_bound: bool,
+}
+
+impl Solver<'_> {
+    /// Posts the comparison, or with a `truth` that it holds exactly if that is 1.
+    pub fn post_comparison(
+        &mut self,
+        comparison: Comparison,
+        sides: [Cell; 2],
+        truth: Option<Var>,
+    ) -> Pruned {
+        let [mut left, mut right] = sides.map(|side| self.m.heap.deref(side));
+        let is_plain = |side: Cell| side.is_variable() && self.record_of(side).is_none();
+        let is_equation = comparison.relation == Relation::Equal && truth.is_none();
+        let is_turned = is_equation && right.is_variable() && !is_plain(left);
+        if comparison.is_swapped || is_turned {
+            (left, right) = (right, left);
+        }
+        let mut reader = Reader::new(self, truth.is_some());
+        let sum = match comparison.relation {
+            Relation::Equal if is_equation && left.is_variable() => {
+                match reader.equate(left, right)? {
+                    Some(difference) => difference,
+                    None => return Ok(()),
+                }
+            }
+            Relation::Differs if truth.is_none() && reader.keep_apart(left, right)? => {
+                return Ok(());
+            }
+            _ => {
+                let (left, right) = (reader.read(left)?, reader.read(right)?);
+                reader.subtract(left, right)
+            }
+        };
+        let (terms, conditions) = (reader.terms, reader.conditions.unwrap_or_default());
+        let linear = Linear {
+            terms,
+            relation: comparison.relation,
+            constant: -sum.constant - comparison.margin,
+        };
+        if comparison.is_thorough && is_equation {
+            self.post_linear(linear.clone(), None)?;
+            return self.add_pairs(linear);
+        }
+        let mut truth = truth;
+        for condition in conditions {
+            let (whole, rest) = (truth.expect("it is reified"), self.new_range(0, 1));
+            self.post_gate(0b1000, [condition, rest, whole])?;
+            truth = Some(rest);
+        }
+        self.post_linear(linear, truth)
+    }
+
+    /// The sum of the terms stands in the comparison to an expression.
+    pub fn post_sum(
+        &mut self,
+        terms: Vec<(IBig, Var)>,
+        comparison: Comparison,
+        right: Cell,
+    ) -> Pruned {
+        let mut reader = Reader::new(self, false);
+        reader.terms = terms;
+        let right = reader.read(right)?;
+        let mut sum = reader.subtract(Sum::default(), right);
+        if comparison.is_swapped {
+            reader.scale(&mut sum, &IBig::NEG_ONE);
+        }
+        let linear = Linear {
+            terms: reader.terms,
+            relation: comparison.relation,
+            constant: -sum.constant - comparison.margin,
+        };
+        self.post_linear(linear, None)
+    }
+
+    fn add_pairs(&mut self, mut linear: Linear) -> Pruned {
+        let narrow = |value| narrow_value(value).expect("the constraint fits words");
+        if self.normalize(&mut linear).is_none()
+            && self.fits_words(&linear)
+            && let [(a, x), (b, y)] = &linear.terms[..]
+            && *a != -b
+        {
+            self.post_pairs([(narrow(a), *x), (narrow(b), *y)], narrow(&linear.constant))?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a, 'm> Reader<'a, 'm> {
+    fn new(solver: &'a mut Solver<'m>, is_reified: bool) -> Self {
+        Self {
+            solver,
+            terms: Vec::new(),
+            conditions: is_reified.then(Vec::new),
+            target: None,
+            has_default_bound: false,
+        }
+    }
+
+    /// Equates a variable with an expression. Gives their difference, unless binding it has done.
+    fn equate(&mut self, variable: Cell, expression: Cell) -> Pruned<Option<Sum>> {
+        self.solver.check_unmarked()?;
+        self.target = Some((expression, variable));
+        let right = self.read(expression)?;
+        if self.terms.is_empty() && self.solver.record_of(variable).is_none() {
+            require(self.solver.dialect == Dialect::Clpfd || right.constant >= IBig::ZERO)?;
+            let value = new_integer(self.solver.heap(), &right.constant);
+            return require(self.solver.heap().unify(variable, value)).map(|()| None);
+        }
+        if expression.is_variable() {
+            self.solver.variable(variable)?;
+            return require(self.solver.heap().unify(variable, expression)).map(|()| None);
+        }
+        let result = self.result_variable(variable)?;
+        let left = self.single(result);
+        Ok(Some(self.subtract(right, left)))
+    }
+
+    /// A new variable of GNU's that stands for a result may go beyond the usual upper bound, or
+    /// `Z #= X * Y` would lose values that the program's own domains allow.
+    fn result_variable(&mut self, variable: Cell) -> Pruned<Var> {
+        if self.solver.dialect == Dialect::Gnu && !self.has_default_bound {
+            return self
+                .solver
+                .variable_within(variable, Span::new(0.into(), Bound::Sup));
+        }
+        self.solver.variable(variable)
+    }
+
+    /// Posts `abs(E) #\= N` as two disequalities, which prune far more. Says whether it was one.
+    fn keep_apart(&mut self, left: Cell, right: Cell) -> Pruned<bool> {
+        let (term, gap) = if left.is_compound() {
+            (left, right)
+        } else {
+            (right, left)
+        };
+        let Some(gap) = gap.as_small().filter(|_| term.is_compound()) else {
+            return Ok(false);
+        };
+        let sum = match (self.node(term)?, self.solver.m.heap.arguments(term)) {
+            (Node::Unary(Operation::Abs), &[inner]) => self.read(inner)?,
+            (Node::Distance, &[left, right]) => {
+                let (left, right) = (self.read(left)?, self.read(right)?);
+                self.subtract(left, right)
+            }
+            _ => return Ok(false),
+        };
+        for value in [gap, -gap].into_iter().filter(|_| gap >= 0) {
+            let linear = Linear {
+                terms: self.terms.clone(),
+                relation: Relation::Differs,
+                constant: value - &sum.constant,
+            };
+            self.solver.post_linear(linear, None)?;
+        }
+        Ok(true)
+    }
+
+    fn node(&mut self, term: Cell) -> Pruned<Node> {
+        let (m, dialect) = (&self.solver.m, self.solver.dialect);
+        let functor = m.heap.functor(term);
+        let node = functor.and_then(|it| Node::named(dialect, m.text(it.name), it.arity()));
+        node.ok_or_else(|| {
+            self.solver.raise(match (dialect, functor) {
+                (Dialect::Clpfd, _) => Throw::domain_error("clpfd_expression", term),
+                (Dialect::Gnu, Some(functor)) => Throw::type_error("fd_evaluable", functor),
+                (Dialect::Gnu, None) => Throw::type_error("fd_evaluable", term),
+            })
+        })
+    }
+
+    /// An integer or a variable.
+    fn leaf(&mut self, term: Cell) -> Pruned<Option<Sum>> {
+        if term.is_variable() {
+            self.solver.check_unmarked()?;
+            let x = self.solver.variable(term)?;
+            self.has_default_bound |= self.solver.bounds(x).high == Dialect::GNU_MAXIMUM;
+            return Ok(Some(self.single(x)));
+        }
+        Ok(read_integer(&self.solver.m.heap, term).map(|value| self.constant(value)))
+    }
+
+    fn read(&mut self, whole: Cell) -> Pruned<Sum> {
+        let whole = self.solver.m.heap.deref(whole);
+        if let Some(sum) = self.leaf(whole)? {
+            return Ok(sum);
+        }
+        let mut allowance = Allowance::new(self.solver);
+        let mut known: HashMap<Cell, Var> = HashMap::default();
+        // A term with its node has had its operands read.
+        let (mut tasks, mut sums) = (vec![(whole, None)], Vec::new());
+        while let Some((term, node)) = tasks.pop() {
+            let remembers = allowance.is_spent(self.solver, whole)?;
+            let term = self.solver.m.heap.deref(term);
+            if let Some(node) = node {
+                let mut sum = self.combine(node, term, &mut sums)?;
+                if remembers {
+                    let x = self.operand(sum)?;
+                    known.insert(term, x);
+                    sum = self.single(x);
+                }
+                sums.push(sum);
+            } else if let Some(sum) = self.leaf(term)? {
+                sums.push(sum);
+            } else if let Some(&x) = known.get(&term) {
+                sums.push(self.single(x));
+            } else {
+                let node = self.node(term)?;
+                tasks.push((term, Some(node)));
+                if !matches!(node, Node::Marked) {
+                    let operands = self.solver.m.heap.arguments(term).iter().rev();
+                    tasks.extend(operands.map(|&operand| (operand, None)));
+                }
+            }
+        }
+        Ok(sums.pop().expect("an expression has a value"))
+    }
+
+    fn combine(&mut self, node: Node, term: Cell, sums: &mut Vec<Sum>) -> Pruned<Sum> {
+        let mut pop = || sums.pop().expect("the operands have been read");
+        let (operation, left, right) = match node {
+            Node::Marked => {
+                let x = self
+                    .solver
+                    .variable(self.solver.m.heap.arguments(term)[0])?;
+                return Ok(self.single(x));
+            }
+            Node::Same => return Ok(pop()),
+            Node::Add => {
+                let (right, mut left) = (pop(), pop());
+                left.constant += right.constant;
+                return Ok(left);
+            }
+            Node::Subtract => {
+                let (right, left) = (pop(), pop());
+                return Ok(self.subtract(left, right));
+            }
+            Node::Negate | Node::Unary(Operation::Xor) => {
+                let mut sum = pop();
+                self.scale(&mut sum, &IBig::NEG_ONE);
+                // In two's complement, `\ X` is `-X - 1`.
+                sum.constant -= u8::from(!matches!(node, Node::Negate));
+                return Ok(sum);
+            }
+            Node::Distance => {
+                let (right, left) = (pop(), pop());
+                (Operation::Abs, self.subtract(left, right), None)
+            }
+            Node::QuotientAndRemainder => {
+                let (rest, right, left) = (pop(), pop(), pop());
+                let (rest, y, x) = (
+                    self.operand(rest)?,
+                    self.operand(right)?,
+                    self.operand(left)?,
+                );
+                let remainder = self.function(Operation::Rem, [x, y], Cell::NIL)?;
+                self.require_equal(remainder, rest)?;
+                let quotient = self.function(Operation::Truncated, [x, y], term)?;
+                return Ok(self.single(quotient));
+            }
+            Node::Unary(operation) => (operation, pop(), None),
+            Node::Binary(operation) => {
+                let (right, left) = (pop(), pop());
+                (operation, left, Some(right))
+            }
+        };
+        self.apply(operation, left, right, term)
+    }
+
+    fn apply(
+        &mut self,
+        operation: Operation,
+        left: Sum,
+        right: Option<Sum>,
+        term: Cell,
+    ) -> Pruned<Sum> {
+        if left.start == self.terms.len() {
+            let second = right.map_or_else(|| left.constant.clone(), |it| it.constant);
+            let result = self.solver.apply(operation, left.constant, second)?;
+            if result.is_none() {
+                let never = self.solver.new_range(0, 0);
+                self.conditions.as_mut().ok_or(Fail)?.push(never);
+            }
+            return Ok(self.constant(result.unwrap_or_default()));
+        }
+        let is_constant = |sum: &Sum| sum.start == self.terms.len();
+        let (operation, left, right) = match (operation, right) {
+            (Operation::Times, Some(right)) if is_constant(&right) || left.start == right.start => {
+                let (mut sum, factor) = if is_constant(&right) {
+                    (left, right)
+                } else {
+                    (right, left)
+                };
+                self.scale(&mut sum, &factor.constant);
+                return Ok(sum);
+            }
+            (Operation::Power, Some(right))
+                if is_constant(&right) && right.constant == 2.into() =>
+            {
+                (Operation::Times, left, None)
+            }
+            (operation, right) => (operation, left, right),
+        };
+        let y = right.map(|right| self.operand(right)).transpose()?;
+        let x = self.operand(left)?;
+        let z = self.function(operation, [x, y.unwrap_or(x)], term)?;
+        Ok(self.single(z))
+    }
+
+    fn function(&mut self, operation: Operation, [x, y]: [Var; 2], term: Cell) -> Pruned<Var> {
+        let z = match self.target {
+            Some((whole, variable)) if whole == term => self.result_variable(variable)?,
+            _ => self.solver.new_unbounded(),
+        };
+        let conditions = self.conditions.as_mut().filter(|_| operation.is_partial());
+        let defined = conditions.map(|all| *all.push_mut(self.solver.new_range(0, 1)));
+        self.solver.post_function(operation, [x, y, z], defined)?;
+        Ok(z)
+    }
+
+    /// Makes it a condition of the whole comparison that the two are equal.
+    fn require_equal(&mut self, x: Var, y: Var) -> Pruned {
+        let truth =
+            (self.conditions.as_mut()).map(|all| *all.push_mut(self.solver.new_range(0, 1)));
+        let linear = Linear {
+            terms: vec![(IBig::ONE, x), (IBig::NEG_ONE, y)],
+            relation: Relation::Equal,
+            constant: IBig::ZERO,
+        };
+        self.solver.post_linear(linear, truth)
+    }
+
+    /// Replaces the latest sum with one variable.
+    fn operand(&mut self, sum: Sum) -> Pruned<Var> {
+        let mut terms = self.terms.split_off(sum.start);
+        match &terms[..] {
+            [] => return Ok(self.solver.new_constant(sum.constant)),
+            [(factor, x)] if factor.is_one() && sum.constant.is_zero() => return Ok(*x),
+            _ => {}
+        }
+        let part =
+            |(factor, x): &(IBig, Var)| self.solver.span(*x).scaled(&Bound::At(factor.clone()));
+        let start = Span::point(Bound::At(sum.constant.clone()));
+        let span = terms
+            .iter()
+            .map(part)
+            .fold(start, |sum, part| sum.plus(&part));
+        let x = self.solver.new_span(span)?;
+        terms.push((IBig::NEG_ONE, x));
+        let linear = Linear {
+            terms,
+            relation: Relation::Equal,
+            constant: -sum.constant,
+        };
+        self.solver.post_linear(linear, None).map(|()| x)
+    }
+
+    fn constant(&self, constant: IBig) -> Sum {
+        let start = self.terms.len();
+        Sum { start, constant }
+    }
+
+    fn single(&mut self, x: Var) -> Sum {
+        let value = self.solver.exact_value(x);
+        let is_open = value.is_none();
+        let sum = self.constant(value.unwrap_or_default());
+        self.terms.extend(is_open.then_some((IBig::ONE, x)));
+        sum
+    }
+
+    /// Multiplies the latest sum.
+    fn scale(&mut self, sum: &mut Sum, factor: &IBig) {
+        sum.constant *= factor;
+        self.terms[sum.start..]
+            .iter_mut()
+            .for_each(|(it, _)| *it *= factor);
+    }
+
+    /// `right` is the latest sum.
+    fn subtract(&mut self, mut left: Sum, mut right: Sum) -> Sum {
+        self.scale(&mut right, &IBig::NEG_ONE);
+        left.constant += right.constant;
+        left
+    }
+}
