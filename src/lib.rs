@@ -94,9 +94,10 @@ mod guide {}
 #[doc = include_str!("../README.md")]
 mod readme {}
 
+pub use analysis::{Mention, MentionKind};
 pub use diagnostic::{Diagnostic, Fix, Report, Severity};
 pub use engine::{
     Answer, Answers, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
-    InterruptHandle, PendingGoal, Query, Term, View,
+    InterruptHandle, PendingGoal, Query, ReferenceEntry, Survey, Term, View,
 };
 pub use machine::{Native, Pause, Resume};

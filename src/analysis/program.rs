@@ -15,7 +15,7 @@ use crate::error::{Result, Throw};
 use crate::machine::{Machine, Stripped, Unknown};
 use crate::program::{Name, Space};
 use crate::syntax::grammar::translate_rule;
-use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader};
+use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader, Span};
 use crate::term::{Cell, Heap};
 
 /// A stretch of text that holds one clause or directive, or else a syntax error.
@@ -35,10 +35,10 @@ pub struct Passage {
 pub struct Clause {
     pub source: Arc<Source>,
     pub read: ReadTerm,
+    pub span: Span,
     /// The predicate that the clause belongs to, or `None` for a directive.
     pub predicate: Option<Functor>,
     /// The module of its predicate.
-    #[allow(dead_code)]
     pub home: Space,
     /// The module in which its goals are looked up.
     pub module: Space,
@@ -208,6 +208,7 @@ impl Program {
         let mut clause = Clause {
             home,
             module: context.space,
+            span: read.positions.get(read.term).unwrap_or_default(),
             source,
             read,
             predicate,

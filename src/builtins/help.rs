@@ -88,6 +88,16 @@ pub fn usage(name: &str, arity: usize) -> Option<String> {
     Some(format!("`{}`: {}", entry.subject, entry.meaning))
 }
 
+/// The name, arity, mode line and meaning of each predicate in the reference.
+pub fn predicate_entries() -> impl Iterator<Item = (&'static str, usize, &'static str, &'static str)>
+{
+    let items = reference_lines().filter(|line| line.starts_with('-'));
+    items.filter_map(Entry::parse).filter_map(|entry| {
+        let (name, arity) = entry.predicate()?;
+        Some((name, arity, entry.subject, entry.meaning))
+    })
+}
+
 /// A predicate's item in a list, or the row of some evaluable functors in a table.
 struct Entry {
     subject: &'static str,
@@ -107,7 +117,7 @@ impl Entry {
         is_entry.then_some(Self { subject, meaning })
     }
 
-    fn predicate(&self) -> Option<(&str, usize)> {
+    fn predicate(&self) -> Option<(&'static str, usize)> {
         ModeLine::parse(self.subject).map(|line| (line.name, line.arity))
     }
 

@@ -48,7 +48,7 @@ mod write;
 use crate::machine::Builtin;
 
 pub use flags::Arguments;
-pub use help::usage;
+pub use help::{predicate_entries, usage};
 pub use indicators::declare_incremental;
 pub use indicators::{all_indicated, all_named};
 pub use library::SOURCES;

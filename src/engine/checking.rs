@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Engine, Error, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::error::Thrown;
-use crate::lint::check;
+use crate::lint::{Checked, check};
 use crate::load;
 
 impl Engine {
@@ -28,7 +28,9 @@ impl Engine {
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<Vec<Diagnostic>, Error> {
         let paths = Vec::from_iter(paths);
-        self.check(paths.iter().map(|path| Origin::File(path.as_ref())))
+        self.check(paths.iter().map(|path| Origin::File(path.as_ref())), |it| {
+            it.found
+        })
     }
 
     /// As [`Self::check_files`], for a text that messages call `name`.
@@ -42,13 +44,14 @@ impl Engine {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn check_str(&self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Error> {
-        self.check([Origin::Text { name, text }])
+        self.check([Origin::Text { name, text }], |it| it.found)
     }
 
-    fn check<'a>(
+    pub(super) fn check<'a, T>(
         &self,
         sources: impl IntoIterator<Item = Origin<'a>>,
-    ) -> Result<Vec<Diagnostic>, Error> {
+        finish: impl FnOnce(Checked) -> T,
+    ) -> Result<T, Error> {
         let deadline = self
             .time_limit
             .and_then(|time| Instant::now().checked_add(time));
@@ -65,8 +68,8 @@ impl Engine {
         copy.machine.policy.rules = rules;
         let transcript = load::take_transcript(&mut copy.machine);
         copy.machine.meter.set_deadline(deadline);
-        match check(&mut copy.machine, transcript, &mut found).map_err(|throw| *throw.0) {
-            Ok(()) => Ok(found),
+        match check(&mut copy.machine, transcript, found, finish).map_err(|throw| *throw.0) {
+            Ok(result) => Ok(result),
             Err(Thrown::Stop(stop)) => Err(stop.into()),
             Err(_) => Err(Error::MemoryLimit),
         }

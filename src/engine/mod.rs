@@ -9,6 +9,7 @@ mod handles;
 mod host;
 mod query;
 mod run;
+mod survey;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use dialect::Dialect;
 pub use error::Error;
 pub use handles::{FlushHandle, InterruptHandle};
 pub use query::{Answers, Query};
+pub use survey::{ReferenceEntry, Survey};
 pub use term::{FromTerm, Term, View};
 
 use crate::builtins;
@@ -82,8 +84,13 @@ pub struct Engine {
 /// Where a program comes from.
 #[derive(Clone, Copy)]
 enum Origin<'a> {
-    Text { name: &'a str, text: &'a str },
+    Text {
+        name: &'a str,
+        text: &'a str,
+    },
     File(&'a Path),
+    /// A file, when an editor holds newer texts of some.
+    Edited(&'a Path, &'a load::Unsaved),
 }
 
 impl Engine {
@@ -253,7 +260,7 @@ impl Engine {
     ) -> Result<Vec<Diagnostic>, Error> {
         let name = match source {
             Origin::Text { name, .. } => name.into(),
-            Origin::File(path) => path.to_string_lossy(),
+            Origin::File(path) | Origin::Edited(path, _) => path.to_string_lossy(),
         };
         let origin = Location {
             source: Source::new(&*name, ""),
@@ -262,8 +269,12 @@ impl Engine {
         let mut run = Run::new(self, origin, deadline);
         match source {
             Origin::Text { name, text } => load::open_text(run.machine(), name, text),
-            Origin::File(path) => {
-                let opened = run.timed(|m| load::open_path(m, path));
+            Origin::File(path) | Origin::Edited(path, _) => {
+                let file = match source {
+                    Origin::Edited(_, unsaved) => load::File::edited(path, unsaved),
+                    _ => load::File::find(path, None),
+                };
+                let opened = run.timed(|m| load::open_path(m, file?));
                 opened.map_err(|error| run.heeded(Error::reading(&name, &error)))?
             }
         }

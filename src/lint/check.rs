@@ -3,37 +3,51 @@
 //! The loader first makes a dry run of the program, and reports all that it would when consulting.
 //! The clauses are then read again from its transcript, so that all are on the heap at once.
 
+use std::sync::Arc;
+
 use super::{arithmetic, calls, comments, dialect, recursion, slips};
 use crate::analysis::{Meta, Passage, Program};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::error::Result;
 use crate::machine::Machine;
 
-/// Adds to what the dry run has `found`, and puts it all in the order of the text. Only the limits
-/// on time and memory can make it fail.
-pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnostic>) -> Result<()> {
-    let mut sources: Vec<String> = Vec::new();
-    for passage in &transcript {
-        if !sources
-            .iter()
-            .rev()
-            .any(|name| *name == passage.source.name)
-        {
-            sources.push(passage.source.name.clone());
+/// A program that has been checked, while its clauses are still on the heap.
+pub struct Checked<'a> {
+    pub m: &'a Machine,
+    pub program: &'a Program,
+    pub meta: &'a Meta<'a>,
+    /// In the order in which they were first read.
+    pub sources: Vec<Arc<Source>>,
+    /// In the order of the text.
+    pub found: Vec<Diagnostic>,
+}
+
+/// Adds to what the dry run has `found`, and passes it all to `finish`. Only the limits on time and
+/// memory can make it fail.
+pub fn check<T>(
+    m: &mut Machine,
+    transcript: Vec<Passage>,
+    mut found: Vec<Diagnostic>,
+    finish: impl FnOnce(Checked) -> T,
+) -> Result<T> {
+    let mut sources: Vec<Arc<Source>> = Vec::new();
+    for Passage { source, .. } in &transcript {
+        if !sources.iter().rev().any(|known| known.name == source.name) {
+            sources.push(source.clone());
         }
     }
     let program = Program::read(m, transcript)?;
     let meta = Meta::infer(m, &program);
-    calls::check(m, &program, &meta, found);
-    arithmetic::check(m, &program, &meta, found);
-    recursion::check(m, &program, found);
-    dialect::check(m, &program, &meta, found);
-    slips::check(m, &program, &meta, found);
-    comments::check(m, &program, &meta, found);
+    calls::check(m, &program, &meta, &mut found);
+    arithmetic::check(m, &program, &meta, &mut found);
+    recursion::check(m, &program, &mut found);
+    dialect::check(m, &program, &meta, &mut found);
+    slips::check(m, &program, &meta, &mut found);
+    comments::check(m, &program, &meta, &mut found);
     // At the deadline the checks only stop looking, so this is what tells that they are incomplete.
     m.poll()?;
 
-    let rank = |name: &str| sources.iter().position(|source| source == name);
+    let rank = |name: &str| sources.iter().position(|source| source.name == name);
     found.sort_by_cached_key(|it| {
         (
             rank(it.source_name()),
@@ -43,5 +57,12 @@ pub fn check(m: &mut Machine, transcript: Vec<Passage>, found: &mut Vec<Diagnost
         )
     });
     found.dedup_by(|one, other| one.to_string() == other.to_string());
-    Ok(())
+    let (program, meta) = (&program, &meta);
+    Ok(finish(Checked {
+        m,
+        program,
+        meta,
+        sources,
+        found,
+    }))
 }

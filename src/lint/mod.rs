@@ -16,5 +16,5 @@ mod recursion;
 pub mod singletons;
 mod slips;
 
-pub use check::check;
+pub use check::{Checked, check};
 pub use placement::Layout;

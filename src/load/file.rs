@@ -3,10 +3,13 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use crate::machine::Machine;
 use crate::stream::Pipe;
+use foldhash::HashMap;
+
 use crate::syntax::decode;
 
 /// A source file as it was when it was found.
@@ -18,6 +21,26 @@ pub struct File {
     /// directory.
     pub path: PathBuf,
     stamp: Stamp,
+    /// For a survey, what an editor holds. The files that this one loads share it.
+    unsaved: Option<Unsaved>,
+}
+
+/// Bytes to take in place of files, by canonical path.
+#[derive(Clone, PartialEq)]
+pub struct Unsaved(Arc<HashMap<PathBuf, Vec<u8>>>);
+
+impl Unsaved {
+    pub fn new(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Self {
+        let files = files
+            .into_iter()
+            .map(|(path, bytes)| (canonical(path.as_ref()), bytes.as_ref().into()));
+        Self(Arc::new(files.collect()))
+    }
+}
+
+/// A pipe, as in `hornlet <(generate)`, has no canonical path, and nor has a file that was never saved.
+fn canonical(name: &Path) -> PathBuf {
+    fs::canonicalize(name).unwrap_or_else(|_| name.to_owned())
 }
 
 /// When the file was last changed, and its length.
@@ -39,7 +62,12 @@ impl File {
             }
             for candidate in candidates {
                 match Self::at(&candidate) {
-                    Ok(file) => return Ok(file),
+                    Ok(file) => {
+                        return Ok(Self {
+                            unsaved: beside.and_then(|it| it.unsaved.clone()),
+                            ..file
+                        });
+                    }
                     Err(error) if failure.kind() == io::ErrorKind::NotFound => failure = error,
                     Err(_) => {}
                 }
@@ -48,18 +76,35 @@ impl File {
         Err(failure)
     }
 
+    /// The first file of a survey.
+    pub fn edited(name: &Path, unsaved: &Unsaved) -> io::Result<Self> {
+        let path = canonical(name);
+        let file = match unsaved.0.contains_key(&path) {
+            true => Self {
+                name: name.to_string_lossy().into(),
+                path,
+                stamp: (None, 0),
+                unsaved: None,
+            },
+            false => Self::find(name, None)?,
+        };
+        Ok(Self {
+            unsaved: Some(unsaved.clone()),
+            ..file
+        })
+    }
+
     fn at(name: &Path) -> io::Result<Self> {
         let metadata = fs::metadata(name)?;
         if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        // A pipe, as in `hornlet <(generate)`, has no canonical path.
-        let path = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
         let stamp = (metadata.modified().ok(), metadata.len());
         Ok(Self {
             name: name.to_string_lossy().into(),
-            path,
+            path: canonical(name),
             stamp,
+            unsaved: None,
         })
     }
 
@@ -78,6 +123,17 @@ impl File {
 
     /// The text. A file that is larger than the free memory is an error of kind `OutOfMemory`.
     pub fn read(&self, m: &Machine) -> io::Result<String> {
+        let decode = |bytes: &[u8]| {
+            decode(bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
+        };
+        match self.unsaved.as_ref().map(|it| it.0.get(&self.path)) {
+            Some(Some(bytes)) => return decode(bytes),
+            // Reading `/dev/stdin` would take the editor's own messages.
+            Some(None) if !self.path.is_file() => {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            _ => {}
+        }
         let max_bytes = m.memory_left();
         let (limit, length) = (max_bytes as u64, self.stamp.1);
         let mut bytes = Vec::new();
@@ -95,6 +151,5 @@ impl File {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         decode(&bytes)
-            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.to_string()))
     }
 }

@@ -19,6 +19,7 @@ mod state;
 mod unit_tests;
 
 pub use dry_run::{begin_dry_run, take_transcript};
+pub use file::{File, Unsaved};
 pub use predicates::{SOURCES, TABLE};
 pub use sources::{abandon, open_path, open_text};
 pub use unit_tests::TABLE as UNIT_TESTS;

@@ -7,7 +7,7 @@ use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
 use crate::builtins::{TableDeclaration, all_named, declare_incremental};
 use crate::code::SourceId;
-use crate::diagnostic::{Diagnostic, Location, Severity, diagnose, shown};
+use crate::diagnostic::{Diagnostic, Loaded, Location, Severity, diagnose, shown};
 use crate::error::{Result, Throw};
 use crate::explain::{Cause, explain_syntax};
 use crate::lint::{Layout, placement, singletons};
@@ -232,7 +232,10 @@ impl Load {
             }
             (_, "initialization", &[goal]) => ("initialization", goal),
             (_, "initialization", &[goal, when]) => match m.text(m.expect_atom(when)?) {
-                "main" => ("main", goal),
+                "main" => {
+                    m.state::<Loaded>().main = Some(place.clone());
+                    ("main", goal)
+                }
                 "after_load" | "program" => ("initialization", goal),
                 "now" => ("directive", goal),
                 _ => return Err(Throw::domain_error("initialization_type", when)),

@@ -1,7 +1,6 @@
 //! Beginning and ending the load of a source.
 
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::file::File;
@@ -27,8 +26,7 @@ pub fn open_text(m: &mut Machine, name: &str, text: &str) {
 }
 
 /// As [`open_text`], for a file.
-pub fn open_path(m: &mut Machine, path: &Path) -> io::Result<()> {
-    let file = File::find(path, None)?;
+pub fn open_path(m: &mut Machine, file: File) -> io::Result<()> {
     // The host's tests are questions about the program, and no part of it.
     if file
         .path

@@ -200,3 +200,17 @@ fn a_missing_predicate_points_at_the_syntax_error_that_lost_it() {
         ("syntax_error", 2)
     );
 }
+
+#[test]
+fn a_script_without_main_is_blamed_at_its_directive() {
+    let mut engine = Engine::new();
+    engine
+        .consult_str("script", "a.\n:- initialization(main, main).")
+        .unwrap();
+    assert!(engine.main_query().unwrap().holds().is_err());
+    let found = engine.diagnosis().unwrap();
+    assert_eq!(
+        (place(found), found.message()),
+        (("script", 2, 19), "the predicate `main/0` is not defined")
+    );
+}

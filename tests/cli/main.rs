@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "cli", unix))]
 
+mod editor;
 mod json;
 mod limits;
 mod manual;

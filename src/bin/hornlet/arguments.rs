@@ -58,6 +58,12 @@ pub struct Arguments {
 pub enum Command {
     Check(CheckArguments),
     Test(TestArguments),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors add this, and there is no other way to connect
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     Sudoku(SudokuArguments),
     Crossnum(CrossnumArguments),
 }

@@ -6,6 +6,7 @@ mod draw;
 mod goals;
 mod json;
 mod keyboard;
+mod lsp;
 mod options;
 mod pipe;
 mod puzzles;
@@ -56,6 +57,7 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
     match &arguments.command {
         None => session::run(&arguments.run, options),
         Some(Command::Check(files)) => check::check(files, &options.builder()?.build()?),
+        Some(Command::Lsp { .. }) => lsp::serve(options.builder()?, options.timeout),
         Some(Command::Test(files)) => testing::test(files, options),
         Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options)),
         Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options)),
