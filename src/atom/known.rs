@@ -6,7 +6,8 @@ pub(super) const NAMES: &[&str] = &[
     "[]", ".", "{}", ",", "|", ":-", "?-", "-->", ":", "$VAR", "error", "end_of_file",
 
     // SWI-Prolog's dialect. There the first `[]` and `.` serve only lists, and these are the atoms.
-    "[]", ".", "=>", "$no_arguments", "$exact_quotient",
+    "[]", ".", "=>", "$no_arguments", "string", "is_string", "any_arg", "each_arg", "match_rules",
+    "no_rule_matches", "subsumes_term", "occurs_check",
 
     // Control, and the goals that the compiler turns into instructions.
     ";", "->", "*->", "\\+", "!", "true", "false", "fail", "call", "once", "ignore", "not",

@@ -1,6 +1,7 @@
 //! Evaluation (ISO 8.6), comparison of values (ISO 8.7), and the reversible `succ/2` and `plus/3`.
 
-use crate::arith::{add, subtract};
+use crate::arith::{add, evaluable_functors, subtract};
+use crate::atom::Functor;
 use crate::code::Comparison::{self, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
@@ -26,6 +27,7 @@ pub(super) const TABLE: &[Builtin] = &[
     .is("iso, meta(expr, expr)"),
     Builtin::public("succ", Pure, &Det(succ)),
     Builtin::public("plus", Pure, &Det(plus)),
+    Builtin::internal("evaluable_indicators", Pure, &Det(evaluable_indicators)),
 ];
 
 /// `?Value is +Expression`. ISO 8.6.1.
@@ -37,6 +39,14 @@ fn is(m: &mut Machine, [result, expression]: [Cell; 2]) -> Result<bool> {
 fn compare(m: &Machine, [left, right]: [Cell; 2], comparison: Comparison) -> Result<bool> {
     let left = m.value_of(left)?;
     Ok(comparison.holds(&left, &m.value_of(right)?))
+}
+
+/// `evaluable_indicators(-List)`: `Name/Arity` for each evaluable functor.
+fn evaluable_indicators(m: &mut Machine, [list]: [Cell; 1]) -> Result<bool> {
+    let named = Vec::from_iter(evaluable_functors(&m.atoms).map(|(name, arity)| (name.to_owned(), arity)));
+    let indicator = |(name, arity): (String, usize)| m.heap.new_indicator(Functor::new(m.atoms.intern(&name), arity));
+    let indicators = named.into_iter().map(indicator).collect();
+    m.unify_list(list, indicators)
 }
 
 /// `succ(?Natural, ?Next)`.

@@ -39,19 +39,14 @@ fn unify(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
 fn not_unifiable(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<Next> {
     const WITH_WAKING: Functor = Functor::known("unification_fails", 2);
     Ok(match m.heap.would_unify(left, right) {
-        Some(unifies) => (!unifies).into(),
-        None => m.library_call(WITH_WAKING),
+        Some(unifies) if !m.checks_occurs() => (!unifies).into(),
+        _ => m.library_call(WITH_WAKING),
     })
 }
 
 /// `unify_with_occurs_check(?Left, ?Right)`. ISO 8.2.2.
 fn unify_with_occurs_check(m: &mut Machine, [left, right]: [Cell; 2]) -> Result<bool> {
-    loop {
-        match m.heap.unify_with_occurs_check(left, right) {
-            Some(unified) => return Ok(unified),
-            None => m.poll()?,
-        }
-    }
+    m.unify_finitely(left, right)
 }
 
 /// `subsumes_term(@General, @Specific)`. ISO 8.2.4.

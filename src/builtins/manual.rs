@@ -25,6 +25,7 @@ const PAGES: &[&str] = &[
     include_str!("../../docs/reference/csv.md"),
     include_str!("../../docs/reference/dates.md"),
     include_str!("../../docs/reference/older.md"),
+    include_str!("../../docs/reference/dialect.md"),
 ];
 
 pub fn reference_lines() -> impl Iterator<Item = &'static str> {

@@ -47,7 +47,7 @@ mod write;
 
 use crate::machine::Builtin;
 
-pub use flags::Arguments;
+pub use flags::{Arguments, unheeded_flag};
 pub use help::{predicate_entries, usage};
 pub use indicators::declare_incremental;
 pub use indicators::{all_indicated, all_named};

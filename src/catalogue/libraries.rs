@@ -2,13 +2,13 @@
 
 #[rustfmt::skip]
 const BUNDLED: &[&str] = &[
-    "aggregate", "ansi_term", "apply", "apply_macros", "assoc", "backcomp", "between", "charsio",
-    "clpfd", "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug",
+    "aggregate", "ansi_term", "apply", "apply_macros", "arithmetic", "assoc", "backcomp", "between",
+    "charsio", "clpfd", "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug", "dialect",
     "edinburgh", "error", "filesex", "format", "gensym", "hashtable", "heaps", "iso_ext", "listing",
     "lists", "main", "nb_set", "occurs", "option", "ordsets", "pairs", "pio", "plunit", "pprint",
-    "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",
-    "solution_sequences", "sort", "statistics", "strings", "system", "tabling", "terms", "thread",
-    "time", "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
+    "predicate_options", "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",
+    "record", "solution_sequences", "sort", "statistics", "strings", "system", "tabling", "terms", "thread", "time",
+    "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
 ];
 
 pub fn is_bundled_library(path: &str) -> bool {

@@ -4,9 +4,10 @@
 //! library defines them, so that the goals inside them are compiled too.
 
 use super::body::has_variable_goal;
+use super::matching::{self, Check};
 use super::{Linker, Supervision, Target};
 use crate::atom::{Atom, Atoms, Functor};
-use crate::code::{Comparison, Site, TypeTest};
+use crate::code::{Comparison, Site, SourceId, TypeTest};
 use crate::term::{Cell, Heap};
 
 pub enum Goal {
@@ -182,6 +183,8 @@ pub struct Reader<'a> {
     clause: Site,
     goals_left: usize,
     depth: usize,
+    /// Variables that arithmetic has given or needed a value, on every way to the current goal.
+    numbers: Vec<Cell>,
 }
 
 impl<'a> Reader<'a> {
@@ -203,6 +206,7 @@ impl<'a> Reader<'a> {
             clause,
             goals_left: Self::MAX_GOALS,
             depth: 0,
+            numbers: Vec::new(),
         }
     }
 
@@ -245,6 +249,27 @@ impl<'a> Reader<'a> {
         (general, Goal::and([unify, body]))
     }
 
+    /// Likewise for a `=>` rule, whose first goals succeed only if the call is an instance of `head`.
+    pub fn match_head(mut self, head: Cell, body: Goal) -> (Cell, Goal) {
+        const IDENTICAL: Functor = Functor::known("==", 2);
+        const NONVAR: Functor = Functor::known("nonvar", 1);
+        const SUBSUMES: Functor = Functor::known("subsumes_term", 2);
+        let site = self.clause;
+        if self.heap.tree_size(head, Self::MAX_GOALS / 8).is_none() {
+            let (general, body) = Self::move_head_into_body(self.heap, head, body, site);
+            return (general, Goal::and([self.helper(SUBSUMES, &[head, general], site), body]));
+        }
+        let (general, checks) = matching::generalise(self.heap, head);
+        let goals = checks.into_iter().map(|check| match check {
+            Check::Identical(terms) => self.helper(IDENTICAL, &terms, site),
+            Check::Shaped(terms) => Goal::and([
+                self.helper(NONVAR, &terms[..1], site),
+                Goal::Simple(Simple { action: Action::Unify, functor: site.caller, arguments: terms.into(), site }),
+            ]),
+        });
+        (general, Goal::and(goals.chain([body])))
+    }
+
     fn read(&mut self, mut place: Cell) -> Result<Goal, TooLarge> {
         if self.depth == Self::MAX_DEPTH {
             return Err(TooLarge);
@@ -272,6 +297,9 @@ impl<'a> Reader<'a> {
             (Atom::CUT, []) => Goal::Cut,
             (Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => self.read_choice(place, None)?,
             (Atom::SEMICOLON, &[left, right]) => self.read_choice(left, Some(right))?,
+            (Atom::BAR, &[left, right]) if self.linker.is_standard(self.atoms, functor) && self.linker.supervision(self.atoms, functor) == Supervision::None => {
+                self.read_choice(left, Some(right))?
+            }
             (Atom::COLON, &[module, goal]) => self.read_qualified(place, module, goal)?,
             _ => {
                 let site = Site {
@@ -319,9 +347,10 @@ impl<'a> Reader<'a> {
     /// `Left ; Right`, where `Left` may be an if-then of either kind.
     fn read_choice(&mut self, left: Cell, right: Option<Cell>) -> Result<Goal, TooLarge> {
         const SOFT_CUT: Functor = Functor::known("soft_cut", 1);
+        let known = self.numbers.len();
         if let Some([condition, then]) = self.heap.unpack_places(left, Atom::ARROW) {
             let (condition, then) = (self.read(condition)?.first_solution(), self.read(then)?);
-            return Ok(Goal::if_then_else(condition, then, self.read_else(right)?));
+            return Ok(Goal::if_then_else(condition, then, self.read_else(right, known)?));
         }
         let left = match self.heap.unpack_places(left, Atom::SOFT_ARROW) {
             Some([condition, then]) => {
@@ -332,15 +361,21 @@ impl<'a> Reader<'a> {
             }
             None => self.read(left)?,
         };
-        Ok(Goal::or(left, self.read_else(right)?))
+        Ok(Goal::or(left, self.read_else(right, known)?))
     }
 
-    fn read_else(&mut self, place: Option<Cell>) -> Result<Goal, TooLarge> {
-        place.map_or(Ok(Goal::Fail), |place| self.read(place))
+    /// Only the first `known` of the numbers hold in this branch, and after it.
+    fn read_else(&mut self, place: Option<Cell>, known: usize) -> Result<Goal, TooLarge> {
+        self.numbers.truncate(known);
+        let goal = place.map_or(Ok(Goal::Fail), |place| self.read(place));
+        self.numbers.truncate(known);
+        goal
     }
 
     fn read_opaque(&mut self, place: Cell) -> Result<Goal, TooLarge> {
+        let known = self.numbers.len();
         let goal = self.read(place)?;
+        self.numbers.truncate(known);
         Ok(if goal.cuts() {
             Goal::Opaque(Box::new(goal))
         } else {
@@ -390,6 +425,9 @@ impl<'a> Reader<'a> {
             let arguments = [&[self.qualified(*goal)], extra].concat();
             return Ok(Some(self.helper(site.goal, &arguments, site)));
         }
+        if self.atoms.is_swi() && let Some(goal) = self.expand_for_swi(arguments, site) {
+            return Ok(Some(goal));
+        }
         if !ALL.contains(&site.goal) || !self.linker.is_standard(self.atoms, site.goal) {
             return Ok(None);
         }
@@ -424,6 +462,26 @@ impl<'a> Reader<'a> {
             }
             _ => Goal::not(self.read_argument(arguments[0])?.first_solution()),
         }))
+    }
+
+    /// `string/1` is a test in line, and `arg/3` is too unless it must look for the position.
+    fn expand_for_swi(&mut self, arguments: &[Cell], site: Site) -> Option<Goal> {
+        const STRING: Functor = Functor::known("string", 1);
+        const IS_STRING: Functor = Functor::known("is_string", 1);
+        const ARG: Functor = Functor::known("arg", 3);
+        const VAR: Functor = Functor::known("var", 1);
+        const EACH_ARG: Functor = Functor::known("each_arg", 3);
+        let first = self.heap.deref(*arguments.first()?);
+        let may_search = || first.is_variable() && !self.numbers.contains(&first) && site.source != SourceId::LIBRARY;
+        match site.goal {
+            STRING if self.linker.is_standard(self.atoms, STRING) => Some(self.helper(IS_STRING, arguments, site)),
+            ARG if may_search() && self.linker.is_standard(self.atoms, ARG) => Some(Goal::if_then_else(
+                self.helper(VAR, &[first], site),
+                self.helper(EACH_ARG, arguments, site),
+                self.simple(arguments.to_vec(), site),
+            )),
+            _ => None,
+        }
     }
 
     fn expand_findall(
@@ -499,6 +557,10 @@ impl<'a> Reader<'a> {
             (Target::Builtin { .. }, Some(comparison)) => Action::Compare(comparison),
             (target, _) => Action::Call(target),
         };
+        if self.atoms.is_swi() && matches!(action, Action::Is | Action::Compare(_)) {
+            let variables = arguments.iter().flat_map(|&side| self.heap.variables(side));
+            self.numbers.extend(variables);
+        }
         if let Action::Call(Target::Builtin { internal: true, .. }) = action {
             site.goal = site.caller;
         }

@@ -12,6 +12,7 @@ mod generate;
 mod goal;
 mod guard;
 mod lower;
+mod matching;
 mod operand;
 
 use std::sync::Arc;
@@ -81,6 +82,8 @@ pub struct Source {
     pub body: Cell,
     pub term: Stored,
     pub origin: SourceId,
+    /// Whether it stands for a `=>` rule.
+    pub is_single_sided: bool,
 }
 
 pub fn compile(
@@ -106,7 +109,10 @@ pub fn compile(
         .map(|&argument| heap.terms().key(argument))
         .collect();
     let guard = guard::find(heap, source.head, &body);
-    let (head, body) = if shares_too_much(heap, source.head) {
+    let guard = guard.filter(|_| !source.is_single_sided);
+    let (head, body) = if source.is_single_sided {
+        goal::Reader::new(heap, atoms, linker, site).match_head(source.head, body)
+    } else if shares_too_much(heap, source.head) {
         goal::Reader::move_head_into_body(heap, source.head, body, site)
     } else {
         (source.head, body)

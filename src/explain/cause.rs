@@ -131,6 +131,9 @@ impl Fault {
                 ("existence_error", ["library", _]) => {
                     format!("hornlet has no library `{culprit}`")
                 }
+                ("existence_error", ["matching rule", _]) => format!("no `=>` rule matches `{culprit}`"),
+                ("permission_error", ["mix rules in", _, _]) => format!("`{culprit}` cannot have both `=>` rules and other clauses"),
+                ("occurs_check", [_, _]) => format!("unifying `{}` with `{culprit}` would make a cyclic term", words[0]),
                 ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
                 ("permission_error", ["redefine", "module", _]) => {
                     format!("another file has already declared the module `{culprit}`")
@@ -176,7 +179,10 @@ impl Fault {
             (_, "stream" | "stream_or_alias", Some(("write" | "writeln" | "print", 2))) => {
                 WRITE_SEVERAL
             }
-            ("type_error", _, _) if is_text_in_codes(m, culprit) => {
+            ("type_error", "list", _) if m.heap.string(culprit).is_some() => {
+                "a string is not a list; convert it with `string_codes/2` or `string_chars/2`"
+            }
+            ("type_error", _, _) if !m.is_swi() && is_text_in_codes(m, culprit) => {
                 "text in double quotes is a list of character codes; for an atom, use single quotes"
             }
             ("type_error", "integer", Some(("is", 2))) => {
@@ -189,6 +195,12 @@ impl Fault {
             }
             ("instantiation_error", _, _) if evaluates => {
                 "arithmetic does not solve for a variable: each must have a value before this goal is reached; a constraint such as `#=` works without one"
+            }
+            ("existence_error", "matching_rule", _) => {
+                "the head of a `=>` rule never binds the goal's variables, so set results in the body"
+            }
+            ("permission_error", "change", Some(("expects_dialect", 1))) => {
+                "the only other dialect is `swi`: ask for it before any clause of the first file, or with `--dialect swi`"
             }
             ("existence_error", "source_sink", _) => {
                 "a path starts from the working directory, and goes in single quotes"

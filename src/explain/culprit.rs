@@ -13,7 +13,7 @@ use crate::diagnostic::{
     Diagnostic, Loaded, Location, Source, indicator, loaded_source, running_directive,
 };
 use crate::machine::Machine;
-use crate::syntax::{Position, ReadTerm, Reader, Span, read_whole};
+use crate::syntax::{Position, ReadTerm, Reader, Span, read_query};
 use crate::term::Cell;
 
 /// A goal with the clause around it, read again onto the heap. The caller truncates the heap
@@ -46,13 +46,14 @@ impl CulpritGoal {
         dialect.operators = m.operators_of(m.program.name(slot).1);
         let mut reader =
             Reader::resume(&source.text, source.bookmark(Position { line, column: 1 })?);
-        let read = loop {
+        let mut read = loop {
             match reader.read(&mut m.heap, &mut m.atoms, &dialect) {
                 read if reader.bookmark().position > site.position => break read.ok()??,
                 Ok(None) => return None,
                 _ => {}
             }
         };
+        read.term = m.single_sided_clause(read.term, &mut read.positions).unwrap_or(read.term);
         let goal = Part::body_of(&m.heap, read.term)?;
         let head = m.heap.places(read.term).next()?;
         let starts_there =
@@ -82,7 +83,7 @@ impl CulpritGoal {
         let mut reader = Reader::resume(&source.text, source.bookmark(origin.span.start)?);
         let read = match reader.read(&mut m.heap, &mut m.atoms, &m.dialect) {
             Ok(read) => read?,
-            Err(_) => read_whole(&source.text, &mut m.heap, &mut m.atoms, &m.dialect).ok()?,
+            Err(_) => read_query(&source.text, &mut m.heap, &mut m.atoms, &m.dialect).ok()?,
         };
         let is_directive = m.heap.arguments(read.term).len() == 1;
         let goal = Part::body_of(&m.heap, read.term).filter(|_| is_directive);

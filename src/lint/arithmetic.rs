@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::analysis::{
-    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, subterms,
+    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, signature, subterms,
 };
 use crate::arith;
 use crate::atom::{Atom, Functor};
@@ -97,9 +97,14 @@ fn is_calculated(m: &Machine, clause: &Clause, variable: Cell) -> bool {
 }
 
 fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
+    // `arithmetic_function/1` makes a function of a predicate.
+    let is_declared = |term: Functor| {
+        let is_declaration = |it: &Clause| signature(m, it.body) == Some(("arithmetic_function", 1));
+        program.defines(Functor::new(term.name, term.arity() + 1)) && program.directives.iter().any(is_declaration)
+    };
     let is_unevaluable = |&(place, term): &(Cell, Functor)| match m.heap.split_list(place) {
         Some((_, rest)) => m.heap.split_list(rest).is_some(),
-        None => arith::function(&m.atoms, term).is_none() && term.name != Atom::NIL,
+        None => arith::function(&m.atoms, term).is_none() && term.name != Atom::NIL && !is_declared(term),
     };
     let parts = expressions(m, goal).flat_map(|expression| subterms(&m.heap, expression));
     let (place, term) = parts

@@ -1,32 +1,28 @@
 //! Directives as they are written for SWI-Prolog and GNU Prolog.
 
+use super::state::Loader;
 use crate::atom::Atom;
 use crate::machine::Machine;
-use crate::syntax::{Bookmark, ReadTerm, Reader, Specifier};
+use crate::syntax::DoubleQuotes;
 use crate::term::Cell;
 
-/// Prefix operators elsewhere. Here they are not, so that programs can use them as plain atoms.
-const DECLARATIONS: [&str; 6] = [
-    "meta_predicate",
-    "mode",
-    "module_transparent",
-    "public",
-    "table",
-    "thread_local",
-];
-
-/// Reads a clause with a syntax error again, in case it is a directive like `:- public run/0.`
-pub fn read_declaration(m: &mut Machine, text: &str, at: Bookmark) -> Option<(ReadTerm, Bookmark)> {
-    let mut dialect = m.dialect.clone();
-    let names = DECLARATIONS.map(|name| m.atoms.intern(name));
-    for name in names {
-        dialect.operators.define(name, 1150, Specifier::Fx);
+/// `:- expects_dialect(swi).` Says whether it has switched, which it can until a file adds a clause.
+pub fn adopt_dialect(m: &mut Machine, dialect: Cell) -> bool {
+    let is_for_swi = m.heap.atom(dialect).is_some_and(|name| m.text(name) == "swi");
+    let has_clauses = |slot| {
+        let predicate = &m.program[slot];
+        m.program.name(slot).1.is_module()
+            && !predicate.is_foreign()
+            && predicate.clauses().is_some_and(|clauses| !clauses.is_empty())
+    };
+    if !is_for_swi || m.is_swi() || m.program.slots().any(has_clauses) {
+        return false;
     }
-    let mut reader = Reader::resume(text, at);
-    let read = reader.read(&mut m.heap, &mut m.atoms, &dialect).ok()??;
-    let [goal] = m.heap.unpack(read.term, Atom::NECK)?;
-    let is_declaration = names.contains(&m.heap.functor(goal)?.name);
-    is_declaration.then(|| (read, reader.bookmark()))
+    m.adopt_swi();
+    for load in &mut m.state::<Loader>().open {
+        load.double_quotes = DoubleQuotes::String;
+    }
+    true
 }
 
 /// For a directive that switches a kind of warning: that kind, and whether it is wanted.

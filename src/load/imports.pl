@@ -129,7 +129,10 @@ import_one(op(Priority, Specifier, Names), _, import(Into, _, Export)) :-
     ).
 import_one(Name/Arity-NewName, Module, import(Into, _, Export)) :-
     (   atom(Module)
-    ->  import_predicate(Into:NewName/Arity, Module, Name)
+    ->  % A module may pass on a builtin of the standard, which is in sight already.
+        catch(import_predicate(Into:NewName/Arity, Module, Name),
+              error(permission_error(modify, static_procedure, Name/Arity), _),
+              true)
     ;   NewName == Name
     ->  true
     ;   import_predicate(Into:NewName/Arity, system, Name)

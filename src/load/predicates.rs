@@ -20,7 +20,7 @@ use crate::machine::{Builtin, Det, Machine, Next, Transfer};
 use crate::program::Space;
 use crate::rules;
 use crate::stream::StreamId;
-use crate::syntax::{clause_length, read_whole};
+use crate::syntax::{clause_length, read_query};
 use crate::term::Cell;
 
 pub const SOURCES: &[&str] = &[
@@ -220,7 +220,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
             .reading(StreamId::INPUT)
             .clause_text(&m.dialect, room)?;
         let top = m.heap.top();
-        let read = read_whole(&clause, &mut m.heap, &mut m.atoms, &m.dialect);
+        let read = read_query(&clause, &mut m.heap, &mut m.atoms, &m.dialect);
         let is_end = read.is_ok_and(|read| m.heap.atom(read.term) == Some(Atom::END_OF_FILE));
         m.heap.cells.truncate(top);
         text += &clause;

@@ -5,7 +5,7 @@ use super::state::{Generated, Load, Loader};
 use super::{dry_run, expansion, foreign, ownership, unit_tests};
 use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
-use crate::builtins::{TableDeclaration, all_named, declare_incremental};
+use crate::builtins::{TableDeclaration, all_named, declare_incremental, unheeded_flag};
 use crate::code::SourceId;
 use crate::diagnostic::{Diagnostic, Loaded, Location, Severity, diagnose, shown};
 use crate::error::{Result, Throw};
@@ -84,12 +84,6 @@ impl Load {
         }
         let start = std::mem::replace(&mut text.at, reader.bookmark());
         m.heap.spend(text.at.offset - start.offset);
-        let read = read.or_else(|error| {
-            let declaration = foreign::read_declaration(m, &text.source.text, start);
-            let (read, end) = declaration.ok_or(error)?;
-            text.at = end;
-            Ok(Some(read))
-        });
         let is_kept = std::mem::take(&mut text.is_kept);
         text.expanding = None;
         let here = Span {
@@ -224,6 +218,20 @@ impl Load {
             (_, "table", &[predicates]) if !defines(m, goal) => {
                 return self.declare_tables(m, predicates, place).map(|()| None);
             }
+            (_, "expects_dialect", &[dialect]) if !defines(m, goal) && foreign::adopt_dialect(m, dialect) => {
+                self.double_quotes = m.dialect.double_quotes;
+                return Ok(None);
+            }
+            (_, "set_prolog_flag", &[flag, value]) if let Some(message) = unheeded_flag(m, flag, value) => {
+                diagnose(m, place.clone().warning("unsupported", message));
+                return Ok(None);
+            }
+            (_, "det", [_]) if !defines(m, goal) => {
+                let message = "hornlet does not check that a predicate declared `det` succeeds just once";
+                self.warn(m, place.clone().warning("unchecked_determinism", message));
+                self.muted.push("unchecked_determinism");
+                return Ok(None);
+            }
             (_, "thread_local", &[indicators]) => {
                 return self.declare(m, "dynamic", indicators, place).map(|()| None);
             }
@@ -322,12 +330,15 @@ impl Load {
             let room = m.memory_left();
             read.term = grammar::translate_rule(&mut m.heap, read.term, &mut read.positions, room)?;
         }
+        let single_sided = m.single_sided_clause(read.term, &mut read.positions);
+        read.term = single_sided.unwrap_or(read.term);
         let mut clause = read.term;
         unit_tests::refuse_forgery(m, clause)?;
         if let Some(unit) = &self.test_unit {
             clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
         }
-        let parts = m.split_clause_in(clause, m.source_module())?;
+        let mut parts = m.split_clause_in(clause, m.source_module())?;
+        parts.is_single_sided |= single_sided.is_some();
         let written = Name::new(parts.functor, parts.head.space);
         let home = self.home_of(m, written, parts.head.qualifiers > 0);
         let is_rule = m

@@ -21,6 +21,8 @@ pub struct ClauseParts {
     body: Option<(Cell, Cell)>,
     /// The module of the body, which a qualifier on the head alone does not change.
     context: Stripped,
+    /// Whether it was written as a `=>` rule.
+    pub is_single_sided: bool,
 }
 
 impl Machine {
@@ -31,7 +33,9 @@ impl Machine {
 
     #[inline]
     pub fn split_clause_in(&mut self, whole: Cell, space: Space) -> Result<ClauseParts> {
-        let context = self.strip_module_in(whole, space);
+        let mut context = self.strip_module_in(whole, space);
+        let rule = self.single_sided_clause(context.term, &mut Positions::default());
+        context.term = rule.unwrap_or(context.term);
         let [head, body] = self
             .heap
             .unpack_places(context.term, Atom::NECK)
@@ -50,6 +54,7 @@ impl Machine {
             head,
             body,
             context,
+            is_single_sided: rule.is_some(),
         })
     }
 
@@ -100,6 +105,7 @@ impl Machine {
     ) -> Result<PredicateId> {
         let slot = self.declare(name)?;
         self.tables.drop_all();
+        self.settle_kind_of_rule(slot, parts.is_single_sided)?;
         self.reserve(0)?;
         self.insert_clause(slot, parts, positions, source, End::Back);
         Ok(slot)
@@ -114,6 +120,7 @@ impl Machine {
             self.check_asserted(body)?;
         }
         let slot = self.declare_dynamic(self.predicate_to_change(parts.head, parts.functor))?;
+        self.settle_kind_of_rule(slot, parts.is_single_sided)?;
         self.reserve(0)?;
         self.insert_clause(slot, &parts, &Positions::default(), SourceId::ASSERTED, end);
         Ok(())
@@ -239,6 +246,9 @@ impl Machine {
             .or(start_of(parts.head.term))
             .unwrap_or_default();
         let head = parts.head.term;
+        if self.is_swi() && !parts.is_single_sided && let Some(&first) = self.heap.arguments(head).first() {
+            self.program[slot].has_string_keys |= self.heap.string(first).is_some();
+        }
         let (term, code) = match parts.body {
             None => (self.heap.store(head), None),
             Some((body, mut converted)) => {
@@ -258,6 +268,7 @@ impl Machine {
                     body,
                     term: term.clone(),
                     origin: source,
+                    is_single_sided: parts.is_single_sided,
                 };
                 let mut locate = |place, _| start_of(place).unwrap_or(start);
                 (term, Some(self.compile(slot, space, clause, &mut locate)))
@@ -272,7 +283,7 @@ impl Machine {
     }
 
     /// Compiles a clause of the predicate in `slot`, whose goals are looked up in `space`.
-    fn compile(
+    pub(super) fn compile(
         &mut self,
         slot: PredicateId,
         space: Space,
@@ -318,6 +329,7 @@ impl Machine {
                 body,
                 term: clause.term.clone(),
                 origin: clause.source,
+                is_single_sided: self.program[slot].single_sided,
             },
             &mut locate,
         );
@@ -365,8 +377,9 @@ impl Machine {
                     .clone()
                     .unwrap_or_else(|| self.compile_stored(slot, clause, Vec::new()))
             };
-            let codes = clauses.iter().map(code_of).collect();
-            Procedure::new(slot, self.program.name(slot).0.arity(), codes)
+            let mut codes = Vec::from_iter(clauses.iter().map(code_of));
+            codes.extend(self.last_resort(slot));
+            Procedure::new(slot, self.program.name(slot).0.arity(), codes.into())
         });
     }
 }

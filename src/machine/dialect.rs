@@ -1,7 +1,8 @@
 //! The switch to SWI-Prolog's dialect, and to GNU Prolog's operators.
 
 use super::Machine;
-use crate::syntax::{Dialect, ReadTerm};
+use crate::syntax::ReadTerm;
+use crate::atom::Functor;
 
 impl Machine {
     /// Whether the engine is in SWI-Prolog's dialect.
@@ -17,12 +18,20 @@ impl Machine {
         }
     }
 
+    /// What the program's calls to this predicate of the library run.
+    pub(super) fn version_in_dialect(&self, functor: Functor) -> Functor {
+        const ARG: Functor = Functor::known("arg", 3);
+        const ANY_ARG: Functor = Functor::known("any_arg", 3);
+        if functor == ARG && self.is_swi() { ANY_ARG } else { functor }
+    }
+
     /// Goes over to SWI-Prolog's dialect for good. The program must have no clauses yet, because
     /// what a clause is read and compiled as depends on the dialect.
     pub fn adopt_swi(&mut self) {
         if !self.is_swi() {
             self.atoms.adopt_swi();
-            self.dialect = Dialect::swi(&mut self.atoms);
+            self.dialect.adopt_swi(&mut self.atoms);
+            self.set_source_module(self.source_module());
         }
     }
 }

@@ -10,7 +10,7 @@ use super::transfer::Landing;
 use super::unwind::Blame;
 use super::wake::Condition;
 use super::{Machine, Next};
-use crate::code::bytecode::{Bytecode, Fill, Integer, Line, Op, Reg, Source, Template};
+use crate::code::bytecode::{Bytecode, Fill, Integer, Line, Op, Reg, Source};
 use crate::code::{Code, Label, Profile, SiteAddress};
 use crate::compile;
 use crate::term::{Cell, Heap, Tag};
@@ -107,6 +107,29 @@ impl Machine {
                     succeeded
                 }};
             }
+            /// Ends an operation with a unification that has the occurs check.
+            macro_rules! unify_checked {
+                ($left:expr, $right:expr) => {
+                    match self.unify_checked($left, $right) {
+                        Ok(unified) => after_binding!(unified),
+                        Err(throw) => return self.raise(throw, Blame::Step(&code.steps[label()])),
+                    }
+                };
+            }
+            /// Binds a variable to a new term, and skips the lines that would have matched its parts.
+            macro_rules! bind_to_template {
+                ($variable:expr, $tag:expr, $template:expr) => {{
+                    let term = Cell::pointer($tag, self.heap.top());
+                    self.fill(&$template.fills);
+                    next += $template.skip as usize;
+                    if self.checks_occurs() {
+                        unify_checked!($variable, term)
+                    } else {
+                        self.heap.bind($variable, term);
+                        after_binding!(true)
+                    }
+                }};
+            }
             /// Has `perform` do the whole step, which gives the result of the operation.
             macro_rules! perform {
                 () => {{
@@ -146,8 +169,7 @@ impl Machine {
                         self.set(head, self.heap.cell_at(term, 0));
                         self.set(tail, self.heap.cell_at(term, 1))
                     } else if term.is_variable() {
-                        next += self.bind_to_template(term, Tag::List, template);
-                        after_binding!(true)
+                        bind_to_template!(term, Tag::List, template)
                     } else {
                         false
                     }
@@ -166,8 +188,7 @@ impl Machine {
                                 self.set(target, self.heap.cell_at(term, index))
                             })
                     } else if term.is_variable() {
-                        next += self.bind_to_template(term, Tag::Structure, template);
-                        after_binding!(true)
+                        bind_to_template!(term, Tag::Structure, template)
                     } else {
                         false
                     }
@@ -196,9 +217,13 @@ impl Machine {
                     if PROFILE {
                         profile.note(Profile::of_unification(term, other));
                     }
-                    let unified = self.heap.unify_dereferenced(term, other);
-                    self.after_walk();
-                    after_binding!(unified)
+                    if self.checks_occurs() {
+                        unify_checked!(term, other)
+                    } else {
+                        let unified = self.heap.unify_dereferenced(term, other);
+                        self.after_walk();
+                        after_binding!(unified)
+                    }
                 }
 
                 Op::Put { target, source } => self.set(target, self.read(source)),
@@ -420,15 +445,6 @@ impl Machine {
                 Source::Constant(cell) => cell,
             };
         }
-    }
-
-    /// Returns how many lines to skip.
-    #[inline(always)]
-    fn bind_to_template(&mut self, variable: Cell, tag: Tag, template: &Template) -> usize {
-        let term = Cell::pointer(tag, self.heap.top());
-        self.fill(&template.fills);
-        self.heap.bind(variable, term);
-        template.skip as usize
     }
 
     #[inline(always)]

@@ -22,6 +22,7 @@ mod link;
 mod memory;
 mod meter;
 mod modules;
+mod occurs;
 mod pause;
 mod perform;
 mod qualified;
@@ -29,6 +30,7 @@ mod rules;
 mod run;
 mod scope;
 mod search;
+mod single_sided;
 #[allow(unsafe_code)]
 pub mod stack;
 mod state;
@@ -47,6 +49,7 @@ pub use library::Library;
 pub use link::Policy;
 pub use memory::Memory;
 pub use meter::{Budget, Meter};
+pub use occurs::OccursCheck;
 pub use pause::{Pause, PauseHook, Resume, Stops};
 pub use qualified::Stripped;
 pub use rules::{Rules, Violation};
@@ -98,6 +101,8 @@ pub struct Machine {
     pub dialect: Dialect,
     pub streams: Streams,
     pub unknown: Unknown,
+    /// Change it with [`Self::set_occurs_check`].
+    pub occurs_check: OccursCheck,
     /// Set before the first clause is added, because compiled clauses depend on it.
     pub policy: Policy,
     library: library::Loaded,
@@ -154,6 +159,7 @@ impl Machine {
             dialect: Dialect::default(),
             streams: Streams::default(),
             unknown: Unknown::default(),
+            occurs_check: OccursCheck::default(),
             policy: Policy::default(),
             library,
             globals: globals::Globals::default(),
@@ -171,6 +177,9 @@ impl Machine {
 
     #[inline]
     pub fn unify(&mut self, left: Cell, right: Cell) -> Result<bool> {
+        if self.checks_occurs() {
+            return self.unify_checked(left, right);
+        }
         Ok(self.heap.unify(left, right))
     }
 
@@ -216,6 +225,7 @@ impl Clone for Machine {
         clone.dialect = self.dialect.clone();
         clone.streams = self.streams.fork();
         clone.unknown = self.unknown;
+        clone.occurs_check = self.occurs_check;
         clone.policy = self.policy.clone();
         clone.globals = self.globals.fork(&self.heap);
         clone.states = self.states.clone();

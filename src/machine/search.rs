@@ -145,6 +145,12 @@ impl Machine {
             self.pop_choice();
         }
 
+        if self.checks_occurs() {
+            let clause = self.program.clauses_at(search.slot, search.epoch).get(position).clone();
+            if let Some(refusal) = self.refusal_of(&clause, search.purpose, arity) {
+                return refusal;
+            }
+        }
         let clause = self
             .program
             .clauses_at(search.slot, search.epoch)

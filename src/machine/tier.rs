@@ -102,6 +102,8 @@ impl Thresholds {
 pub struct Tiers {
     backend: Option<&'static Backend>,
     mode: Native,
+    /// The mode to go back to, while machine code is not to be used.
+    suspended: Option<Native>,
     thresholds: Thresholds,
     pub stress: Stress,
     /// Where native code jumps to call each slot. Empty until something has been compiled.
@@ -144,6 +146,7 @@ impl Tiers {
         Self {
             backend,
             mode: Native::Auto,
+            suspended: None,
             thresholds: Thresholds::USUAL,
             stress: Stress::default(),
             entries: Stack::default(),
@@ -157,6 +160,12 @@ impl Tiers {
 
     pub fn set_mode(&mut self, mode: Native) {
         self.mode = mode;
+    }
+
+    pub(super) fn suspend(&mut self, is_suspended: bool) {
+        let mode = self.suspended.take().unwrap_or(self.mode);
+        self.suspended = is_suspended.then_some(mode);
+        self.mode = if is_suspended { Native::Off } else { mode };
     }
 
     /// Whether anything can be compiled, so that profiles are worth keeping.

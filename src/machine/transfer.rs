@@ -88,7 +88,10 @@ impl Machine {
                     Err(throw) => self.land_in_handler(throw, Blame::Call(functor)),
                 };
             }
-            let next = self.search(slot, Purpose::Call);
+            let next = match self.has_single_sided_rules(slot) {
+                true => self.match_rules(slot),
+                false => self.search(slot, Purpose::Call),
+            };
             return Ok(self.go_on_with(next));
         };
         self.tiers.remember_procedure(self.callee, procedure);
@@ -128,7 +131,7 @@ impl Machine {
         let Definition::Clauses(clauses) = &predicate.definition else {
             return None;
         };
-        if predicate.dynamic || clauses.len() > Procedure::MAX_CLAUSES {
+        if predicate.dynamic || predicate.has_string_keys || clauses.len() + usize::from(predicate.single_sided) > Procedure::MAX_CLAUSES {
             return None;
         }
         if clauses.procedure().is_none() {

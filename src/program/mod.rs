@@ -43,6 +43,10 @@ pub struct Predicate {
     pub multifile: bool,
     /// Whether `clause/2` may read it, even if it is static.
     pub public: bool,
+    /// Whether its clauses are `=>` rules. While it has none, this means nothing.
+    pub single_sided: bool,
+    /// Whether a clause has had a string for its first argument. Only a search tells strings apart.
+    pub has_string_keys: bool,
     /// The source that defined or declared it.
     pub source: Option<SourceId>,
     /// The exporter's slot, if the name is imported. For a bridge, the predicate that it leads to.

@@ -39,12 +39,16 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn swi(atoms: &mut Atoms) -> Self {
-        Self {
-            is_swi: true,
-            operators: Operators::default().with_swi(atoms),
-            double_quotes: DoubleQuotes::String,
-            ..Self::default()
-        }
+        let mut dialect = Self::default();
+        dialect.adopt_swi(atoms);
+        dialect
+    }
+
+    /// Keeps the operators that have been declared.
+    pub fn adopt_swi(&mut self, atoms: &mut Atoms) {
+        self.is_swi = true;
+        self.operators = self.operators.clone().with_swi(atoms);
+        self.double_quotes = DoubleQuotes::String;
     }
 
     pub(super) fn leniency(&self) -> Leniency {

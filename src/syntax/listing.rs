@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::characters::is_symbol;
 use super::operators::ARGUMENT_PRIORITY;
 use super::writer::{check_size, letters};
-use super::{MAX_PRIORITY, WriteOptions, Writer, grammar};
+use super::{MAX_PRIORITY, WriteOptions, Writer, grammar, single_sided};
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::term::{Cell, Heap};
@@ -66,7 +66,7 @@ impl Writer<'_> {
             pending: Vec::new(),
         };
         let rule = |neck| Some((heap.unpack(clause, neck)?, neck));
-        let single_sided = rule(const { Atom::known("=>") }).filter(|_| self.dialect.is_swi);
+        let single_sided = rule(single_sided::ARROW).filter(|_| self.dialect.is_swi);
         match rule(Atom::NECK)
             .or(rule(grammar::RULE.name))
             .or(single_sided)
@@ -135,6 +135,11 @@ impl Listing<'_> {
 
     fn body(&mut self, body: Cell, level: Level, indent: usize) -> Result<()> {
         let heap = self.writer.heap;
+        if let Some([goal]) = heap.unpack(body, Atom::NOT).filter(|_| self.writer.dialect.is_swi) {
+            self.text.push_str("\\+ ");
+            self.pending.push(Task::Body(goal, GOAL, indent + "\\+ ".len()));
+            return Ok(());
+        }
         let branching = BRANCHINGS
             .iter()
             .enumerate()

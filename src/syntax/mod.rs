@@ -17,6 +17,7 @@ mod parser;
 mod position;
 mod quotes;
 mod reader;
+pub mod single_sided;
 mod spelling;
 #[cfg(test)]
 mod tests;

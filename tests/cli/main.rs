@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 mod editor;
+mod dialect;
 mod json;
 mod limits;
 mod manual;

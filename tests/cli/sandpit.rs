@@ -64,6 +64,7 @@ impl Sandpit {
             .current_dir(self.0.path())
             .env("PATH", format!("{folder}:{}", env::var("PATH").unwrap()))
             .env("XDG_STATE_HOME", self.path("state"))
+            .env_remove("HORNLET_DIALECT")
             .env_remove("NO_COLOR");
         command
     }

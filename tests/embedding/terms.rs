@@ -148,3 +148,18 @@ fn nothing_recurses_on_a_deep_term() {
     }
     assert_usable(&mut engine);
 }
+
+#[test]
+fn a_string_crosses_to_either_dialect() {
+    use hornlet::Dialect::{Iso, Swi};
+    let echo = |dialect| {
+        let mut engine = Engine::builder().dialect(dialect).build().unwrap();
+        let list = Term::from(vec![Term::string("é")]);
+        let answer = engine.query("List = [_], Back = List").bind("List", list).first();
+        answer.unwrap().unwrap().get::<Vec<Term>>("Back").unwrap().remove(0)
+    };
+    assert_eq!(echo(Swi).view(), View::String("é"));
+    assert_eq!(echo(Swi).get::<String>().unwrap(), "é");
+    assert_ne!(echo(Swi), Term::from("é"));
+    assert_eq!(echo(Iso), Term::from(vec![233]));
+}

@@ -20,6 +20,8 @@ pub struct Style {
     pub keys: usize,
     /// Whether it runs under an assignment's rules, which its loops may then break.
     pub has_rules: bool,
+    /// Whether it runs in SWI-Prolog's dialect, and so has strings and floats that are not finite.
+    pub is_swi: bool,
 }
 
 /// What a variable or an argument probably holds.
@@ -53,6 +55,7 @@ const LARGE: &str = "
     4611686018427387904 9223372036854775807 -9223372036854775808 9223372036854775808
     123456789012345678901234567890";
 const FLOATS: &str = "1.0 0.0 0.5 -2.5 2.0 -0.0 9007199254740992.0 1.0e19 1.0e308 1.0e-320";
+const STRINGS: &str = r#""" "a" "b" "1" "eight_by" "eight_byt" "é" '[]'"#;
 
 impl<'a> Author<'a> {
     pub fn new(dice: &'a mut Dice, style: &'a Style, predicate: usize) -> Self {
@@ -108,6 +111,8 @@ impl<'a> Author<'a> {
     pub fn constant(&mut self, kind: Kind) -> String {
         let words = match (kind, self.dice.roll(16)) {
             (Kind::List, _) => "[] [1] [1,2,3] [3,1,2,5] [a,b] [2,f(a),0]",
+            (Kind::Any | Kind::Result, 4..=8) if self.style.is_swi => STRINGS,
+            (_, 11) if self.style.is_swi => "1.0Inf -1.0Inf 1.5NaN \"a\" 6 12",
             (Kind::Any | Kind::Result, 0..=6) => "a b [] c",
             (_, 12..=13) if !self.is_portable() => LARGE,
             (_, 14..) if !self.is_portable() => FLOATS,
@@ -178,6 +183,7 @@ impl<'a> Author<'a> {
             7 => "// mod rem div /\\ \\/",
             8 => return self.function("- abs sign \\ +", 1, depth),
             9 => return self.function("min max", 2, depth),
+            10 if self.style.is_swi => "/",
             10 => "*",
             11 => "* / xor >> **",
             12 if self.dice.roll(4) == 0 => return self.function("gcd atan2 copysign", 2, depth),

@@ -271,7 +271,21 @@ fn place(a: &mut Author) -> String {
     }
 }
 
+/// What only SWI-Prolog's dialect has.
+fn swi_inspection(a: &mut Author) -> String {
+    let term = a.term(Any, 1);
+    match a.dice.roll(4) {
+        0 => format!("(string({term}) -> {} = yes ; true)", a.output(Any)),
+        1 => format!("arg({}, g({term}, b), {})", a.fresh(Number), a.output(Any)),
+        2 => format!("string_concat(eight_b, {}, {})", a.dice.word("y yt é"), a.output(Any)),
+        _ => format!("sub_string(abc, {}, 1, _, {})", a.fresh(Number), a.output(Any)),
+    }
+}
+
 fn inspection(a: &mut Author) -> String {
+    if a.style.is_swi && a.dice.one_in(2) {
+        return swi_inspection(a);
+    }
     let term = match a.dice.roll(3) {
         0 => a.known(List),
         _ => a.term(Any, 1),

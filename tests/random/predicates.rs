@@ -16,11 +16,13 @@ pub fn predicate(dice: &mut Dice, style: &Style, index: usize) -> String {
     if style.dialect == Dialect::Full && dice.one_in(12) {
         text += &format!(":- table(p{index}/{arity}).\n");
     }
+    let neck = if style.is_swi && dice.one_in(3) { " => " } else { " :- " };
     for _ in 0..dice.pick(&[1, 1, 2, 2, 3, 4]) {
-        text += &format!("{}.\n", clause(&mut Author::new(dice, style, index)));
+        let clause = clause(&mut Author::new(dice, style, index));
+        text += &format!("{}.\n", clause.replacen(" :- ", neck, 1));
     }
     if !dice.one_in(4) {
-        text += &format!("p{index}({}).\n", vec!["_"; arity].join(", "));
+        text += &format!("p{index}({}){neck}true.\n", vec!["_"; arity].join(", "));
     }
     text
 }

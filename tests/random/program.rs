@@ -15,6 +15,7 @@ pub struct Program {
     pub queries: usize,
     pub has_table: bool,
     pub has_rules: bool,
+    pub is_swi: bool,
 }
 
 impl Program {
@@ -32,6 +33,7 @@ impl Program {
             weights: weights(dice, dialect),
             keys,
             has_rules: dialect == Dialect::Full && dice.one_in(4),
+            is_swi: dialect == Dialect::Full && seed % 4 == 3,
         };
         let predicates = 1 + dice.roll(if keys > 0 { 2 } else { SIGNATURES.len() });
         let loops = if dialect == Dialect::Full {
@@ -63,6 +65,7 @@ impl Program {
             queries,
             has_table: keys > 0,
             has_rules: style.has_rules,
+            is_swi: style.is_swi,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use hornlet::{Builder, Diagnostic, Engine, Error, Native, Report};
+use hornlet::{Builder, Diagnostic, Dialect, Engine, Error, Native, Report};
 
 use crate::draft::fair_copy;
 use crate::program::Program;
@@ -74,7 +74,7 @@ pub struct Transcript {
 /// An engine for each mode with the driver loaded. Clones share machine code, so the loader and the
 /// driver are compiled only once.
 pub struct Engines {
-    prepared: HashMap<(Mode, bool), Engine>,
+    prepared: HashMap<(Mode, bool, bool), Engine>,
     reports: Arc<Mutex<String>>,
     /// Where a program writes the clauses that it consults.
     scratch: PathBuf,
@@ -97,10 +97,10 @@ impl Engines {
     }
 
     pub fn load(&mut self, mode: Mode, program: &Program) -> Subject {
-        let key = (mode, program.has_rules);
+        let key = (mode, program.has_rules, program.is_swi);
         if !self.prepared.contains_key(&key) {
             self.prepared
-                .insert(key, self.prepare(mode, program.has_rules));
+                .insert(key, self.prepare(mode, program));
         }
         let mut engine = self.prepared[&key].clone();
         let text = format!(":- style_check(-singleton). {}", fair_copy(&program.draft));
@@ -117,7 +117,7 @@ impl Engines {
         }
     }
 
-    fn prepare(&self, mode: Mode, has_rules: bool) -> Engine {
+    fn prepare(&self, mode: Mode, program: &Program) -> Engine {
         let reports = self.reports.clone();
         let builder = mode.builder().capture_output().on_report(move |report| {
             if let Report::Diagnostic(diagnostic) = report {
@@ -125,7 +125,8 @@ impl Engines {
             }
         });
         let builder = builder.arguments([self.scratch.to_string_lossy()]);
-        let builder = if has_rules {
+        let builder = builder.dialect(if program.is_swi { Dialect::Swi } else { Dialect::Iso });
+        let builder = if program.has_rules {
             builder.rules("rules", &*RULES)
         } else {
             builder

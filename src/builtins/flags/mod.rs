@@ -2,18 +2,20 @@
 
 mod other;
 
+pub use other::unheeded_flag;
+
 use self::Flag::{Choice, Fixed};
 
 use crate::atom::{Atom, Functor};
 use crate::error::{Result, Throw};
-use crate::machine::{Access::Pure, Builtin, Det, Machine, Unknown};
+use crate::machine::{Access::Pure, Builtin, Det, Machine, Next, OccursCheck, Transfer, Unknown};
 use crate::syntax::DoubleQuotes;
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("set_prolog_flag", Pure, &Det(set_prolog_flag)).is("iso, declaration"),
+    Builtin::public("set_prolog_flag", Pure, &Transfer(|m, terms| set_prolog_flag(m, terms).map(Next::from))).is("iso, declaration"),
     Builtin::internal("prolog_flags", Pure, &Det(prolog_flags)),
-    Builtin::internal("create_flag", Pure, &Det(create_flag)),
+    Builtin::internal("create_flag", Pure, &Transfer(|m, terms| create_flag(m, terms).map(Next::from))),
     Builtin::internal("in_swi_dialect", Pure, &Det(|m, []| Ok(m.is_swi()))),
 ];
 
@@ -39,6 +41,7 @@ enum Flag {
 const SWITCH: &[&str] = &["off", "on"];
 const UNKNOWN: [Unknown; 3] = [Unknown::Error, Unknown::Fail, Unknown::Warning];
 
+const OCCURS_CHECKS: [OccursCheck; 3] = [OccursCheck::Off, OccursCheck::Fail, OccursCheck::Error];
 const QUOTES: [DoubleQuotes; 4] = [
     DoubleQuotes::Codes,
     DoubleQuotes::Chars,
@@ -73,11 +76,15 @@ const FLAGS: &[(&str, Flag)] = &[
         |m| position(&QUOTES, m.dialect.double_quotes),
         |m, choice| m.dialect.double_quotes = available(m, QUOTES[choice]),
     )),
-    ("occurs_check", Choice(&["false"], |_| 0, |_, _| {})),
     ("clpfd_monotonic", Choice(
         &["false", "true"],
         |m| m.program.constraints.is_monotonic.into(),
         |m, choice| m.program.constraints.is_monotonic = choice == 1,
+    )),
+    ("occurs_check", Choice(
+        &["false", "true", "error"],
+        |m| position(&OCCURS_CHECKS, m.occurs_check),
+        |m, choice| m.set_occurs_check(OCCURS_CHECKS[choice]),
     )),
     ("argv", Fixed(argv)),
     ("dialect", Fixed(|m| m.atom(system_name(m)))),

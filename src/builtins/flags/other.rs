@@ -90,7 +90,7 @@ fn text_of(m: &Machine, value: Cell) -> Result<String> {
 }
 
 /// A warning, if giving the flag this value asks for something that hornlet does not do.
-fn unheeded_flag(m: &Machine, name: Cell, value: Cell) -> Option<String> {
+pub fn unheeded_flag(m: &Machine, name: Cell, value: Cell) -> Option<String> {
     let name = m.text(m.heap.atom(name)?);
     let (actual, Behaviour) = foreign(name)? else {
         return None;

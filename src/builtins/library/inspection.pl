@@ -68,7 +68,7 @@ list_clauses(Module:Head, Shown) :-
     ),
     (   \+ any_clause(Module:Head, _)
     ->  true
-    ;   forall(any_clause(Module:Head, Body), portray_clause((Shown :- Body))),
+    ;   forall(any_clause(Module:Head, Body), ( as_written(Module:Head, Shown, Body, Clause), portray_clause(Clause) )),
         nl
     ).
 

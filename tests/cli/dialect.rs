@@ -1,0 +1,61 @@
+//! `--dialect`, and the messages that point to it.
+
+use crate::sandpit::{Sandpit, run, run_program};
+
+#[test]
+fn the_option_overrides_the_environment() {
+    let sandpit = Sandpit::with(&[]);
+    let ask = |variable: &str, option: &str| {
+        sandpit.shell(&format!("HORNLET_DIALECT={variable} hornlet {option} --query 'X = \"a\"'"))
+    };
+    ask("swi", "").gives(0, "X = \"a\"\n");
+    ask("swi", "--dialect iso").gives(0, "X = [97]\n");
+    ask("", "").gives(0, "X = [97]\n");
+    ask("gnu", "").gives(2, "").mentioning("HORNLET_DIALECT");
+}
+
+#[test]
+fn the_directive_switches_only_before_the_first_clause() {
+    let early = ":- module(m, [p/1, op(200, xfy, ~)]).\n:- expects_dialect(swi).\np(\"a\" ~ 1e3).";
+    run_program(early, &["--query", "p(X), Y = \"b\""]).gives(0, "X = \"a\"~1000.0, Y = \"b\"\n").quietly();
+    run_program("p.\n:- expects_dialect(swi).", &["-g", "p"]).gives(2, "").mentioning("before any clause");
+}
+
+#[test]
+fn an_error_that_the_switch_would_cure_says_so() {
+    let program = "p(1).";
+    for goal in [
+        "atom_length(123, _)",
+        "atom_codes(\"ab\", _)",
+        "atom_chars(_, \"ab\")",
+        "N is 4 / 2, length(_, N)",
+        "_ is 2 ^ -1",
+        "_ is inf",
+        "arg(_, f(a), _)",
+        "clause(p(_), _)",
+        "_ = 1e3",
+    ] {
+        run_program(program, &["-g", goal]).gives(2, "").mentioning("`--dialect swi`");
+        run_program(program, &["--dialect", "swi", "-g", goal]).gives(0, "").quietly();
+    }
+    let hopeless = run(&["-g", "atom_length(f(x), _)"]);
+    assert!(!hopeless.stderr.contains("--dialect"), "{hopeless:?}");
+    let checked = Sandpit::with(&[("t.pl", "p :- write(\"hi\").")]).run(&["check", "t.pl"]);
+    assert!(checked.stderr.contains("`--dialect swi`"), "{checked:?}");
+}
+
+#[test]
+fn what_is_not_done_is_not_accepted_in_silence() {
+    for directive in ["set_prolog_flag(prefer_rationals, true)", "set_prolog_flag(stack_limit, 5)", "det(p/0)"] {
+        let program = format!(":- {directive}.\np.");
+        run_program(&program, &["-g", "p"]).gives(0, "").mentioning("hornlet does not").mentioning("t.pl:1");
+    }
+}
+
+#[test]
+fn json_tells_a_string_from_an_atom() {
+    let query = "X = [a, \"a\"], Y is -inf";
+    let found = run(&["--dialect", "swi", "--json", "--query", query]);
+    let bindings = r#"{"X":["a",{"string":"a"}],"Y":{"float":"-inf"}}"#;
+    assert!(found.stdout.contains(bindings), "{found:?}");
+}
