@@ -170,7 +170,9 @@ impl Program {
     }
 
     fn add(&mut self, m: &mut Machine, mut read: ReadTerm, passage: Passage) {
-        read.term = m.single_sided_clause(read.term, &mut read.positions).unwrap_or(read.term);
+        read.term = m
+            .single_sided_clause(read.term, &mut read.positions)
+            .unwrap_or(read.term);
         let mut goals = Part::body_of(&m.heap, read.term);
         let term = match goals {
             Some(Part {

@@ -168,7 +168,14 @@ fn function_named(rows: &[(&str, Function)], name: &str, arity: usize) -> Option
 /// The name and arity of each evaluable functor.
 pub fn evaluable_functors(atoms: &Atoms) -> impl Iterator<Item = (&str, usize)> {
     let common = COMMON.iter().map(|row| (atoms.text(row.0.name), row.1));
-    let is_new = |row: &&(&str, Function)| atoms.is_swi() && function_named(OTHERS, row.0, row.1.arity()).is_none();
-    let rows = common.chain(OTHERS.iter().chain(SWI_OTHERS.iter().filter(is_new)).copied());
+    let is_new = |row: &&(&str, Function)| {
+        atoms.is_swi() && function_named(OTHERS, row.0, row.1.arity()).is_none()
+    };
+    let rows = common.chain(
+        OTHERS
+            .iter()
+            .chain(SWI_OTHERS.iter().filter(is_new))
+            .copied(),
+    );
     rows.map(|(name, function)| (name, function.arity()))
 }

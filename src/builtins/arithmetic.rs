@@ -43,8 +43,12 @@ fn compare(m: &Machine, [left, right]: [Cell; 2], comparison: Comparison) -> Res
 
 /// `evaluable_indicators(-List)`: `Name/Arity` for each evaluable functor.
 fn evaluable_indicators(m: &mut Machine, [list]: [Cell; 1]) -> Result<bool> {
-    let named = Vec::from_iter(evaluable_functors(&m.atoms).map(|(name, arity)| (name.to_owned(), arity)));
-    let indicator = |(name, arity): (String, usize)| m.heap.new_indicator(Functor::new(m.atoms.intern(&name), arity));
+    let named =
+        Vec::from_iter(evaluable_functors(&m.atoms).map(|(name, arity)| (name.to_owned(), arity)));
+    let indicator = |(name, arity): (String, usize)| {
+        m.heap
+            .new_indicator(Functor::new(m.atoms.intern(&name), arity))
+    };
     let indicators = named.into_iter().map(indicator).collect();
     m.unify_list(list, indicators)
 }

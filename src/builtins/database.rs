@@ -38,7 +38,8 @@ fn clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
     let head = m.strip_module(head);
     let name = Name::new(m.callable_functor(head.term)?, head.space);
     let slot = m.visible_predicate(name);
-    let is_readable = |slot: PredicateId| m.program[slot].public || m.is_swi() && !m.program[slot].is_foreign();
+    let is_readable =
+        |slot: PredicateId| m.program[slot].public || m.is_swi() && !m.program[slot].is_foreign();
     if !slot.is_some_and(is_readable) {
         check_dynamic(m, slot, name, "access", "private_procedure")?;
     }

@@ -61,7 +61,10 @@ pub(super) fn operator_declaration(
     let (priority, specifier) = (expect_priority(priority)?, expect_specifier(m, specifier)?);
     for &(space, name) in &names {
         // SWI-Prolog's blocks, as in `matrix[1, 2]`.
-        let is_block = matches!((name, specifier.fixity()), (Atom::NIL | Atom::CURLY, Fixity::Postfix));
+        let is_block = matches!(
+            (name, specifier.fixity()),
+            (Atom::NIL | Atom::CURLY, Fixity::Postfix)
+        );
         if !(is_block && m.is_swi()) {
             check_definition(&m.operators_of(space), name, priority, specifier.fixity())?;
         }

@@ -106,7 +106,10 @@ fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Resul
         ("transparent", own.is_some_and(|own| own.transparent)),
         ("tabled", own.is_some_and(|own| own.is_tabled)),
         ("incremental", own.is_some_and(|own| own.is_incremental)),
-        ("ssu", slot.is_some_and(|slot| m.has_single_sided_rules(slot))),
+        (
+            "ssu",
+            slot.is_some_and(|slot| m.has_single_sided_rules(slot)),
+        ),
         ("exported", is_exported),
     ];
     let clauses = own

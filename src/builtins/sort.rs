@@ -54,7 +54,14 @@ fn keysort(m: &mut Machine, [pairs, sorted]: [Cell; 2]) -> Result<bool> {
 
 /// `sort(+Position, +Order, +List, ?Sorted)`.
 fn sort_on_key(m: &mut Machine, [position, order, list, sorted]: [Cell; 4]) -> Result<bool> {
-    let index = m.expect_natural(position)?.checked_sub(1);
+    let steps = match m.heap.split_list(position) {
+        Some(_) => m.expect_list(position)?,
+        None => vec![position],
+    };
+    let mut path = Vec::new();
+    for step in steps {
+        path.extend(m.expect_natural(step)?.checked_sub(1));
+    }
     let (unique, descending) = match m.text(m.expect_atom(order)?) {
         "@<" | "<" => (true, false),
         "@=<" | "=<" => (false, false),
@@ -62,11 +69,16 @@ fn sort_on_key(m: &mut Machine, [position, order, list, sorted]: [Cell; 4]) -> R
         "@>=" | ">=" => (false, true),
         _ => return Err(Throw::domain_error("order", order)),
     };
-    let entries = entries(m, list, |m, item| match index {
-        None => Ok(item),
-        Some(_) if !item.is_compound() => Err(m.wrong_type("compound", item)),
-        Some(index) => (m.heap.arguments(item).get(index).copied())
-            .ok_or_else(|| Throw::existence_error("argument", item)),
+    let entries = entries(m, list, |m, item| {
+        m.heap.spend(path.len());
+        m.poll_after_effort()?;
+        path.iter().try_fold(item, |term, &index| {
+            if !m.heap.deref(term).is_compound() {
+                return Err(m.wrong_type("compound", term));
+            }
+            let argument = m.heap.arguments(term).get(index).copied();
+            argument.ok_or_else(|| Throw::existence_error("argument", term))
+        })
     })?;
     m.expect_partial_list(sorted)?;
     unify_sorted(m, entries, sorted, unique, descending)

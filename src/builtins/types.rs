@@ -156,7 +156,7 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
     })
 }
 
-/// `between(Low, High)` asks for an integer if `Low` is one. `High` may be `inf`.
+/// `between(Low, High)` asks for an integer if `Low` is one. The bounds may be `-inf` and `inf`.
 fn check_range(m: &mut Machine, kind: Cell, [low, high]: [Cell; 2], term: Cell) -> Result<()> {
     if m.heap.is_integer(m.heap.deref(low)) {
         m.expect_integer(term)?;
@@ -166,9 +166,11 @@ fn check_range(m: &mut Machine, kind: Cell, [low, high]: [Cell; 2], term: Cell) 
         m.expect_number(bound)
             .map(|bound| crate::arith::compare(&value, &bound))
     };
-    let endless =
-        (m.heap.atom(high)).is_some_and(|atom| matches!(m.text(atom), "inf" | "infinite"));
-    let inside = order(low)?.is_ge() && (endless || order(high)?.is_le());
+    let is_infinite =
+        |bound| (m.heap.atom(bound)).is_some_and(|atom| matches!(m.text(atom), "inf" | "infinite"));
+    let is_bottomless = (m.heap.unpack(low, Atom::MINUS)).is_some_and(|[bound]| is_infinite(bound));
+    let inside =
+        (is_bottomless || order(low)?.is_ge()) && (is_infinite(high) || order(high)?.is_le());
     check_domain(m, inside, kind, term)
 }
 

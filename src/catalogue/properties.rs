@@ -37,6 +37,9 @@ pub enum Property {
     Loads,
     /// It has no effect and it terminates, so a dry run may use it in the condition of `:- if`.
     Enquiry,
+    /// It is written in Prolog, round builtins that the sandbox refuses. The sandbox refuses it first,
+    /// so that the error has the name that the program called.
+    Outside,
 }
 
 impl Property {
@@ -47,6 +50,7 @@ impl Property {
             "output" => Self::Output,
             "declaration" => Self::Declaration,
             "loads" => Self::Loads,
+            "outside" => Self::Outside,
             "enquiry" => Self::Enquiry,
             _ => return None,
         })

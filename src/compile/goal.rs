@@ -257,14 +257,22 @@ impl<'a> Reader<'a> {
         let site = self.clause;
         if self.heap.tree_size(head, Self::MAX_GOALS / 8).is_none() {
             let (general, body) = Self::move_head_into_body(self.heap, head, body, site);
-            return (general, Goal::and([self.helper(SUBSUMES, &[head, general], site), body]));
+            return (
+                general,
+                Goal::and([self.helper(SUBSUMES, &[head, general], site), body]),
+            );
         }
         let (general, checks) = matching::generalise(self.heap, head);
         let goals = checks.into_iter().map(|check| match check {
             Check::Identical(terms) => self.helper(IDENTICAL, &terms, site),
             Check::Shaped(terms) => Goal::and([
                 self.helper(NONVAR, &terms[..1], site),
-                Goal::Simple(Simple { action: Action::Unify, functor: site.caller, arguments: terms.into(), site }),
+                Goal::Simple(Simple {
+                    action: Action::Unify,
+                    functor: site.caller,
+                    arguments: terms.into(),
+                    site,
+                }),
             ]),
         });
         (general, Goal::and(goals.chain([body])))
@@ -297,7 +305,10 @@ impl<'a> Reader<'a> {
             (Atom::CUT, []) => Goal::Cut,
             (Atom::ARROW | Atom::SOFT_ARROW, [_, _]) => self.read_choice(place, None)?,
             (Atom::SEMICOLON, &[left, right]) => self.read_choice(left, Some(right))?,
-            (Atom::BAR, &[left, right]) if self.linker.is_standard(self.atoms, functor) && self.linker.supervision(self.atoms, functor) == Supervision::None => {
+            (Atom::BAR, &[left, right])
+                if self.linker.is_standard(self.atoms, functor)
+                    && self.linker.supervision(self.atoms, functor) == Supervision::None =>
+            {
                 self.read_choice(left, Some(right))?
             }
             (Atom::COLON, &[module, goal]) => self.read_qualified(place, module, goal)?,
@@ -350,7 +361,11 @@ impl<'a> Reader<'a> {
         let known = self.numbers.len();
         if let Some([condition, then]) = self.heap.unpack_places(left, Atom::ARROW) {
             let (condition, then) = (self.read(condition)?.first_solution(), self.read(then)?);
-            return Ok(Goal::if_then_else(condition, then, self.read_else(right, known)?));
+            return Ok(Goal::if_then_else(
+                condition,
+                then,
+                self.read_else(right, known)?,
+            ));
         }
         let left = match self.heap.unpack_places(left, Atom::SOFT_ARROW) {
             Some([condition, then]) => {
@@ -425,7 +440,9 @@ impl<'a> Reader<'a> {
             let arguments = [&[self.qualified(*goal)], extra].concat();
             return Ok(Some(self.helper(site.goal, &arguments, site)));
         }
-        if self.atoms.is_swi() && let Some(goal) = self.expand_for_swi(arguments, site) {
+        if self.atoms.is_swi()
+            && let Some(goal) = self.expand_for_swi(arguments, site)
+        {
             return Ok(Some(goal));
         }
         if !ALL.contains(&site.goal) || !self.linker.is_standard(self.atoms, site.goal) {
@@ -472,14 +489,22 @@ impl<'a> Reader<'a> {
         const VAR: Functor = Functor::known("var", 1);
         const EACH_ARG: Functor = Functor::known("each_arg", 3);
         let first = self.heap.deref(*arguments.first()?);
-        let may_search = || first.is_variable() && !self.numbers.contains(&first) && site.source != SourceId::LIBRARY;
+        let may_search = || {
+            first.is_variable()
+                && !self.numbers.contains(&first)
+                && site.source != SourceId::LIBRARY
+        };
         match site.goal {
-            STRING if self.linker.is_standard(self.atoms, STRING) => Some(self.helper(IS_STRING, arguments, site)),
-            ARG if may_search() && self.linker.is_standard(self.atoms, ARG) => Some(Goal::if_then_else(
-                self.helper(VAR, &[first], site),
-                self.helper(EACH_ARG, arguments, site),
-                self.simple(arguments.to_vec(), site),
-            )),
+            STRING if self.linker.is_standard(self.atoms, STRING) => {
+                Some(self.helper(IS_STRING, arguments, site))
+            }
+            ARG if may_search() && self.linker.is_standard(self.atoms, ARG) => {
+                Some(Goal::if_then_else(
+                    self.helper(VAR, &[first], site),
+                    self.helper(EACH_ARG, arguments, site),
+                    self.simple(arguments.to_vec(), site),
+                ))
+            }
             _ => None,
         }
     }

@@ -131,9 +131,16 @@ impl Fault {
                 ("existence_error", ["library", _]) => {
                     format!("hornlet has no library `{culprit}`")
                 }
-                ("existence_error", ["matching rule", _]) => format!("no `=>` rule matches `{culprit}`"),
-                ("permission_error", ["mix rules in", _, _]) => format!("`{culprit}` cannot have both `=>` rules and other clauses"),
-                ("occurs_check", [_, _]) => format!("unifying `{}` with `{culprit}` would make a cyclic term", words[0]),
+                ("existence_error", ["matching rule", _]) => {
+                    format!("no `=>` rule matches `{culprit}`")
+                }
+                ("permission_error", ["mix rules in", _, _]) => {
+                    format!("`{culprit}` cannot have both `=>` rules and other clauses")
+                }
+                ("occurs_check", [_, _]) => format!(
+                    "unifying `{}` with `{culprit}` would make a cyclic term",
+                    words[0]
+                ),
                 ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
                 ("permission_error", ["redefine", "module", _]) => {
                     format!("another file has already declared the module `{culprit}`")

@@ -53,7 +53,9 @@ impl CulpritGoal {
                 _ => {}
             }
         };
-        read.term = m.single_sided_clause(read.term, &mut read.positions).unwrap_or(read.term);
+        read.term = m
+            .single_sided_clause(read.term, &mut read.positions)
+            .unwrap_or(read.term);
         let goal = Part::body_of(&m.heap, read.term)?;
         let head = m.heap.places(read.term).next()?;
         let starts_there =

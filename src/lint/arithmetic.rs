@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use crate::analysis::{
-    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, signature, subterms,
+    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, signature,
+    subterms,
 };
 use crate::arith;
 use crate::atom::{Atom, Functor};
@@ -99,12 +100,18 @@ fn is_calculated(m: &Machine, clause: &Clause, variable: Cell) -> bool {
 fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
     // `arithmetic_function/1` makes a function of a predicate.
     let is_declared = |term: Functor| {
-        let is_declaration = |it: &Clause| signature(m, it.body) == Some(("arithmetic_function", 1));
-        program.defines(Functor::new(term.name, term.arity() + 1)) && program.directives.iter().any(is_declaration)
+        let is_declaration =
+            |it: &Clause| signature(m, it.body) == Some(("arithmetic_function", 1));
+        program.defines(Functor::new(term.name, term.arity() + 1))
+            && program.directives.iter().any(is_declaration)
     };
     let is_unevaluable = |&(place, term): &(Cell, Functor)| match m.heap.split_list(place) {
         Some((_, rest)) => m.heap.split_list(rest).is_some(),
-        None => arith::function(&m.atoms, term).is_none() && term.name != Atom::NIL && !is_declared(term),
+        None => {
+            arith::function(&m.atoms, term).is_none()
+                && term.name != Atom::NIL
+                && !is_declared(term)
+        }
     };
     let parts = expressions(m, goal).flat_map(|expression| subterms(&m.heap, expression));
     let (place, term) = parts

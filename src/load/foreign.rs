@@ -8,12 +8,17 @@ use crate::term::Cell;
 
 /// `:- expects_dialect(swi).` Says whether it has switched, which it can until a file adds a clause.
 pub fn adopt_dialect(m: &mut Machine, dialect: Cell) -> bool {
-    let is_for_swi = m.heap.atom(dialect).is_some_and(|name| m.text(name) == "swi");
+    let is_for_swi = m
+        .heap
+        .atom(dialect)
+        .is_some_and(|name| m.text(name) == "swi");
     let has_clauses = |slot| {
         let predicate = &m.program[slot];
         m.program.name(slot).1.is_module()
             && !predicate.is_foreign()
-            && predicate.clauses().is_some_and(|clauses| !clauses.is_empty())
+            && predicate
+                .clauses()
+                .is_some_and(|clauses| !clauses.is_empty())
     };
     if !is_for_swi || m.is_swi() || m.program.slots().any(has_clauses) {
         return false;

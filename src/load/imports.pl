@@ -165,6 +165,7 @@ offer_from_library(op(Priority, Specifier, Names), Module) :-
 % imported them. An export is an operator, or Name/Arity = Original for a predicate of the library.
 library_module(clpfd, Exports) :-
     clpfd_exports(Exports).
+library_module(record, [op(1150, fx, record), record/1 = define_record]).
 
 % library_imported(+Name): what is to be done at each import of such a library.
 library_imported(clpfd) :-

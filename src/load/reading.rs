@@ -218,16 +218,21 @@ impl Load {
             (_, "table", &[predicates]) if !defines(m, goal) => {
                 return self.declare_tables(m, predicates, place).map(|()| None);
             }
-            (_, "expects_dialect", &[dialect]) if !defines(m, goal) && foreign::adopt_dialect(m, dialect) => {
+            (_, "expects_dialect", &[dialect])
+                if !defines(m, goal) && foreign::adopt_dialect(m, dialect) =>
+            {
                 self.double_quotes = m.dialect.double_quotes;
                 return Ok(None);
             }
-            (_, "set_prolog_flag", &[flag, value]) if let Some(message) = unheeded_flag(m, flag, value) => {
+            (_, "set_prolog_flag", &[flag, value])
+                if let Some(message) = unheeded_flag(m, flag, value) =>
+            {
                 diagnose(m, place.clone().warning("unsupported", message));
                 return Ok(None);
             }
             (_, "det", [_]) if !defines(m, goal) => {
-                let message = "hornlet does not check that a predicate declared `det` succeeds just once";
+                let message =
+                    "hornlet does not check that a predicate declared `det` succeeds just once";
                 self.warn(m, place.clone().warning("unchecked_determinism", message));
                 self.muted.push("unchecked_determinism");
                 return Ok(None);

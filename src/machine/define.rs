@@ -246,7 +246,10 @@ impl Machine {
             .or(start_of(parts.head.term))
             .unwrap_or_default();
         let head = parts.head.term;
-        if self.is_swi() && !parts.is_single_sided && let Some(&first) = self.heap.arguments(head).first() {
+        if self.is_swi()
+            && !parts.is_single_sided
+            && let Some(&first) = self.heap.arguments(head).first()
+        {
             self.program[slot].has_string_keys |= self.heap.string(first).is_some();
         }
         let (term, code) = match parts.body {

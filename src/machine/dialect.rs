@@ -1,8 +1,8 @@
 //! The switch to SWI-Prolog's dialect, and to GNU Prolog's operators.
 
 use super::Machine;
-use crate::syntax::ReadTerm;
 use crate::atom::Functor;
+use crate::syntax::ReadTerm;
 
 impl Machine {
     /// Whether the engine is in SWI-Prolog's dialect.
@@ -22,7 +22,11 @@ impl Machine {
     pub(super) fn version_in_dialect(&self, functor: Functor) -> Functor {
         const ARG: Functor = Functor::known("arg", 3);
         const ANY_ARG: Functor = Functor::known("any_arg", 3);
-        if functor == ARG && self.is_swi() { ANY_ARG } else { functor }
+        if functor == ARG && self.is_swi() {
+            ANY_ARG
+        } else {
+            functor
+        }
     }
 
     /// Goes over to SWI-Prolog's dialect for good. The program must have no clauses yet, because

@@ -196,7 +196,12 @@ impl Machine {
                 if !self.policy.allows(self.library(), &self.atoms, public) {
                     return Err(Throw::permission_error("call", "disallowed", public));
                 }
-                let target = self.program.slot(self.version_in_dialect(functor), Space::Library);
+                if self.policy.sandbox && self.properties(functor).has(Property::Outside) {
+                    return Err(Throw::permission_error("call", "sandboxed", public));
+                }
+                let target = self
+                    .program
+                    .slot(self.version_in_dialect(functor), Space::Library);
                 if !self.link_in_library(target)? {
                     return Ok(false);
                 }

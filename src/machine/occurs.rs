@@ -46,21 +46,38 @@ impl Machine {
         if self.unify_finitely(left, right)? {
             return Ok(true);
         }
-        if self.occurs_check == OccursCheck::Fail || self.heap.would_unify(left, right) == Some(false) {
+        if self.occurs_check == OccursCheck::Fail
+            || self.heap.would_unify(left, right) == Some(false)
+        {
             return Ok(false);
         }
-        let parts = [self.heap.new_compound(OCCURS_CHECK, &[left, right]), self.heap.new_variable()];
+        let parts = [
+            self.heap.new_compound(OCCURS_CHECK, &[left, right]),
+            self.heap.new_variable(),
+        ];
         Err(Throw::ball(self.heap.new_compound(Atom::ERROR, &parts)))
     }
 
     /// What a search does instead, if the check keeps a clause from unifying with the arguments.
     #[cold]
-    pub(super) fn refusal_of(&mut self, clause: &Clause, purpose: Purpose, arity: usize) -> Option<Next> {
+    pub(super) fn refusal_of(
+        &mut self,
+        clause: &Clause,
+        purpose: Purpose,
+        arity: usize,
+    ) -> Option<Next> {
         const UNIFY: Functor = Functor::known("=", 2);
         let (head, body) = clause.load(&mut self.heap);
-        let body = if purpose == Purpose::Call { Cell::TRUE } else { body };
+        let body = if purpose == Purpose::Call {
+            Cell::TRUE
+        } else {
+            body
+        };
         let own = [self.heap.arguments(head), &[body]].concat();
-        let (own, given) = (self.heap.new_list(own), self.heap.new_list(self.arguments[..=arity].iter().copied()));
+        let (own, given) = (
+            self.heap.new_list(own),
+            self.heap.new_list(self.arguments[..=arity].iter().copied()),
+        );
         let mark = self.heap.mark();
         let passes = self.unify_checked(given, own);
         self.heap.undo(mark);

@@ -146,7 +146,11 @@ impl Machine {
         }
 
         if self.checks_occurs() {
-            let clause = self.program.clauses_at(search.slot, search.epoch).get(position).clone();
+            let clause = self
+                .program
+                .clauses_at(search.slot, search.epoch)
+                .get(position)
+                .clone();
             if let Some(refusal) = self.refusal_of(&clause, search.purpose, arity) {
                 return refusal;
             }

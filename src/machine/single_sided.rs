@@ -15,16 +15,28 @@ impl Machine {
     /// The clause for the term, if it is a `=>` rule. In the default dialect `=>/2` is any name.
     #[inline]
     pub fn single_sided_clause(&mut self, term: Cell, positions: &mut Positions) -> Option<Cell> {
-        self.is_swi().then(|| single_sided::translate(&mut self.heap, term, positions))?
+        self.is_swi()
+            .then(|| single_sided::translate(&mut self.heap, term, positions))?
     }
 
     /// A predicate's first clause decides whether all of them are `=>` rules.
     #[inline]
-    pub(super) fn settle_kind_of_rule(&mut self, slot: PredicateId, is_single_sided: bool) -> Result<()> {
+    pub(super) fn settle_kind_of_rule(
+        &mut self,
+        slot: PredicateId,
+        is_single_sided: bool,
+    ) -> Result<()> {
         let predicate = &mut self.program[slot];
         if predicate.single_sided != is_single_sided {
-            if predicate.clauses().is_some_and(|clauses| !clauses.is_empty()) {
-                return Err(self.protected("mix_rules_in", "procedure", self.program.full_name(slot)));
+            if predicate
+                .clauses()
+                .is_some_and(|clauses| !clauses.is_empty())
+            {
+                return Err(self.protected(
+                    "mix_rules_in",
+                    "procedure",
+                    self.program.full_name(slot),
+                ));
             }
             predicate.single_sided = is_single_sided;
         }
@@ -33,7 +45,10 @@ impl Machine {
 
     pub fn has_single_sided_rules(&self, slot: PredicateId) -> bool {
         let predicate = &self.program[slot];
-        predicate.single_sided && predicate.clauses().is_some_and(|clauses| !clauses.is_empty())
+        predicate.single_sided
+            && predicate
+                .clauses()
+                .is_some_and(|clauses| !clauses.is_empty())
     }
 
     /// The code that a procedure of such rules has after them.
@@ -47,8 +62,16 @@ impl Machine {
         let body = self.heap.new_compound(NO_RULE_MATCHES, &[head]);
         let rule = self.heap.new_compound(Atom::NECK, &[head, body]);
         let term = self.heap.store(rule);
-        let source = Source { head, body, term, origin: SourceId::LIBRARY, is_single_sided: false };
-        let code = self.compile(slot, Space::Library, source, &mut |_, _| Position::default());
+        let source = Source {
+            head,
+            body,
+            term,
+            origin: SourceId::LIBRARY,
+            is_single_sided: false,
+        };
+        let code = self.compile(slot, Space::Library, source, &mut |_, _| {
+            Position::default()
+        });
         self.heap.cells.truncate(top);
         Some(code)
     }
@@ -58,7 +81,9 @@ impl Machine {
     pub(super) fn match_rules(&mut self, slot: PredicateId) -> Next {
         const MATCH_RULES: Functor = Functor::known("match_rules", 2);
         let (functor, space) = self.program.name(slot);
-        let goal = self.heap.new_compound(functor.name, &self.arguments[..functor.arity()]);
+        let goal = self
+            .heap
+            .new_compound(functor.name, &self.arguments[..functor.arity()]);
         self.arguments[..2].copy_from_slice(&[space.module().into(), goal]);
         self.library_call(MATCH_RULES)
     }

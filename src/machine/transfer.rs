@@ -88,10 +88,7 @@ impl Machine {
                     Err(throw) => self.land_in_handler(throw, Blame::Call(functor)),
                 };
             }
-            let next = match self.has_single_sided_rules(slot) {
-                true => self.match_rules(slot),
-                false => self.search(slot, Purpose::Call),
-            };
+            let next = self.search_for_call(slot);
             return Ok(self.go_on_with(next));
         };
         self.tiers.remember_procedure(self.callee, procedure);
@@ -107,7 +104,15 @@ impl Machine {
         {
             Some(Landing::Start(code)) => Next::Start(code.start.address()),
             Some(_) => Next::Backtrack,
-            None => self.search(slot, Purpose::Call),
+            None => self.search_for_call(slot),
+        }
+    }
+
+    /// Calls a predicate that has no procedure.
+    fn search_for_call(&mut self, slot: PredicateId) -> Next {
+        match self.has_single_sided_rules(slot) {
+            true => self.match_rules(slot),
+            false => self.search(slot, Purpose::Call),
         }
     }
 
@@ -131,7 +136,10 @@ impl Machine {
         let Definition::Clauses(clauses) = &predicate.definition else {
             return None;
         };
-        if predicate.dynamic || predicate.has_string_keys || clauses.len() + usize::from(predicate.single_sided) > Procedure::MAX_CLAUSES {
+        if predicate.dynamic
+            || predicate.has_string_keys
+            || clauses.len() + usize::from(predicate.single_sided) > Procedure::MAX_CLAUSES
+        {
             return None;
         }
         if clauses.procedure().is_none() {

@@ -30,6 +30,9 @@ pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {
 struct Refusals {
     /// Calls that are forbidden unless the program goes on to define the predicate.
     pending: Vec<(String, usize, Location)>,
+    /// The predicates that the program asserts clauses for, which become its own as it runs. A call that
+    /// comes too early is refused then.
+    asserted: HashSet<(String, usize)>,
     /// What has been reported since loading began. Without this, a directive would be reported both
     /// when read and when run.
     reported: HashSet<String>,
@@ -47,11 +50,16 @@ pub fn check(m: &mut Machine, written: Written) {
     let is_own =
         |goal: Functor| m.any_predicate(goal).is_some() || is_refused(goal) && !m.is_iso(goal);
     let is_main = is_directive && is_main_goal(m, body.place);
-    let mut hidden = None;
+    let (mut hidden, mut asserted) = (None, Vec::new());
     let (mut walk, mut seen, mut found) = (Walk::new(body), HashSet::default(), Vec::new());
     while let Some((part, what)) = walk.next(m, &|goal| is_own(goal).then(Vec::new)) {
         if is_main && matches!(what, Found::Variable) {
             hidden = Some(written.locate(part.place));
+        }
+        if let Found::Asserted(head) = what
+            && !m.is_iso(head)
+        {
+            asserted.push((m.text(head.name).to_owned(), head.arity()));
         }
         if let Found::Call(goal) = what
             && is_refused(goal)
@@ -65,6 +73,7 @@ pub fn check(m: &mut Machine, written: Written) {
         }
     }
     m.state::<Refusals>().pending.extend(found);
+    m.state::<Refusals>().asserted.extend(asserted);
     if let Some(location) = hidden {
         let message = "the rules cannot follow a goal that is built inside a script's main goal";
         let error = location.error("permission_error", message);
@@ -90,7 +99,8 @@ fn is_main_goal(m: &Machine, directive: Cell) -> bool {
 pub fn report_pending(m: &mut Machine) {
     for (name, arity, location) in std::mem::take(&mut m.state::<Refusals>().pending) {
         let goal = Functor::new(m.atoms.intern(&name), arity);
-        if m.any_predicate(goal).is_none() {
+        let is_asserted = m.state::<Refusals>().asserted.contains(&(name, arity));
+        if !is_asserted && m.any_predicate(goal).is_none() {
             report_once(m, forbidden(m, goal, location));
         }
     }

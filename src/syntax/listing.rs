@@ -135,9 +135,13 @@ impl Listing<'_> {
 
     fn body(&mut self, body: Cell, level: Level, indent: usize) -> Result<()> {
         let heap = self.writer.heap;
-        if let Some([goal]) = heap.unpack(body, Atom::NOT).filter(|_| self.writer.dialect.is_swi) {
+        if let Some([goal]) = heap
+            .unpack(body, Atom::NOT)
+            .filter(|_| self.writer.dialect.is_swi)
+        {
             self.text.push_str("\\+ ");
-            self.pending.push(Task::Body(goal, GOAL, indent + "\\+ ".len()));
+            self.pending
+                .push(Task::Body(goal, GOAL, indent + "\\+ ".len()));
             return Ok(());
         }
         let branching = BRANCHINGS

@@ -130,7 +130,7 @@ const SPARE: &[Row] = &[
 #[rustfmt::skip]
 const SPARE_IN_DIRECTIVES: &[Row] = &[
     (1150, Fx, &["meta_predicate", "mode", "module_transparent", "public", "table"]),
-    (1150, Fx, &["record", "thread_local", "volatile"]),
+    (1150, Fx, &["thread_local", "volatile"]),
     (700, Xfx, &["as"]),
 ];
 

@@ -18,8 +18,17 @@ pub fn translate(heap: &mut Heap, rule: Cell, positions: &mut Positions) -> Opti
     let mut join = |name, parts: [Cell; 2]| {
         let term = heap.new_compound(name, &parts.map(|part| heap.deref(part)));
         let place = heap.new_place(term);
-        for (part, place) in parts.into_iter().zip(heap.places(term)).chain([(rule, place)]) {
-            if let Some(span) = part.is_variable().then(|| positions.get(part)).flatten().or(whole) {
+        for (part, place) in parts
+            .into_iter()
+            .zip(heap.places(term))
+            .chain([(rule, place)])
+        {
+            if let Some(span) = part
+                .is_variable()
+                .then(|| positions.get(part))
+                .flatten()
+                .or(whole)
+            {
                 positions.set(place, span);
             }
         }

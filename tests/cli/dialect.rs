@@ -6,7 +6,9 @@ use crate::sandpit::{Sandpit, run, run_program};
 fn the_option_overrides_the_environment() {
     let sandpit = Sandpit::with(&[]);
     let ask = |variable: &str, option: &str| {
-        sandpit.shell(&format!("HORNLET_DIALECT={variable} hornlet {option} --query 'X = \"a\"'"))
+        sandpit.shell(&format!(
+            "HORNLET_DIALECT={variable} hornlet {option} --query 'X = \"a\"'"
+        ))
     };
     ask("swi", "").gives(0, "X = \"a\"\n");
     ask("swi", "--dialect iso").gives(0, "X = [97]\n");
@@ -17,8 +19,12 @@ fn the_option_overrides_the_environment() {
 #[test]
 fn the_directive_switches_only_before_the_first_clause() {
     let early = ":- module(m, [p/1, op(200, xfy, ~)]).\n:- expects_dialect(swi).\np(\"a\" ~ 1e3).";
-    run_program(early, &["--query", "p(X), Y = \"b\""]).gives(0, "X = \"a\"~1000.0, Y = \"b\"\n").quietly();
-    run_program("p.\n:- expects_dialect(swi).", &["-g", "p"]).gives(2, "").mentioning("before any clause");
+    run_program(early, &["--query", "p(X), Y = \"b\""])
+        .gives(0, "X = \"a\"~1000.0, Y = \"b\"\n")
+        .quietly();
+    run_program("p.\n:- expects_dialect(swi).", &["-g", "p"])
+        .gives(2, "")
+        .mentioning("before any clause");
 }
 
 #[test]
@@ -35,8 +41,12 @@ fn an_error_that_the_switch_would_cure_says_so() {
         "clause(p(_), _)",
         "_ = 1e3",
     ] {
-        run_program(program, &["-g", goal]).gives(2, "").mentioning("`--dialect swi`");
-        run_program(program, &["--dialect", "swi", "-g", goal]).gives(0, "").quietly();
+        run_program(program, &["-g", goal])
+            .gives(2, "")
+            .mentioning("`--dialect swi`");
+        run_program(program, &["--dialect", "swi", "-g", goal])
+            .gives(0, "")
+            .quietly();
     }
     let hopeless = run(&["-g", "atom_length(f(x), _)"]);
     assert!(!hopeless.stderr.contains("--dialect"), "{hopeless:?}");
@@ -46,9 +56,16 @@ fn an_error_that_the_switch_would_cure_says_so() {
 
 #[test]
 fn what_is_not_done_is_not_accepted_in_silence() {
-    for directive in ["set_prolog_flag(prefer_rationals, true)", "set_prolog_flag(stack_limit, 5)", "det(p/0)"] {
+    for directive in [
+        "set_prolog_flag(prefer_rationals, true)",
+        "set_prolog_flag(stack_limit, 5)",
+        "det(p/0)",
+    ] {
         let program = format!(":- {directive}.\np.");
-        run_program(&program, &["-g", "p"]).gives(0, "").mentioning("hornlet does not").mentioning("t.pl:1");
+        run_program(&program, &["-g", "p"])
+            .gives(0, "")
+            .mentioning("hornlet does not")
+            .mentioning("t.pl:1");
     }
 }
 

@@ -2,9 +2,10 @@
 
 #![cfg(all(feature = "cli", unix))]
 
-mod editor;
 mod dialect;
+mod editor;
 mod json;
+mod library;
 mod limits;
 mod manual;
 mod piped;

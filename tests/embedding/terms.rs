@@ -155,8 +155,16 @@ fn a_string_crosses_to_either_dialect() {
     let echo = |dialect| {
         let mut engine = Engine::builder().dialect(dialect).build().unwrap();
         let list = Term::from(vec![Term::string("é")]);
-        let answer = engine.query("List = [_], Back = List").bind("List", list).first();
-        answer.unwrap().unwrap().get::<Vec<Term>>("Back").unwrap().remove(0)
+        let answer = engine
+            .query("List = [_], Back = List")
+            .bind("List", list)
+            .first();
+        answer
+            .unwrap()
+            .unwrap()
+            .get::<Vec<Term>>("Back")
+            .unwrap()
+            .remove(0)
     };
     assert_eq!(echo(Swi).view(), View::String("é"));
     assert_eq!(echo(Swi).get::<String>().unwrap(), "é");

@@ -277,8 +277,16 @@ fn swi_inspection(a: &mut Author) -> String {
     match a.dice.roll(4) {
         0 => format!("(string({term}) -> {} = yes ; true)", a.output(Any)),
         1 => format!("arg({}, g({term}, b), {})", a.fresh(Number), a.output(Any)),
-        2 => format!("string_concat(eight_b, {}, {})", a.dice.word("y yt é"), a.output(Any)),
-        _ => format!("sub_string(abc, {}, 1, _, {})", a.fresh(Number), a.output(Any)),
+        2 => format!(
+            "string_concat(eight_b, {}, {})",
+            a.dice.word("y yt é"),
+            a.output(Any)
+        ),
+        _ => format!(
+            "sub_string(abc, {}, 1, _, {})",
+            a.fresh(Number),
+            a.output(Any)
+        ),
     }
 }
 

@@ -16,7 +16,11 @@ pub fn predicate(dice: &mut Dice, style: &Style, index: usize) -> String {
     if style.dialect == Dialect::Full && dice.one_in(12) {
         text += &format!(":- table(p{index}/{arity}).\n");
     }
-    let neck = if style.is_swi && dice.one_in(3) { " => " } else { " :- " };
+    let neck = if style.is_swi && dice.one_in(3) {
+        " => "
+    } else {
+        " :- "
+    };
     for _ in 0..dice.pick(&[1, 1, 2, 2, 3, 4]) {
         let clause = clause(&mut Author::new(dice, style, index));
         text += &format!("{}.\n", clause.replacen(" :- ", neck, 1));

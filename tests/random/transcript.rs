@@ -99,8 +99,7 @@ impl Engines {
     pub fn load(&mut self, mode: Mode, program: &Program) -> Subject {
         let key = (mode, program.has_rules, program.is_swi);
         if !self.prepared.contains_key(&key) {
-            self.prepared
-                .insert(key, self.prepare(mode, program));
+            self.prepared.insert(key, self.prepare(mode, program));
         }
         let mut engine = self.prepared[&key].clone();
         let text = format!(":- style_check(-singleton). {}", fair_copy(&program.draft));
@@ -125,7 +124,11 @@ impl Engines {
             }
         });
         let builder = builder.arguments([self.scratch.to_string_lossy()]);
-        let builder = builder.dialect(if program.is_swi { Dialect::Swi } else { Dialect::Iso });
+        let builder = builder.dialect(if program.is_swi {
+            Dialect::Swi
+        } else {
+            Dialect::Iso
+        });
         let builder = if program.has_rules {
             builder.rules("rules", &*RULES)
         } else {

@@ -40,7 +40,7 @@ macro_rules! topics {
     };
 }
 
-topics!(arithmetic cleanup collection control cut database dialect exceptions indexing limits modules shapes tabling tiers waking);
+topics!(arithmetic cleanup collection control cut database dialect exceptions indexing library limits modules shapes tabling tiers waking);
 
 #[derive(Default)]
 struct Script {

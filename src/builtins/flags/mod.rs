@@ -13,9 +13,18 @@ use crate::syntax::DoubleQuotes;
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("set_prolog_flag", Pure, &Transfer(|m, terms| set_prolog_flag(m, terms).map(Next::from))).is("iso, declaration"),
+    Builtin::public(
+        "set_prolog_flag",
+        Pure,
+        &Transfer(|m, terms| set_prolog_flag(m, terms).map(Next::from)),
+    )
+    .is("iso, declaration"),
     Builtin::internal("prolog_flags", Pure, &Det(prolog_flags)),
-    Builtin::internal("create_flag", Pure, &Transfer(|m, terms| create_flag(m, terms).map(Next::from))),
+    Builtin::internal(
+        "create_flag",
+        Pure,
+        &Transfer(|m, terms| create_flag(m, terms).map(Next::from)),
+    ),
     Builtin::internal("in_swi_dialect", Pure, &Det(|m, []| Ok(m.is_swi()))),
 ];
 

@@ -201,7 +201,10 @@ impl Formatter<'_> {
                 Cell::NIL => Ok("[]".into()),
                 argument => m.expect_text(argument),
             },
-            's' => m.expect_text(self.argument(letter)?),
+            's' => {
+                let text = m.expect_text(self.argument(letter)?)?;
+                Ok(text.chars().take(count.unwrap_or(usize::MAX)).collect())
+            }
             'd' | 'D' => Ok(numbers::decimal(
                 &self.integer(letter)?,
                 count.unwrap_or(0),

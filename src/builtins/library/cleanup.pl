@@ -35,7 +35,8 @@ run_cleanups([Goal|Goals]) :-
     run_cleanups(Goals).
 
 %! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
-% As setup_call_cleanup/3, but Cleanup runs only if Catcher unifies with how Goal ended: exit, fail, exception(Ball), or ! if it was cut or a later goal threw.
+% As setup_call_cleanup/3, but Cleanup runs only if Catcher unifies with how Goal ended: exit, fail,
+% exception(Ball), or ! if it was cut or a later goal threw.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
     once(Setup),
     check_callable(Cleanup),

@@ -4,7 +4,9 @@
 % Growth is `fixed`, or auto(Initial) for an array that grows when an index is past its end.
 
 %! g_assign(+Name, ?Value)
-% GNU Prolog's nb_setval/2. The Value g_array(Size), g_array(Size, Initial) or g_array(List) makes an array, as do g_array_auto and g_array_extend; Name(Index, ...) is an element, and Name-N an argument.
+% GNU Prolog's nb_setval/2. The Value g_array(Size), g_array(Size, Initial) or g_array(List) makes
+% an array, as do g_array_auto and g_array_extend; Name(Index, ...) is an element, and Name-N an
+% argument.
 g_assign(Name, Value) :-
     (   atom(Name), atomic(Value)
     ->  nb_setval(Name, Value)
@@ -250,7 +252,8 @@ g_bit(Name, Bit, Value, Mask) :-
     Mask is 1 << Bit.
 
 %! flag(+Key, -Old, +New)
-% Old is the value of the counter Key, at first 0, which is then set to New: an atom, or an expression's value. Of a compound Key, only the functor counts.
+% Old is the value of the counter Key, at first 0, which is then set to New: an atom, or an
+% expression's value. Of a compound Key, only the functor counts.
 flag(Key, Old, New) :-
     flag_variable(Key, Name),
     g_content(variable(Name), Old),

@@ -68,10 +68,12 @@ csv_read_row(Stream, Row, Format) :-
 % A line that leaves a quote open goes on with the next.
 csv_complete_row(Codes, Stream, Format, Row) :-
     (   csv_fields(Format, Fields, Codes, [])
-    ->  csv_row(Fields, Format, Row)
-    ;   read_line_to_codes(Stream, Line),
-        Line \== -1
-    ->  append(Codes, [0'\n|Line], Longer),
+    ->  line_count(Stream, Next),
+        Line is max(1, Next - 1),
+        csv_row(Fields, Format, Line, Row)
+    ;   read_line_to_codes(Stream, More),
+        More \== -1
+    ->  append(Codes, [0'\n|More], Longer),
         csv_complete_row(Longer, Stream, Format, Row)
     ;   syntax_error('a field in quotes is not closed, or has text after its closing quote')
     ).
@@ -82,7 +84,8 @@ csv(Rows) -->
     csv(Rows, []).
 
 %! csv(?Rows, +Options)//
-% As csv//1, with separator(Code), functor(Name), arity(N), case(down or up), skip_header(Mark), and true or false for convert, strip, ignore_quotes and match_arity.
+% As csv//1, with separator(Code), functor(Name), arity(N), case(down or up), skip_header(Mark), and
+% true or false for convert, strip, ignore_quotes and match_arity.
 csv(Rows, Options) -->
     { csv_options(Format, Options) },
     (   { ground(Rows) }
@@ -127,7 +130,7 @@ csv_rows(Format, Line, Rows, Outcome) -->
     (   eos
     ->  { Rows = [], Outcome = end }
     ;   csv_fields(Format, Fields)
-    ->  { csv_row(Fields, Format, Row),
+    ->  { csv_row(Fields, Format, Line, Row),
           Rows = [Row|Rest],
           findall(x, ( member(Field, Fields), member(0'\n, Field) ), Breaks),
           length(Breaks, Extra),
@@ -163,12 +166,15 @@ csv_quoted(Codes) -->
 
 csv_line_end --> ( "\r\n" -> [] ; "\n" -> [] ; "\r" -> [] ; eos ).
 
-csv_row(Fields, csv(_, _, _, Convert, Case, Functor, Arity, Match, _), Row) :-
+csv_row(Fields, csv(_, _, _, Convert, Case, Functor, Arity, Match, _), Line, Row) :-
     csv_values(Fields, Convert, Case, Values),
     length(Values, Length),
     (   ( Arity = Length ; Match == false )
     ->  Row =.. [Functor|Values]
-    ;   domain_error(row_arity(Arity), Length)
+    ;   format(atom(Message),
+               'line ~d should have ~w fields, not ~d; see the options separator and match_arity',
+               [Line, Arity, Length]),
+        throw(error(domain_error(row_arity(Arity), Length), context(_, Message)))
     ).
 
 csv_values([], _, _, []).

@@ -5,7 +5,8 @@
 % is in seconds west of Greenwich.
 
 %! date_time_stamp(+Date, -Stamp)
-% Stamp is the seconds since 1970 of date(Y, M, D), or of date(Y, M, D, H, Min, S, Offset, Zone, Summer); a part that is out of range carries over.
+% Stamp is the seconds since 1970 of date(Y, M, D), or of date(Y, M, D, H, Min, S, Offset, Zone,
+% Summer); a part that is out of range carries over.
 date_time_stamp(Date, Stamp) :-
     (   nonvar(Date), Date = date(Year, Month, Day)
     ->  date_time_stamp(date(Year, Month, Day, 0, 0, 0, _, _, _), Stamp)
@@ -71,7 +72,8 @@ stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, Second, Offset, Name
     Second is float(Local mod 60 + (Stamp - Whole)).
 
 %! date_time_value(?Key, +Date, ?Value)
-% The date/9 has Value for year, month, day, hour, minute, second, utc_offset, time_zone, daylight_saving, date or time.
+% The date/9 has Value for year, month, day, hour, minute, second, utc_offset, time_zone,
+% daylight_saving, date or time.
 date_time_value(Key, date(Year, Month, Day, Hour, Minute, Second, Offset, Zone, Summer), Value) :-
     Parts = [ year-Year, month-Month, day-Day, hour-Hour, minute-Minute, second-Second,
               utc_offset-Offset, time_zone-Zone, daylight_saving-Summer,
@@ -120,7 +122,8 @@ convert_time(Stamp, Year, Month, Day, Hour, Minute, Second, Milliseconds) :-
     Milliseconds is min(999, round((Exact - Second) * 1000)).
 
 %! format_time(+Output, +Template, +Time)
-% Writes a stamp or a date, with the directives of C's strftime in English, and %f or %Nf for a fraction of a second; Output is as for format/3.
+% Writes a stamp or a date, with the directives of C's strftime in English, and %f or %Nf for a
+% fraction of a second; Output is as for format/3.
 format_time(Output, Template, Time) :-
     (   number(Time)
     ->  stamp_date_time(Time, Date, local)

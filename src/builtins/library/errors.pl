@@ -53,19 +53,6 @@ assertion(Goal) :-
     ;   true
     ).
 
-%! print_message(+Kind, @Message)
-% Writes Message, which may be format(Format, Arguments), to user_error, unless Kind is silent.
-print_message(Kind, Message) :-
-    require(atom, Kind),
-    (   Kind == silent
-    ->  true
-    ;   nonvar(Message), Message = format(Format, Arguments)
-    ->  format(user_error, '~a: ', [Kind]),
-        format(user_error, Format, Arguments),
-        nl(user_error)
-    ;   format(user_error, '~a: ~q~n', [Kind, Message])
-    ).
-
 %! resource_error(+Resource)
 % Raises the error for a Resource that has run out.
 resource_error(Resource) :-

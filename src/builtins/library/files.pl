@@ -26,7 +26,8 @@ read_stream_to_codes(Stream, Codes, Tail) :-
     append(Read, Tail, Codes).
 
 %! read_file_to_codes(+File, -Codes, +Options)
-% Codes are the whole text of File; Options are tail(Tail), and those of open/4 and absolute_file_name/3.
+% Codes are the whole text of File; Options are tail(Tail), and those of open/4 and
+% absolute_file_name/3.
 read_file_to_codes(File, Codes, Options) :-
     read_file(File, Options, codes, Codes).
 
@@ -100,7 +101,8 @@ stream_to_lazy_list(Stream, Codes) :-
     read_stream_to_codes(Stream, Codes).
 
 %! lazy_list_character_count(-Count)//
-% Count characters of the file or stream come before this point; in other input, Count is end_of_file-Left.
+% Count characters of the file or stream come before this point; in other input, Count is
+% end_of_file-Left.
 lazy_list_character_count(Count, Rest, Rest) :-
     (   input_before(Rest, _, Before)
     ->  length(Before, Count)
@@ -119,7 +121,8 @@ input_before(Rest, Name, Before) :-
     Suffix == Rest.
 
 %! lazy_list_location(-Location)//
-% Location is file(Name, Line, Column, Count) for this point, with Column from 0; in other input, it is end_of_file-Left.
+% Location is file(Name, Line, Column, Count) for this point, with Column from 0; in other input, it
+% is end_of_file-Left.
 lazy_list_location(Location, Rest, Rest) :-
     (   input_before(Rest, Name, Before)
     ->  length(Before, Count),

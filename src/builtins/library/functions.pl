@@ -1,4 +1,7 @@
-% library(arithmetic): predicates as functions. A goal that uses one is rewritten as it is loaded.
+% Arithmetic functions that a program defines, as in SWI-Prolog's library(arithmetic).
+%
+% Each gets a clause of goal_expansion/2, which moves its calls out of the expressions that are loaded
+% afterwards. So other arithmetic is no slower.
 
 %! current_arithmetic_function(?Head)
 % Head is a term that is/2 can evaluate.
@@ -12,66 +15,62 @@ current_arithmetic_function(Head) :-
     ).
 
 %! arithmetic_function(:Indicator) is declaration, meta(:)
-% In the arithmetic of later clauses, Name/Arity calls the predicate with one more argument, for the value.
+% A directive after which expressions in the program's text may use Name/Arity; it calls the
+% predicate with one more argument, the result.
 arithmetic_function(Qualified) :-
     strip_module(Qualified, Module, Indicator),
-    ( Indicator = Name/Arity -> true ; type_error(predicate_indicator, Indicator) ),
-    require(atom, Name),
-    require(nonneg, Arity),
-    (   declared_functions([])
-    ->  assertz(system:(goal_expansion(Goal, Expanded) :- arithmetic_expansion(Goal, Expanded)))
-    ;   true
+    (   nonvar(Indicator), Indicator = Name/Arity
+    ->  functor(Function, Name, Arity)
+    ;   wrong_type(predicate_indicator, Indicator)
     ),
-    declared_functions(Functions),
-    nb_setval('$arithmetic_functions', [Name/Arity-Module|Functions]).
-
-declared_functions(Functions) :-
-    ( nb_current('$arithmetic_functions', Found) -> Functions = Found ; Functions = [] ).
-
-%! arithmetic_expansion(+Goal, -Expanded)
-% Goal is arithmetic with a declared function, and Expanded calls its predicate instead.
-arithmetic_expansion(Goal, Expanded) :-
-    Goal =.. [Name, Left, Right],
-    memberchk(Name, [is, =:=, =\=, <, >, =<, >=]),
-    declared_functions(Functions),
-    (   Name == (is)
-    ->  NewLeft = Left, Expanded = Middle
-    ;   function_calls(Left, Functions, NewLeft, Expanded, Middle)
-    ),
-    function_calls(Right, Functions, NewRight, Middle, Last),
-    nonvar(Expanded),
-    Last =.. [Name, NewLeft, NewRight].
-
-%! arithmetic_expression_value(+Expression, -Value)
-% Like is/2, for an expression that is made as the program runs and may have declared functions.
-arithmetic_expression_value(Expression, Value) :-
-    require(acyclic, Expression),
-    declared_functions(Functions),
-    function_calls(Expression, Functions, Plain, Goal, Value is Plain),
-    call(Goal).
-
-% function_calls(+Expression, +Functions, -Plain, -Goals, ?Rest): Goals, which end in Rest, work out the
-% declared functions that Plain has variables for.
-function_calls(Expression, Functions, Plain, Goals, Rest) :-
-    (   callable(Expression)
-    ->  Expression =.. [Name|Arguments],
-        functor(Expression, Name, Arity),
-        function_operands(Arguments, Functions, Operands, Goals, Middle),
-        (   memberchk(Name/Arity-Module, Functions)
-        ->  function_inputs(Operands, Inputs, [Plain], Middle, (Module:Call, Rest)),
-            Call =.. [Name|Inputs]
-        ;   Plain =.. [Name|Operands],
-            Middle = Rest
-        )
-    ;   Plain = Expression,
-        Goals = Rest
+    Head = goal_expansion(Goal, Expanded),
+    Body = expand_function(Module:Function, Goal, Expanded),
+    (   \+ \+ clause(system:Head, Body)
+    ->  true
+    ;   assertz(system:(Head :- Body))
     ).
 
-function_operands([], _, [], Rest, Rest).
-function_operands([Argument|Arguments], Functions, [Operand|Operands], Goals, Rest) :-
-    function_calls(Argument, Functions, Operand, Goals, Middle),
-    function_operands(Arguments, Functions, Operands, Middle, Rest).
+%! expand_function(+Function, +Goal, -Expanded)
+% Goal evaluates Function, which is Module:Head, and Expanded calls its predicate first;
+% arithmetic_function/1 uses this.
+expand_function(Module:Function, Goal, Expanded) :-
+    compound(Goal),
+    Goal =.. [Operator, Left, Right],
+    memberchk(Operator, [is, =:=, =\=, <, >, =<, >=]),
+    (   Operator == (is)
+    ->  NewLeft = Left,
+        function_replaced([Right], Function, Result, [NewRight])
+    ;   function_replaced([Left, Right], Function, Result, [NewLeft, NewRight])
+    ),
+    Rest =.. [Operator, NewLeft, NewRight],
+    Function =.. [Name|Expressions],
+    same_length(Expressions, Values),
+    append(Values, [Result], Arguments),
+    Plain =.. [Name|Arguments],
+    ( Module == user -> Call = Plain ; Call = Module:Plain ),
+    evaluations(Expressions, Values, (Call, Rest), Expanded).
 
-function_inputs([], Tail, Tail, Rest, Rest).
-function_inputs([Operand|Operands], [Input|Inputs], Tail, (Input is Operand, Goals), Rest) :-
-    function_inputs(Operands, Inputs, Tail, Goals, Rest).
+% Unifies Function with its first use in the expressions, and puts Result in its place.
+function_replaced([Expression|Others], Function, Result, Replaced) :-
+    (   nonvar(Expression), Expression = Function
+    ->  Replaced = [Result|Others]
+    ;   compound(Expression),
+        Expression =.. [Name|Arguments],
+        function_replaced(Arguments, Function, Result, NewArguments)
+    ->  New =.. [Name|NewArguments],
+        Replaced = [New|Others]
+    ;   Replaced = [Expression|Rest],
+        function_replaced(Others, Function, Result, Rest)
+    ).
+
+evaluations([], [], Goal, Goal).
+evaluations([Expression|Expressions], [Value|Values], Goal, (Value is Expression, Rest)) :-
+    evaluations(Expressions, Values, Goal, Rest).
+
+%! arithmetic_expression_value(+Expression, -Value)
+% Like is/2, but Expression may be built at run time and still use what arithmetic_function/1 has
+% declared.
+arithmetic_expression_value(Expression, Value) :-
+    require(acyclic, Expression),
+    expand_goal(Value is Expression, Goal),
+    call(Goal).

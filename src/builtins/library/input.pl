@@ -35,7 +35,8 @@ codes_up_to(Count, Stream, Codes) :-
     ).
 
 %! read_string(+Stream, +Separators, +Padding, -Separator, -String)
-% Reads up to a character in Separators, whose code is Separator (-1 at the end), and trims the characters in Padding.
+% Reads up to a character in Separators, whose code is Separator (-1 at the end), and trims the
+% characters in Padding.
 read_string(Stream, Separators, Padding, Separator, String) :-
     string_codes(Separators, Stops),
     string_codes(Padding, Pads),
@@ -97,7 +98,8 @@ copy_units(Count, From, FromType, To, ToType) :-
     ).
 
 %! get_single_char(-Code)
-% Reads a key from a terminal at once, without showing it; from other input, it reads a line and gives its first visible character.
+% Reads a key from a terminal at once, without showing it; from other input, it reads a line and
+% gives its first visible character.
 get_single_char(Code) :-
     (   read_key(user_input, Key)
     ->  Code = Key
@@ -114,7 +116,8 @@ get_key_no_echo(Code) :-
     get_key_no_echo(Stream, Code).
 
 %! get_key_no_echo(+Stream, -Code)
-% GNU Prolog's get_single_char/1; from input that is not a terminal, it gives the first character of a line.
+% GNU Prolog's get_single_char/1; from input that is not a terminal, it gives the first character of
+% a line.
 get_key_no_echo(Stream, Code) :-
     key_from(Stream, _, Code).
 

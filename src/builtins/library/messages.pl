@@ -1,7 +1,9 @@
 % Messages, as SWI-Prolog makes them: a term becomes a list of lines, which a hook may take.
 
 %! print_message(+Kind, @Message)
-% Writes Message to user_error, unless Kind is silent or the program's message_hook(Message, Kind, Lines) succeeds. Message may be an error, format(Template, Arguments), or a term for the program's prolog:message//1.
+% Writes Message to user_error, unless Kind is silent or the program's message_hook(Message, Kind,
+% Lines) succeeds. Message may be an error, format(Template, Arguments), or a term for the program's
+% prolog:message//1.
 print_message(Kind, Message) :-
     require(callable, Kind),
     message_lines(Message, Lines),
@@ -32,7 +34,8 @@ message_lines(Message, Lines) :-
     ).
 
 %! print_message_lines(+Stream, +Prefix, +Lines)
-% Writes Lines, whose elements are Template-Arguments, Template, nl, flush or ansi(Style, Template, Arguments); each line starts with the template Prefix, or the one for kind(Kind).
+% Writes Lines, whose elements are Template-Arguments, Template, nl, flush or ansi(Style, Template,
+% Arguments); each line starts with the template Prefix, or the one for kind(Kind).
 print_message_lines(Stream, Prefix, Lines) :-
     require(list, Lines),
     message_prefix(Prefix, Start),

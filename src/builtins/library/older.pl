@@ -1,4 +1,5 @@
-% Names from Quintus Prolog, GNU Prolog and older versions of SWI-Prolog, for control, terms and numbers.
+% Names from Quintus Prolog, GNU Prolog and older versions of SWI-Prolog, for control, terms and
+% numbers.
 
 %! otherwise
 % Succeeds; it reads well as the last condition of an if-then-else.

@@ -95,7 +95,8 @@ split_each_option([Option|Options], Names, Named, Others) :-
     ).
 
 %! argv_options(+Arguments, -Positional, -Options)
-% Options has name(Value) for each --name=Value, and name(true) or name(false) for --name or --no-name; Positional has the rest, and all after --.
+% Options has name(Value) for each --name=Value, and name(true) or name(false) for --name or
+% --no-name; Positional has the rest, and all after --.
 argv_options(Arguments, Positional, Options) :-
     require(list(atom), Arguments),
     command_options(Arguments, Positional, Options).

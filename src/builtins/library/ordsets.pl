@@ -39,11 +39,16 @@ ord_insert(Set, Element, Larger) :-
 ord_del_element(Set, Element, Smaller) :-
     ord_subtract(Set, [Element], Smaller).
 
-%! ord_selectchk(+Element, +Set, -Rest)
-% Element is in Set, and Rest is the others.
+%! ord_selectchk(+Element, ?Set, ?Rest)
+% Element is in Set, and Rest is the others; one of the sets must be given.
 ord_selectchk(Element, Set, Rest) :-
-    ord_memberchk(Element, Set),
-    ord_subtract(Set, [Element], Rest).
+    (   var(Set)
+    ->  require(list, Rest),
+        \+ ord_memberchk(Element, Rest),
+        ord_add_element(Rest, Element, Set)
+    ;   ord_memberchk(Element, Set),
+        ord_subtract(Set, [Element], Rest)
+    ).
 
 %! ord_union(+Sets, -Union)
 % Union has the elements that are in any of Sets.

@@ -50,7 +50,8 @@ is_relative_file_name(Path) :-
 file_name_extension(Base, Extension, Path) :-
     (   nonvar(Path)
     ->  decompose_file_name(Path, Directory, Stem, Suffix),
-        ( var(Extension) -> bare_extension(Suffix, Extension) ; bare_extension(Extension, Bare), bare_extension(Suffix, Bare) ),
+        bare_extension(Suffix, Bare),
+        ( var(Extension) -> Extension = Bare ; bare_extension(Extension, Bare) ),
         atom_concat(Directory, Stem, Base)
     ;   text_atom(Base, Atom),
         bare_extension(Extension, Bare),
@@ -65,7 +66,8 @@ bare_extension(Extension, Bare) :-
     ( atom_concat('.', Rest, Atom) -> Bare = Rest ; Bare = Atom ).
 
 %! decompose_file_name(+Path, -Directory, -Stem, -Suffix)
-% Path is the three joined: Directory ends with the last slash, and Suffix starts with the last dot after it.
+% Path is the three joined: Directory ends with the last slash, and Suffix starts with the last dot
+% after it.
 decompose_file_name(Path, Directory, Stem, Suffix) :-
     text_atom(Path, Atom),
     atomic_list_concat(Pieces, /, Atom),
@@ -81,7 +83,10 @@ directory_file_path(Directory, File, Path) :-
     (   nonvar(Directory), nonvar(File)
     ->  text_atom(File, Name),
         directory_prefix(Directory, Prefix),
-        ( ( is_absolute_file_name(Name) ; Prefix == './' ) -> Path = Name ; atom_concat(Prefix, Name, Path) )
+        (   ( is_absolute_file_name(Name) ; Prefix == './' )
+        ->  Path = Name
+        ;   atom_concat(Prefix, Name, Path)
+        )
     ;   nonvar(Directory)
     ->  directory_prefix(Directory, Prefix),
         text_atom(Path, Whole),
@@ -97,7 +102,7 @@ directory_prefix(Directory, Prefix) :-
     text_atom(Directory, Atom),
     ( sub_atom(Atom, _, 1, 0, /) -> Prefix = Atom ; atom_concat(Atom, /, Prefix) ).
 
-%! relative_file_name(?Path, +Origin, ?Relative)
+%! relative_file_name(?Path, +Origin, ?Relative) is outside
 % Relative leads to Path from the directory of the file Origin.
 relative_file_name(Path, Origin, Relative) :-
     absolute_file_name(Origin, From),
@@ -117,13 +122,15 @@ path_between(From, To, Parts) :-
     ;   findall('..', member(_, From), Parts, To)
     ).
 
-%! absolute_file_name(+File, -Path)
-% Path is File from the root, without . or .. parts; File may be Alias(Name), as for expand_file_search_path/2.
+%! absolute_file_name(+File, -Path) is outside
+% Path is File from the root, without . or .. parts; File may be Alias(Name), as for
+% expand_file_search_path/2.
 absolute_file_name(File, Path) :-
     absolute_file_name(File, Path, []).
 
-%! absolute_file_name(+File, -Path, +Options)
-% As absolute_file_name/2, for a file that fits extensions(List), file_type(Type) and access(Mode); also relative_to(Place), expand(Boolean), solutions(all) and file_errors(fail).
+%! absolute_file_name(+File, -Path, +Options) is outside
+% As absolute_file_name/2, for a file that fits extensions(List), file_type(Type) and access(Mode);
+% also relative_to(Place), expand(Boolean), solutions(all) and file_errors(fail).
 absolute_file_name(File, Path, Options) :-
     is_list(Path),
     \+ is_list(Options),
@@ -180,7 +187,8 @@ without_dots([Part|Parts], Backwards, Kept) :-
     without_dots(Parts, Next, Kept).
 
 %! expand_file_search_path(+File, -Path)
-% Path is File, or for Alias(Name), Name in each Directory that the program's file_search_path(Alias, Directory) gives.
+% Path is File, or for Alias(Name), Name in each Directory that the program's
+% file_search_path(Alias, Directory) gives.
 expand_file_search_path(File, Path) :-
     require(ground, File),
     search_path(File, [], Path).
@@ -202,8 +210,9 @@ search_path(File, Aliases, Path) :-
     ;   text_atom(File, Path)
     ).
 
-%! prolog_file_name(+File, -Name)
-% Name is File if that has an extension, and otherwise the first of File.pl, File.pro and File.prolog that exists, or File.pl.
+%! prolog_file_name(+File, -Name) is outside
+% Name is File if that has an extension, and otherwise the first of File.pl, File.pro and
+% File.prolog that exists, or File.pl.
 prolog_file_name(File, Name) :-
     (   ( File == user ; \+ file_name_extension(_, '', File) )
     ->  Name = File
@@ -214,8 +223,9 @@ prolog_file_name(File, Name) :-
     ;   file_name_extension(File, pl, Name)
     ).
 
-%! expand_file_name(+Pattern, -Paths)
-% Paths are the files that match Pattern, as for wildcard_match/2, in order; ~ and a part $NAME are expanded.
+%! expand_file_name(+Pattern, -Paths) is outside
+% Paths are the files that match Pattern, as for wildcard_match/2, in order; ~ and a part $NAME are
+% expanded.
 expand_file_name(Pattern, Paths) :-
     path_parts(Pattern, Root, Parts),
     (   member(Part, Parts), has_wildcard(Part)
@@ -246,7 +256,8 @@ matching_path([Part|Parts], SoFar, Path) :-
     matching_path(Parts, Next, Path).
 
 %! wildcard_match(+Pattern, +Text)
-% Text matches Pattern, with * for any characters, ? for one, [a-z] for one of a set, {x,y} for a choice, and \ to quote.
+% Text matches Pattern, with * for any characters, ? for one, [a-z] for one of a set, {x,y} for a
+% choice, and \ to quote.
 wildcard_match(Pattern, Text) :-
     string_codes(Pattern, PatternCodes),
     string_codes(Text, Codes),

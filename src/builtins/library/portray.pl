@@ -142,7 +142,8 @@ write_length(Term, Length, Options) :-
     ( var(Max) -> true ; Length =< Max ).
 
 %! print_term(@Term, +Options)
-% Writes Term with an argument to a line wherever it is too wide; Options are output(Stream), left_margin(N), right_margin(N) and write_options(List).
+% Writes Term with an argument to a line wherever it is too wide; Options are output(Stream),
+% left_margin(N), right_margin(N) and write_options(List).
 print_term(Term, Options) :-
     require_options(Options, [ output(nonvar), left_margin(nonneg), right_margin(nonneg),
                                write_options(list) ], print_term_option),

@@ -1,16 +1,16 @@
 % The environment, the command line, and other programs.
 
-%! setenv(+Name, +Value)
+%! setenv(+Name, +Value) is outside
 % Sets an environment variable, for this engine and the commands that it runs.
 setenv(Name, Value) :-
     change_environment(Name, [Value]).
 
-%! unsetenv(+Name)
+%! unsetenv(+Name) is outside
 % Removes an environment variable likewise.
 unsetenv(Name) :-
     change_environment(Name, []).
 
-%! environ(?Name, ?Value)
+%! environ(?Name, ?Value) is outside
 % Like getenv/2, but can give every variable.
 environ(Name, Value) :-
     (   var(Name)
@@ -33,47 +33,47 @@ argument_value(Index, Argument) :-
     argument_list(Arguments),
     nth0(Index, [hornlet|Arguments], Argument).
 
-%! shell(+Command)
+%! shell(+Command) is outside
 % Like shell/2, but fails unless the status is 0.
 shell(Command) :-
     shell(Command, 0).
 
-%! shell(+Command, -Status)
+%! shell(+Command, -Status) is outside
 % Runs the text Command with sh, on the standard streams of the process; a time limit ends it.
 shell(Command, Status) :-
     run_program(sh, ['-c', Command], Status).
 
-%! system(+Command)
+%! system(+Command) is outside
 % GNU Prolog's name for shell/1.
 system(Command) :-
     shell(Command, 0).
 
-%! system(+Command, -Status)
+%! system(+Command, -Status) is outside
 % GNU Prolog's name for shell/2.
 system(Command, Status) :-
     shell(Command, Status).
 
-%! spawn(+Program, +Arguments)
+%! spawn(+Program, +Arguments) is outside
 % Like spawn/3, but fails unless the status is 0.
 spawn(Program, Arguments) :-
     spawn(Program, Arguments, 0).
 
-%! spawn(+Program, +Arguments, -Status)
+%! spawn(+Program, +Arguments, -Status) is outside
 % Like shell/2, but runs Program with a list of Arguments, and no shell.
 spawn(Program, Arguments, Status) :-
     run_program(Program, Arguments, Status).
 
-%! prolog_pid(-Number)
+%! prolog_pid(-Number) is outside
 % Number identifies this process.
 prolog_pid(Number) :-
     process_facts(Number, _, _).
 
-%! architecture(-Name)
+%! architecture(-Name) is outside
 % Name is the kind of processor, such as x86_64.
 architecture(Name) :-
     process_facts(_, Name, _).
 
-%! os_version(-Name)
+%! os_version(-Name) is outside
 % Name is the operating system, such as linux.
 os_version(Name) :-
     process_facts(_, _, Name).

@@ -134,24 +134,24 @@ random_interleaving(LeftCount, RightCount, Left, Right, List) :-
 set_seed(Seed) :-
     set_random(seed(Seed)).
 
-%! get_seed(-Seed)
+%! get_seed(-Seed) is outside
 % set_seed/1 with Seed repeats the random numbers from this point.
 get_seed(Seed) :-
     random_state(Seed).
 
-%! getrand(-State)
+%! getrand(-State) is outside
 % SWI-Prolog's name for get_seed/1.
 getrand(State) :-
     random_state(State).
 
-%! setrand(+State)
+%! setrand(+State) is outside
 % Restores a State from getrand/1; any other ground term, such as rand(1, 2, 3), is used as a seed.
 setrand(State) :-
     require(ground, State),
     ( integer(State) -> Seed = State ; term_hash(State, Seed) ),
     set_random(seed(Seed)).
 
-%! random_property(?Property)
+%! random_property(?Property) is outside
 % Property is state(State), as from getrand/1.
 random_property(state(State)) :-
     random_state(State).

@@ -27,7 +27,8 @@ current_alias(Stream, Alias) :-
     stream_property(Stream, alias(Alias)).
 
 %! set_stream(+Stream, +Setting)
-% Changes alias(Atom), type(Type), eof_action(Action), encoding(Encoding) or buffer(Buffering), as in open/4.
+% Changes alias(Atom), type(Type), eof_action(Action), encoding(Encoding) or buffer(Buffering), as
+% in open/4.
 set_stream(Stream, Setting) :-
     change_stream(Stream, [Setting]).
 
@@ -99,7 +100,8 @@ stream_line_column(Stream, Line, Column) :-
     stream_counts(Stream, counts(_, _, Line, Column)).
 
 %! seek(+Stream, +Offset, +Origin, -Position)
-% Moves in a file or a text by Offset bytes from bof, current or eof, to the byte at Position; GNU Prolog's order, with Origin first, also works.
+% Moves in a file or a text by Offset bytes from bof, current or eof, to the byte at Position; GNU
+% Prolog's order, with Origin first, also works.
 seek(Stream, Offset, Origin, Position) :-
     (   atom(Offset)
     ->  seek_stream(Stream, Origin, Offset, Position)
@@ -152,8 +154,9 @@ prompt(Old, New) :-
 prompt1(Prompt) :-
     set_prompt(next_line, Prompt).
 
-%! wait_for_input(+Streams, -Ready, +Seconds)
-% Ready are those of Streams that can be read without waiting; it waits for one for Seconds, which may be infinite.
+%! wait_for_input(+Streams, -Ready, +Seconds) is outside
+% Ready are those of Streams that can be read without waiting; it waits for one for Seconds, which
+% may be infinite.
 wait_for_input(Streams, Ready, Seconds) :-
     require(list, Streams),
     (   ( Seconds == infinite ; Seconds == inf )
@@ -177,7 +180,8 @@ tty_clear :-
     ( is_terminal(user_output) -> write(user_output, '\x1B\[H\x1B\[2J') ; true ).
 
 %! ansi_format(+Style, +Template, @Arguments)
-% As format/2; a terminal shows it in Style, one or a list of bold, faint, italic, underline, negative, crossed_out, and fg, bg, hfg or hbg of a colour.
+% As format/2; a terminal shows it in Style, one or a list of bold, faint, italic, underline,
+% negative, crossed_out, and fg, bg, hfg or hbg of a colour.
 ansi_format(Style, Template, Arguments) :-
     ( is_list(Style) -> Styles = Style ; Styles = [Style] ),
     ansi_codes(Styles, Codes),
@@ -196,7 +200,8 @@ ansi_codes([Style|Styles], [Code|Codes]) :-
     ansi_codes(Styles, Codes).
 
 ansi_code(Style, Code) :-
-    nth0(Code, [reset, bold, faint, italic, underline, blink(slow), blink(rapid), negative, conceal, crossed_out], Style).
+    nth0(Code, [ reset, bold, faint, italic, underline, blink(slow), blink(rapid), negative,
+                 conceal, crossed_out ], Style).
 ansi_code(Style, Code) :-
     Style =.. [Layer, Colour],
     memberchk(Layer-Base, [fg-30, bg-40, hfg-90, hbg-100]),

@@ -54,7 +54,8 @@ mapargs(Goal, Term, Mapped) :-
     maplist(Goal, Arguments, MappedArguments).
 
 %! mapsubterms(:Goal, +Term, -Mapped) is meta(2, ?, ?)
-% Mapped is Term with each outermost X for which call(Goal, X, Y) succeeds replaced by Y; variables stay.
+% Mapped is Term with each outermost X for which call(Goal, X, Y) succeeds replaced by Y; variables
+% stay.
 mapsubterms(Goal, Term, Mapped) :-
     rewrite_term(map(Goal), Term, Mapped, _, _).
 
@@ -156,7 +157,8 @@ subsumers([Left|Lefts], [Right|Rights], [General|Generals], Known0, Known) :-
     subsumers(Lefts, Rights, Generals, Known1, Known).
 
 %! term_factorized(@Term, -Skeleton, -Bindings)
-% Skeleton is Term with a variable for each compound part that is repeated, and Bindings has each Variable = Part.
+% Skeleton is Term with a variable for each compound part that is repeated, and Bindings has each
+% Variable = Part.
 term_factorized(Term, Skeleton, Bindings) :-
     require(acyclic, Term),
     count_factors([Term], t, Factors),

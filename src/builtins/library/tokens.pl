@@ -9,7 +9,8 @@ read_token(Token) :-
     read_token(Stream, Token).
 
 %! read_token(+Stream, -Token)
-% Reads an atom, a number, var(Name), string(Atom), back_quotes(Atom), or punct(P) for a bracket, a bar, full_stop or end_of_file.
+% Reads an atom, a number, var(Name), string(Atom), back_quotes(Atom), or punct(P) for a bracket, a
+% bar, full_stop or end_of_file.
 read_token(Stream, Token) :-
     get_char(Stream, First),
     token_from(First, Stream, Found),

@@ -188,7 +188,8 @@ top_sort(Graph, Tail, Sorted) :-
     append(Vertices, Tail, Sorted).
 
 %! ugraph_layers(+Graph, -Layers)
-% The first layer has the vertices that no edge leads to, the next has those that only it leads to, and so on.
+% The first layer has the vertices that no edge leads to, the next has those that only it leads to,
+% and so on.
 ugraph_layers(Graph, Layers) :-
     graph_sources(Graph, Index, Waiting, Sources),
     graph_layers(Sources, Index, Waiting, Layers).

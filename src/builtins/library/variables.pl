@@ -40,7 +40,8 @@ is_most_general_term(Term) :-
     Variables == Parts.
 
 %! numbervars(?Term, +Start, -End, +Options)
-% As numbervars/3; with singletons(true) a singleton becomes '$VAR'('_'), and functor_name(Name) replaces '$VAR'.
+% As numbervars/3; with singletons(true) a singleton becomes '$VAR'('_'), and functor_name(Name)
+% replaces '$VAR'.
 numbervars(Term, Start, End, Options) :-
     require(integer, Start),
     require_options(Options, [singletons(boolean), functor_name(atom)], numbervar_option),
@@ -76,7 +77,8 @@ numbered_name(Number, Name) :-
     format(atom(Name), '~w', ['$VAR'(Number)]).
 
 %! bind_variables(?Term, +Options)
-% GNU Prolog's numbervars/3, with the options numbervars, namevars, from(Start), next(End) and exclude(Terms).
+% GNU Prolog's numbervars/3, with the options numbervars, namevars, from(Start), next(End) and
+% exclude(Terms).
 bind_variables(Term, Options) :-
     require_options(Options, [numbervars, namevars, from(integer), next(any), exclude(list)],
                     var_binding_option),
@@ -104,7 +106,8 @@ excluded_name(Excluded, Name) :-
     atom(Name).
 
 %! name_singleton_vars(?Term)
-% Binds each singleton of Term to '$VARNAME'('_'), which write_term/2 shows as a name with namevars(true).
+% Binds each singleton of Term to '$VARNAME'('_'), which write_term/2 shows as a name with
+% namevars(true).
 name_singleton_vars(Term) :-
     term_singletons(Term, Singletons),
     bind_all(Singletons, '$VARNAME'('_')).

@@ -6,7 +6,8 @@ writef(Template) :-
     writef(Template, []).
 
 %! writef(+Template, +Arguments)
-% Writes the text Template, with the next of Arguments for %w, %d, %p, %s (a text), %n (a code), %r (a term and a count), and %Nl, %Nr or %Nc (padded to N columns); \n and \l end the line.
+% Writes the text Template, with the next of Arguments for %w, %d, %p, %s (a text), %n (a code), %r
+% (a term and a count), and %Nl, %Nr or %Nc (padded to N columns); \n and \l end the line.
 writef(Template, Arguments) :-
     filled_template(Template, Arguments, Codes),
     format('~s', [Codes]).
