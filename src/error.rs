@@ -37,6 +37,8 @@ pub enum Stop {
     TimeLimit,
     InferenceLimit,
     OutputLimit,
+    /// One of the host's predicates has an error for the host.
+    Host,
     /// Standard output is a pipe that nobody reads any more.
     OutputClosed,
 }

@@ -97,7 +97,9 @@ mod readme {}
 pub use analysis::{Mention, MentionKind};
 pub use diagnostic::{Diagnostic, Fix, Report, Severity};
 pub use engine::{
-    Answer, Answers, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
-    InterruptHandle, PendingGoal, Query, ReferenceEntry, Survey, Term, View,
+    Answer, Answers, Arguments, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
+    InterruptHandle, PendingGoal, Proof, Query, ReferenceEntry, Snapshot, Survey, Term, View,
 };
+#[cfg(feature = "serde")]
+pub use engine::{from_term, to_term};
 pub use machine::{Native, Pause, Resume};

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::BuildHasher;
+use std::mem::take;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::fast::RandomState;
@@ -34,6 +35,10 @@ impl Entry {
 /// An engine's atoms.
 #[derive(Clone)]
 pub struct Atoms {
+    /// The first `frozen_count` atoms, if clones share those.
+    frozen: Option<Arc<Frozen>>,
+    frozen_count: usize,
+    /// The rest.
     entries: Chunked<Option<Entry>>,
     by_text: Table<Atom>,
     /// The atom for each ASCII character. Like the known ones, these are never freed.
@@ -47,10 +52,20 @@ pub struct Atoms {
     is_swi: bool,
 }
 
+/// The fields of the same names, as they were when the table was frozen.
+#[derive(Clone)]
+struct Frozen {
+    entries: Chunked<Option<Entry>>,
+    by_text: Table<Atom>,
+    vacant: Vec<Atom>,
+}
+
 impl Default for Atoms {
     fn default() -> Self {
         static KNOWN: LazyLock<Atoms> = LazyLock::new(|| {
             let mut atoms = Atoms {
+                frozen: None,
+                frozen_count: 0,
                 entries: Chunked::default(),
                 by_text: Table::default(),
                 ascii: [Atom::NIL; _],
@@ -162,15 +177,41 @@ impl Atoms {
 
     /// One more than the highest number in use.
     pub fn count(&self) -> usize {
-        self.entries.len()
+        self.frozen_count + self.entries.len()
     }
 
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
+    /// Makes the table quick to clone, however large it is. Later atoms are kept apart.
+    pub fn freeze(&mut self) {
+        self.thaw();
+        self.frozen_count = self.entries.len();
+        self.frozen = Some(Arc::new(Frozen {
+            entries: take(&mut self.entries),
+            by_text: take(&mut self.by_text),
+            vacant: take(&mut self.vacant),
+        }));
+    }
+
+    fn thaw(&mut self) {
+        let Some(frozen) = self.frozen.take() else {
+            return;
+        };
+        let mut all = Arc::unwrap_or_clone(frozen);
+        for entry in self.entries.iter().flatten() {
+            let atom = Atom(all.entries.len() as u32);
+            all.by_text.insert(self.hasher.hash_one(&*entry.text), atom);
+            all.entries.push(Some(entry.clone()));
+        }
+        (self.entries, self.by_text, self.vacant) = (all.entries, all.by_text, all.vacant);
+        self.frozen_count = 0;
+    }
+
     /// Frees every atom that is neither permanent nor `in_use`.
     pub fn retain(&mut self, in_use: impl Fn(Atom) -> bool) {
+        self.thaw();
         for number in self.permanent..self.entries.len() {
             let atom = Atom(number as u32);
             if !in_use(atom)
@@ -185,15 +226,21 @@ impl Atoms {
 
     #[inline]
     fn entry(&self, atom: Atom) -> &Entry {
-        self.entries[atom.0 as usize]
-            .as_ref()
-            .expect("an atom in use is never freed")
+        let number = atom.0 as usize;
+        let entry = match &self.frozen {
+            Some(frozen) if number < self.frozen_count => &frozen.entries[number],
+            _ => &self.entries[number - self.frozen_count],
+        };
+        entry.as_ref().expect("an atom in use is never freed")
     }
 
     fn find_hashed(&self, hash: u64, text: &str) -> Option<Atom> {
-        self.by_text
-            .find(hash, |&atom| self.text(atom) == text)
-            .copied()
+        let find = |table: &Table<Atom>| table.find(hash, |&atom| self.text(atom) == text).copied();
+        let frozen = self
+            .frozen
+            .as_ref()
+            .and_then(|frozen| find(&frozen.by_text));
+        frozen.or_else(|| find(&self.by_text))
     }
 
     fn add(&mut self, text: &str) -> Atom {
@@ -204,7 +251,7 @@ impl Atoms {
             return atom;
         }
         self.entries.push(entry);
-        Atom(self.entries.len() as u32 - 1)
+        Atom(self.count() as u32 - 1)
     }
 
     fn reindex(&mut self) {
@@ -232,6 +279,20 @@ mod tests {
         for name in known::NAMES {
             assert_eq!(atoms.intern(name), Atom::known(name));
         }
+    }
+
+    #[test]
+    fn atoms_keep_their_numbers_when_the_table_is_frozen_and_thawed() {
+        let mut atoms = Atoms::default();
+        let early = atoms.intern("early");
+        atoms.freeze();
+        let mut clone = atoms.clone();
+        let (late, unused) = (clone.intern("late"), clone.intern("unused"));
+        assert_eq!((clone.intern("early"), atoms.find("late")), (early, None));
+        clone.freeze();
+        clone.retain(|atom| atom != unused);
+        let found = ["early", "late", "unused"].map(|text| clone.find(text));
+        assert_eq!(found, [Some(early), Some(late), None]);
     }
 
     #[test]

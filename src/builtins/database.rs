@@ -21,6 +21,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("multifile", Access::Pure, &Det(multifile)).is("declaration, meta(:)"),
     Builtin::internal("make_public", Access::Pure, &Det(make_public)),
     Builtin::internal("any_clause", Access::Pure, &Transfer(any_clause)),
+    Builtin::internal("placed_clause", Access::Pure, &Transfer(placed_clause)),
 ];
 
 /// `asserta(+Clause)`. ISO 8.9.1.
@@ -57,6 +58,14 @@ fn any_clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
     Ok(search(m, slot, head.term, body, Purpose::Inspect))
 }
 
+/// `placed_clause(+Head, placed(-Body, -Source, -Line))`: as `any_clause/2`, with the number of each
+/// clause's source and its line.
+fn placed_clause(m: &mut Machine, [head, placed]: [Cell; 2]) -> Result<Next> {
+    let head = m.strip_module(head);
+    let slot = m.visible_predicate(Name::new(m.callable_functor(head.term)?, head.space));
+    Ok(search(m, slot, head.term, placed, Purpose::Locate))
+}
+
 /// `retract(+Clause)`. ISO 8.9.3.
 fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
     let context = m.strip_module(clause);
@@ -66,6 +75,7 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
         .unwrap_or([context.term, Cell::TRUE]);
     let head = m.strip_further(context.part(head));
     let name = m.predicate_to_change(head, m.callable_functor(head.term)?);
+    m.check_unsealed(name)?;
     let slot = m.own_predicate(name);
     check_dynamic(m, slot, name, "modify", "static_procedure")?;
     // A body is stored with its module, if that is not the predicate's.
@@ -115,6 +125,7 @@ fn retractall(m: &mut Machine, [head]: [Cell; 1]) -> Result<bool> {
 fn abolish(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
     let indicator = m.strip_module(indicator);
     let name = m.predicate_to_change(indicator, indicated(m, indicator.term)?);
+    m.check_unsealed(name)?;
     let slot = m.own_predicate(name);
     check_dynamic(m, slot, name, "modify", "static_procedure")?;
     slot.inspect(|&slot| m.abolish(slot));

@@ -219,6 +219,7 @@ fn import_from_library(m: &mut Machine, [module, indicator, original]: [Cell; 3]
 fn prefer_library(m: &mut Machine, [module]: [Cell; 1]) -> Result<bool> {
     let space = m.expect_module(module)?;
     if m.is_swi() && space != Space::User {
+        m.check_module_unsealed(space)?;
         m.program.modules.make(space).prefers_library = true;
     }
     Ok(true)

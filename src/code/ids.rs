@@ -23,6 +23,8 @@ impl SourceId {
     pub const LIBRARY: Self = Self(0);
     /// Clauses that the program asserted.
     pub const ASSERTED: Self = Self(1);
+    /// Clauses that the host asserted.
+    pub const HOST: Self = Self(2);
 }
 
 /// A goal as written, for error messages.

@@ -2,9 +2,11 @@
 
 #[allow(unsafe_code)]
 mod chunked;
+mod frozen;
 mod table;
 
 pub use chunked::Chunked;
+pub use frozen::Freezable;
 pub use table::Table;
 
 /// An `IndexMap` with a hasher that is quick on small keys.

@@ -59,6 +59,33 @@ impl Answer {
         value.map_err(|&unfit| unfit)?.get()
     }
 
+    /// Fills each field of a struct from the variable of the same name, ignoring case and
+    /// underscores. The values are read as by [`from_term`](crate::from_term).
+    ///
+    /// # Errors
+    /// [`Error::Conversion`], which names the field, if its value does not fit or it has no variable.
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Row {
+    ///     first_name: String,
+    ///     age: u8,
+    /// }
+    ///
+    /// let answer = hornlet::Engine::new().query("FirstName = ann, Age = 33").first()?.unwrap();
+    /// let row: Row = answer.to()?;
+    /// assert_eq!((&*row.first_name, row.age), ("ann", 33));
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    #[cfg(feature = "serde")]
+    pub fn to<T: serde::de::DeserializeOwned>(&self) -> Result<T, Error> {
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        super::term::from_bindings(|field| {
+            let mut names = self.names.iter();
+            Some(self.get(names.find(|name| plain(name) == plain(field))?))
+        })
+    }
+
     /// What a top level shows, in order of name. It leaves out names that start with `_`, and
     /// variables that are still unbound. Of several that are the same variable, each later one is
     /// bound to the first.
@@ -106,16 +133,18 @@ impl Answer {
         goals: &[Cell],
         notation: Notation,
     ) -> Result<Self, Unfit> {
-        if !export.are_ground(values) {
+        if !export.unknown_parts(values.iter().copied()).is_empty() {
             let named = values.iter().copied().zip(names.iter().map(String::as_str));
             let shown = named.clone().filter(|(_, name)| !name.starts_with('_'));
-            let shown = Vec::from_iter(shown.map(|(value, _)| value).chain(goals.iter().copied()));
+            let shown =
+                export.unknown_parts(shown.map(|(value, _)| value).chain(goals.iter().copied()));
             export.name_variables(&shown, &Vec::from_iter(named));
         }
         let mut copies = Vec::with_capacity(values.len());
         for (&value, name) in values.iter().zip(&*names) {
             copies.push(match export.term(value) {
                 Err(Unfit::TooLarge) if !name.starts_with('_') => return Err(Unfit::TooLarge),
+                Err(stopped @ Unfit::Stopped(_)) => return Err(stopped),
                 copy => copy,
             });
         }

@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::run::Limits;
 use super::{Dialect, Engine, Error, LIBRARY};
 use crate::builtins::Arguments;
 use crate::diagnostic::{Report, Reporter};
@@ -301,7 +302,6 @@ impl Builder {
         }
         m.memory.limit = self.memory_limit.unwrap_or(m.memory.limit);
         m.memory.collect_always = self.collect_constantly;
-        m.meter.inference_limit = self.inference_limit;
         m.meter.on_pause = self.on_pause;
         m.policy.sandbox = self.sandbox;
         m.tiers.set_mode(self.native);
@@ -322,8 +322,13 @@ impl Builder {
         *m.state() = self.reporter;
         Engine {
             machine: m,
-            time_limit: self.time_limit,
-            output_limit: self.output_limit,
+            limits: Limits {
+                time: self.time_limit,
+                deadline: None,
+                inferences: self.inference_limit,
+                output: self.output_limit,
+            },
+            feedback: None,
             diagnosis: None,
             notation: Default::default(),
         }

@@ -53,7 +53,8 @@ impl Engine {
         finish: impl FnOnce(Checked) -> T,
     ) -> Result<T, Error> {
         let deadline = self
-            .time_limit
+            .limits
+            .time
             .and_then(|time| Instant::now().checked_add(time));
         let (mut copy, mut found) = (self.clone(), Vec::new());
         load::begin_dry_run(&mut copy.machine);

@@ -52,9 +52,27 @@ pub enum Error {
     Halt(i32),
     /// The program tried to write more than the [output limit](crate::Builder::output_limit).
     OutputLimit,
+    /// One of the host's predicates returned this. See [`Error::host`].
+    Host(Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
+    /// Wraps an error of the host's own. Returned from one of its predicates, it ends the query unseen
+    /// by `catch/3`, so a rule cannot take a failed look-up for a "no".
+    ///
+    /// ```
+    /// use hornlet::{Engine, Error};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.define("banned", |[_]| Err(Error::host(std::io::Error::other("offline"))))?;
+    /// let outcome = engine.query(r"\+ catch(banned(ann), _, fail)").holds();
+    /// assert!(matches!(outcome, Err(Error::Host(cause)) if cause.is::<std::io::Error>()));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn host(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Host(error.into())
+    }
+
     /// The [`Error::Conversion`] for a term that is not of the `expected` type: a `type_error`, or an
     /// `instantiation_error` if it is unbound. See [`FromTerm`](crate::FromTerm) for an example.
     pub fn expected(expected: &str, found: &Term) -> Self {
@@ -90,6 +108,7 @@ impl From<Stop> for Error {
             Stop::TimeLimit => Self::TimeLimit,
             Stop::InferenceLimit => Self::InferenceLimit,
             Stop::OutputLimit => Self::OutputLimit,
+            Stop::Host => Self::host(stop),
             Stop::OutputClosed => Self::Io(io::ErrorKind::BrokenPipe.into()),
         }
     }
@@ -101,6 +120,7 @@ impl From<Unfit> for Error {
         match unfit {
             Unfit::Cyclic => conversion("representation_error", "acyclic_term"),
             Unfit::NotFinite => conversion("representation_error", "finite_float"),
+            Unfit::Stopped(stop) => stop.into(),
             Unfit::TooLarge => Self::MemoryLimit,
         }
     }
@@ -122,6 +142,7 @@ impl fmt::Display for Error {
                 formatter.write_str(&errors.collect::<Vec<_>>().join("\n"))
             }
             Self::Io(error) => error.fmt(formatter),
+            Self::Host(error) => error.fmt(formatter),
             Self::Exception(ball) => write!(formatter, "uncaught exception: {ball}"),
             Self::Conversion(fault) => describe_conversion(fault, formatter),
             Self::Usage(message) => formatter.write_str(message),
@@ -141,7 +162,15 @@ fn describe_conversion(fault: &Term, formatter: &mut fmt::Formatter) -> fmt::Res
             formatter.write_str("expected a value, found an unbound variable")
         }
         View::Compound("type_error", [expected, found]) => {
+            let expected = expected.get().unwrap_or_else(|_| expected.to_string());
             write!(formatter, "expected {expected}, found {found}")
+        }
+        View::Compound("in_field", [path, inner]) if let View::Atom(path) = path.view() => {
+            write!(formatter, "in the field `{path}`: ")?;
+            describe_conversion(inner, formatter)
+        }
+        View::Compound("invalid_value", [reason]) if let View::Atom(reason) = reason.view() => {
+            formatter.write_str(reason)
         }
         View::Compound("domain_error", [range, found]) => {
             write!(formatter, "{found} is out of range for {range}")
@@ -156,4 +185,12 @@ fn describe_conversion(fault: &Term, formatter: &mut fmt::Formatter) -> fmt::Res
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The host's error is displayed as this one, so the next in the chain is its own source.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Host(error) => error.source(),
+            _ => None,
+        }
+    }
+}

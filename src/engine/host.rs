@@ -3,10 +3,12 @@
 //! Each is one clause, which hands its goal to a builtin along with the closure's number. Those
 //! builtins run from the run loop, so a panic never unwinds through native code.
 
+use std::any::type_name;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::exchange::Exchange;
 use super::term::{Export, Import, Unfit};
 use super::{Engine, Error, LIBRARY, Term};
 use crate::atom::{Atom, Functor};
@@ -28,7 +30,13 @@ pub const TABLE: &[Builtin] = &[
 
 type Row = Vec<Term>;
 type Rows = Box<dyn Iterator<Item = Result<Row, Error>> + Send>;
-type Closure = Arc<dyn Fn(Row) -> Result<Rows, Error> + Send + Sync>;
+type Closure = Arc<dyn Fn(&Exchange, Row) -> Result<Rows, Failure> + Send + Sync>;
+
+enum Failure {
+    Returned(Error),
+    /// The query has no context of the type with this name.
+    NoContext(&'static str),
+}
 
 /// The host's closures. Each one's number is its position in the map.
 #[derive(Clone, Default)]
@@ -60,7 +68,7 @@ impl Engine {
     /// row to unify with them, or `None` to fail. The array's length is the arity.
     ///
     /// An [`Error::Exception`] that it returns is thrown, an [`Error::Conversion`] is thrown as the
-    /// ISO error, and a limit, an interrupt or a halt ends the query. Any other error is thrown as a
+    /// ISO error, and an [`Error::host`], a limit, an interrupt or a halt ends the query. Any other error is thrown as a
     /// `system_error`. A panic ends the query and unwinds to the host.
     ///
     /// # Errors
@@ -84,7 +92,44 @@ impl Engine {
         + Sync
         + 'static,
     ) -> Result<(), Error> {
-        let closure = erased(move |arguments| Ok(predicate(arguments)?.map(Ok)));
+        let closure = erased(move |_, arguments| {
+            let row = predicate(arguments).map_err(Failure::Returned)?;
+            Ok(row.map(Ok))
+        });
+        self.install(name, ARITY, "host_row", closure)
+    }
+
+    /// As [`Self::define`], but the closure also gets the query's [context](super::Query::context) of
+    /// the type that it asks for. A query that has none ends in [`Error::Usage`].
+    ///
+    /// # Errors
+    /// [`Error::Usage`] if a builtin has this name and arity.
+    ///
+    /// ```
+    /// struct Session {
+    ///     user: String,
+    /// }
+    ///
+    /// let mut engine = hornlet::Engine::new();
+    /// engine.define_with("caller", |session: &Session, [_]| Ok(Some([session.user.as_str().into()])))?;
+    /// assert!(engine.query("caller(ann)").context(Session { user: "ann".into() }).holds()?);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn define_with<C: Send + Sync + 'static, const ARITY: usize>(
+        &mut self,
+        name: &str,
+        predicate: impl Fn(&C, [Term; ARITY]) -> Result<Option<[Term; ARITY]>, Error>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Result<(), Error> {
+        let closure = erased(move |exchange, arguments| {
+            let context = exchange
+                .context()
+                .ok_or(Failure::NoContext(type_name::<C>()))?;
+            let row = predicate(context, arguments).map_err(Failure::Returned)?;
+            Ok(row.map(Ok))
+        });
         self.install(name, ARITY, "host_row", closure)
     }
 
@@ -110,7 +155,8 @@ impl Engine {
     where
         I: IntoIterator<Item = Result<[Term; ARITY], Error>, IntoIter: Send + 'static>,
     {
-        self.install(name, ARITY, "host_rows", erased(predicate))
+        let closure = erased(move |_, arguments| predicate(arguments).map_err(Failure::Returned));
+        self.install(name, ARITY, "host_rows", closure)
     }
 
     /// Gives the predicate the one clause `Head :- driver(Number, Head)`.
@@ -142,7 +188,7 @@ impl Engine {
         let added = m.split_clause(clause).and_then(|parts| {
             m.own_predicate(parts.functor.into())
                 .inspect(|&old| m.undefine(old));
-            m.add_clause(&parts, &Positions::default(), SourceId::LIBRARY)
+            m.unsealed(|m| m.add_clause(&parts, &Positions::default(), SourceId::LIBRARY))
         });
         m.finish();
         match added {
@@ -155,17 +201,17 @@ impl Engine {
 }
 
 fn erased<const ARITY: usize, I>(
-    predicate: impl Fn([Term; ARITY]) -> Result<I, Error> + Send + Sync + 'static,
+    predicate: impl Fn(&Exchange, [Term; ARITY]) -> Result<I, Failure> + Send + Sync + 'static,
 ) -> Closure
 where
     I: IntoIterator<Item = Result<[Term; ARITY], Error>, IntoIter: Send + 'static>,
 {
-    Arc::new(move |arguments| {
+    Arc::new(move |exchange, arguments| {
         let arguments = arguments
             .try_into()
             .expect("the clause's head has this arity");
         Ok(Box::new(
-            predicate(arguments)?
+            predicate(exchange, arguments)?
                 .into_iter()
                 .map(|row| row.map(Row::from)),
         ))
@@ -208,9 +254,11 @@ fn next_row(m: &mut Machine, [goal, variables, found]: [Cell; 3]) -> Attempt<Nex
 impl Call {
     fn open(m: &mut Machine, number: Cell, goal: Cell, variables: &[Cell]) -> Attempt<Self> {
         let number = m.expect_natural(number)?;
-        let closure = m.state::<Closures>().0[number].clone();
+        let closures = m.read_state::<Closures>();
+        let closures = closures.expect("only `install` writes a clause that calls this");
+        let ((name, arity), closure) = closures.0.get_index(number).expect("none is ever removed");
         let room = m.memory_left();
-        let mut export = Export::new(&m.heap, &m.atoms, room);
+        let mut export = Export::new(&m.heap, &m.atoms, room).heeding(&m.meter.alarm);
         let variables = variables
             .iter()
             .map(|&variable| export.variable(variable))
@@ -222,14 +270,23 @@ impl Call {
             .map(|&argument| export.term(argument));
         let arguments: Result<Row, Unfit> = arguments.collect();
         let bytes = size_of::<OpenCall>() + room - export.room();
+        let none = Exchange::default();
         let rows = arguments
-            .map_err(Error::from)
-            .and_then(|arguments| closure(arguments));
-        Ok(Self {
-            rows: rows.map_err(|error| thrown(m, error, goal))?,
-            variables,
-            bytes,
-        })
+            .map_err(|unfit| Failure::Returned(unfit.into()))
+            .and_then(|arguments| closure(m.read_state().unwrap_or(&none), arguments));
+        match rows {
+            Ok(rows) => Ok(Self {
+                rows,
+                variables,
+                bytes,
+            }),
+            Err(Failure::Returned(error)) => Err(thrown(m, error, goal)),
+            Err(Failure::NoContext(wanted)) => {
+                let text =
+                    format!("`{name}/{arity}` needs a query with a context of the type `{wanted}`");
+                Err(end_query(m, Error::Usage(text)))
+            }
+        }
     }
 }
 
@@ -263,6 +320,11 @@ fn import_term(m: &mut Machine, import: &mut Import, term: &Term) -> Result<Cell
     Ok(import.term(&mut m.heap, &mut m.atoms, term, room)?)
 }
 
+fn end_query(m: &mut Machine, error: Error) -> Throw {
+    m.state::<Exchange>().failure = Some(error);
+    Stop::Host.into()
+}
+
 /// What the program sees of an error in the host's predicate.
 fn thrown(m: &mut Machine, error: Error, goal: Cell) -> Throw {
     let predicate = m.heap.functor(goal).unwrap_or(Functor::LIST);
@@ -281,6 +343,7 @@ fn thrown(m: &mut Machine, error: Error, goal: Cell) -> Throw {
                 goal,
             );
         }
+        Error::Host(_) => return end_query(m, error),
         Error::MemoryLimit => Throw::out_of_memory(),
         Error::InferenceLimit => Stop::InferenceLimit.into(),
         Error::OutputLimit => Stop::OutputLimit.into(),

@@ -5,10 +5,17 @@ mod builder;
 mod checking;
 mod dialect;
 mod error;
+mod exchange;
+mod facts;
 mod handles;
 mod host;
+mod proof;
+mod proving;
 mod query;
+mod question;
+mod residue;
 mod run;
+mod snapshot;
 mod survey;
 mod term;
 #[cfg(test)]
@@ -16,16 +23,21 @@ mod tests;
 
 use std::fmt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
 pub use answer::{Answer, Binding, PendingGoal};
 pub use builder::Builder;
 pub use dialect::Dialect;
 pub use error::Error;
 pub use handles::{FlushHandle, InterruptHandle};
+pub use proof::Proof;
 pub use query::{Answers, Query};
+pub use snapshot::Snapshot;
 pub use survey::{ReferenceEntry, Survey};
-pub use term::{FromTerm, Term, View};
+pub use term::{Arguments, FromTerm, Term, View};
+#[cfg(feature = "serde")]
+pub use term::{from_term, to_term};
 
 use crate::builtins;
 use crate::constraint;
@@ -33,9 +45,10 @@ use crate::diagnostic::{Diagnostic, Loaded, Location, Reporter, Severity, Source
 use crate::load;
 use crate::machine::{Library, Machine};
 use crate::stream::StreamId;
-use crate::syntax::{Operators, clause_length};
-use run::Run;
-use term::{Export, Notation};
+use crate::syntax::clause_length;
+use run::{Limits, Run};
+use snapshot::Feedback;
+use term::{Export, NotationCache};
 
 pub(crate) static LIBRARY: Library = Library::new(
     &[
@@ -46,6 +59,7 @@ pub(crate) static LIBRARY: Library = Library::new(
             load::TABLE,
             load::UNIT_TESTS,
             host::TABLE,
+            proving::TABLE,
         ],
     ],
     &[
@@ -53,6 +67,7 @@ pub(crate) static LIBRARY: Library = Library::new(
         constraint::SOURCES,
         load::SOURCES,
         host::SOURCES,
+        proving::SOURCES,
     ],
 );
 
@@ -73,12 +88,11 @@ pub(crate) static LIBRARY: Library = Library::new(
 #[derive(Clone)]
 pub struct Engine {
     machine: Box<Machine>,
-    time_limit: Option<Duration>,
-    output_limit: Option<usize>,
+    limits: Limits,
+    /// For an engine that came from a snapshot.
+    feedback: Option<Arc<Feedback>>,
     diagnosis: Option<Diagnostic>,
-    /// The operators that answers are displayed with, and the table that they were copied from, to
-    /// detect a change.
-    notation: (Notation, Operators),
+    notation: NotationCache,
 }
 
 /// Where a program comes from.
@@ -148,7 +162,23 @@ impl Engine {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn query(&mut self, text: &str) -> Query<'_> {
-        Query::new(self, text)
+        Query::of_text(self, text)
+    }
+
+    /// A query of one goal, with no text to parse. In an answer, an argument that holds a variable is
+    /// named for its position: `A1`, `A2` and so on.
+    ///
+    /// ```
+    /// use hornlet::{Engine, Term};
+    ///
+    /// let mut engine = Engine::new();
+    /// assert!(engine.call("between", (1, 9, 5)).holds()?);
+    /// let answer = engine.call("atom_length", ("tea", Term::var())).first()?;
+    /// assert_eq!(answer.unwrap().get::<u8>("A2")?, 3);
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn call(&mut self, name: &str, arguments: impl Arguments) -> Query<'_> {
+        Query::of_goal(self, Term::compound(name, arguments.into_terms()))
     }
 
     /// What the program has written since the last call, if the engine was built to
@@ -266,7 +296,12 @@ impl Engine {
             source: Source::new(&*name, ""),
             ..Location::default()
         };
-        let mut run = Run::new(self, origin, deadline);
+        let limits = Limits {
+            deadline,
+            ..self.limits
+        };
+        let mut run = Run::new(self, origin, limits);
+        run.machine().state::<Reporter>().collected = Some(Vec::new());
         match source {
             Origin::Text { name, text } => load::open_text(run.machine(), name, text),
             Origin::File(path) | Origin::Edited(path, _) => {
@@ -278,7 +313,6 @@ impl Engine {
                 opened.map_err(|error| run.heeded(Error::reading(&name, &error)))?
             }
         }
-        run.machine().state::<Reporter>().collected = Some(Vec::new());
         run.start_in_library("load_opened");
         run.step()?;
         let diagnostics = run.machine().state::<Reporter>().collected.take();
@@ -292,17 +326,6 @@ impl Engine {
             return Err(Error::Load(diagnostics));
         }
         Ok(diagnostics)
-    }
-
-    fn notation(&mut self) -> Notation {
-        let operators = &self.machine.dialect.operators;
-        if !self.notation.1.is_shared_with(operators) {
-            self.notation = (
-                Notation::of(operators, &self.machine.atoms),
-                operators.clone(),
-            );
-        }
-        self.notation.0.clone()
     }
 }
 

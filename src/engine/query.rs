@@ -3,18 +3,14 @@
 use std::fmt;
 use std::iter::FusedIterator;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::answer::position_of;
-use super::run::{Run, room_for_host};
-use super::term::{Export, Import};
-use super::{Answer, Engine, Error, Term};
-use crate::atom::{Atom, Functor};
+use super::exchange::{Context, Exchange};
+use super::question::{Asked, Question};
+use super::run::{Limits, Run, tightened};
+use super::{Answer, Engine, Error, Proof, Term};
 use crate::diagnostic::{Location, Source};
-use crate::explain::explain_syntax;
-use crate::program::Space;
-use crate::syntax::{Span, read_query};
-use crate::term::Cell;
+use crate::syntax::Span;
 
 /// A question that has not been run yet. Iterate over it for every answer.
 ///
@@ -27,11 +23,11 @@ use crate::term::Cell;
 #[must_use = "a query does nothing until it is iterated, or `holds` or `first` is called"]
 pub struct Query<'engine> {
     engine: &'engine mut Engine,
-    source: Arc<Source>,
+    question: Question,
     /// What errors point at, if not the query's own text.
     pub(super) origin: Option<Location>,
-    parameters: Vec<(String, Term)>,
-    deadline: Option<Instant>,
+    limits: Limits,
+    contexts: Vec<Context>,
 }
 
 /// The answers of a [`Query`], each found when it is asked for. An error is the last item. Dropping
@@ -51,19 +47,31 @@ pub struct Answers<'engine>(Progress<'engine>);
 
 enum Progress<'engine> {
     Waiting(Query<'engine>),
-    /// With the sorted names of the query's variables.
-    Running(Run<'engine>, Arc<[String]>),
+    Running(Run<'engine>, Asked),
     Over,
 }
 
 impl<'engine> Query<'engine> {
-    pub(super) fn new(engine: &'engine mut Engine, text: &str) -> Self {
+    pub(super) fn of_text(engine: &'engine mut Engine, text: &str) -> Self {
+        Self::new(engine, Source::new("query", text), None)
+    }
+
+    pub(super) fn of_goal(engine: &'engine mut Engine, goal: Term) -> Self {
+        Self::new(engine, Source::new("query", ""), Some(goal))
+    }
+
+    fn new(engine: &'engine mut Engine, source: Arc<Source>, goal: Option<Term>) -> Self {
         Self {
+            limits: engine.limits,
             engine,
-            source: Source::new("query", text),
+            question: Question {
+                source,
+                goal,
+                parameters: Vec::new(),
+                wants_proof: false,
+            },
             origin: None,
-            parameters: Vec::new(),
-            deadline: None,
+            contexts: Vec::new(),
         }
     }
 
@@ -75,8 +83,9 @@ impl<'engine> Query<'engine> {
     /// # Ok::<(), hornlet::Error>(())
     /// ```
     pub fn bind(mut self, name: &str, value: impl Into<Term>) -> Self {
-        self.parameters.retain(|(earlier, _)| earlier != name);
-        self.parameters.push((name.into(), value.into()));
+        let parameters = &mut self.question.parameters;
+        parameters.retain(|(earlier, _)| earlier != name);
+        parameters.push((name.into(), value.into()));
         self
     }
 
@@ -89,7 +98,33 @@ impl<'engine> Query<'engine> {
     /// assert!(matches!(outcome, Err(hornlet::Error::TimeLimit)));
     /// ```
     pub fn deadline(mut self, deadline: Instant) -> Self {
-        self.deadline = Some(deadline);
+        self.limits.deadline = Some(deadline);
+        self
+    }
+
+    /// As [`Builder::time_limit`](crate::Builder::time_limit), for this query. It can only tighten the
+    /// engine's limit. Copying the parameters in and the answers out counts too.
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        self.limits.time = tightened(self.engine.limits.time, time);
+        self
+    }
+
+    /// As [`Builder::inference_limit`](crate::Builder::inference_limit), for this query. It can only
+    /// tighten the engine's limit.
+    ///
+    /// ```
+    /// let outcome = hornlet::Engine::new().query("repeat, fail").inference_limit(100).holds();
+    /// assert!(matches!(outcome, Err(hornlet::Error::InferenceLimit)));
+    /// ```
+    pub fn inference_limit(mut self, inferences: u64) -> Self {
+        self.limits.inferences = tightened(self.engine.limits.inferences, inferences);
+        self
+    }
+
+    /// A value for the closures of [`Engine::define_with`] to see, and for nothing else. A query can
+    /// have one of each type. They are dropped when it ends.
+    pub fn context(mut self, context: impl Send + Sync + 'static) -> Self {
+        self.contexts.push(Box::new(context));
         self
     }
 
@@ -108,89 +143,44 @@ impl<'engine> Query<'engine> {
     /// # Errors
     /// Whatever ended the query first.
     pub fn first(self) -> Result<Option<Answer>, Error> {
-        let (mut run, names) = self.start()?;
-        let answer = next_answer(&mut run, &names)?;
+        let (mut run, asked) = self.start()?;
+        let answer = asked.next_answer(&mut run)?;
         run.close().map(|()| answer)
     }
 
-    fn start(self) -> Result<(Run<'engine>, Arc<[String]>), Error> {
-        let origin = Location::new(&self.source, Span::default());
-        let mut run = Run::new(self.engine, origin, self.deadline);
-        let mut begun = begin(&mut run, &self.parameters);
-        if matches!(begun, Err(Error::MemoryLimit)) {
+    /// The [`Proof`] of the first answer, if there is one.
+    ///
+    /// The program's clauses are interpreted for this, so it is slower than [`Self::holds`], and makes
+    /// several inferences for each of that one's.
+    ///
+    /// # Errors
+    /// Whatever ended the query first, or [`Error::Conversion`] if a goal of the proof is cyclic.
+    pub fn explain(mut self) -> Result<Option<Proof>, Error> {
+        self.question.wants_proof = true;
+        let (mut run, asked) = self.start()?;
+        let proof = asked.next_proof(&mut run)?;
+        run.close().map(|()| proof)
+    }
+
+    fn start(self) -> Result<(Run<'engine>, Asked), Error> {
+        let origin = Location::new(&self.question.source, Span::default());
+        let mut run = Run::new(self.engine, origin, self.limits);
+        let mut asked = self.question.ask(&mut run);
+        if matches!(asked, Err(Error::MemoryLimit)) {
             // The heap may be full only of garbage.
             run.machine().collect_soon();
             run.give_up();
-            begun = begin(&mut run, &self.parameters);
+            asked = self.question.ask(&mut run);
         }
-        match begun {
-            Ok(names) => {
-                if let Some(origin) = self.origin {
-                    run.origin = origin;
-                }
-                Ok((run, names))
-            }
-            Err(error) => {
-                run.give_up();
-                Err(error)
-            }
+        let asked = asked.inspect_err(|_| run.give_up())?;
+        if let Some(origin) = self.origin {
+            run.origin = origin;
         }
+        if !self.contexts.is_empty() {
+            run.machine().state::<Exchange>().contexts = self.contexts;
+        }
+        Ok((run, asked))
     }
-}
-
-/// Reads the query and binds its parameters. Gives the names of its variables, sorted.
-fn begin(run: &mut Run, parameters: &[(String, Term)]) -> Result<Arc<[String]>, Error> {
-    let m = &mut *run.engine.machine;
-    let read = read_query(
-        &run.origin.source.text,
-        &mut m.heap,
-        &mut m.atoms,
-        &m.dialect,
-    );
-    let mut read = read.map_err(|error| Error::Syntax(explain_syntax(error, &run.origin)))?;
-    m.adopt_operators_of(&read);
-    run.origin.span = read.positions.get(read.term).unwrap_or_default();
-
-    read.variables
-        .sort_unstable_by(|left, right| left.name.cmp(&right.name));
-    let mut cells = Vec::from_iter(read.variables.iter().map(|variable| variable.cell));
-    let names: Arc<[String]> = read.variables.into_iter().map(|it| it.name).collect();
-    let mut import = Import::default();
-    for (name, value) in parameters {
-        let variable = cells[position_of(&names, name)?];
-        let room = room_for_host(m);
-        let value = import.term(&mut m.heap, &mut m.atoms, value, room)?;
-        m.heap.unify(variable, value);
-    }
-    // The last argument is for the goals that an answer leaves waiting.
-    cells.push(m.heap.new_variable());
-    let kept = m.heap.new_compound(Atom::TRUE, &cells);
-    m.start(read.term, kept, Space::User);
-    Ok(names)
-}
-
-fn next_answer(run: &mut Run, names: &Arc<[String]>) -> Result<Option<Answer>, Error> {
-    const ANSWER_GOALS: Functor = Functor::known("answer_goals", 1);
-    if !run.step()? {
-        return Ok(None);
-    }
-    let m = run.machine();
-    if m.heap.may_have_attributes && !m.heap.attributed_variables(m.kept()).is_empty() {
-        m.extend_answer(ANSWER_GOALS);
-        run.step()?;
-    }
-    let notation = run.engine.notation();
-    let m = run.machine();
-    let (values, goals): (&[Cell], _) = m.heap.arguments(m.kept()).split_at(names.len());
-    let (goals, _) = m.heap.list_elements(goals[0]);
-    let export = Export::new(&m.heap, &m.atoms, room_for_host(m));
-    Ok(Some(Answer::export(
-        export,
-        names.clone(),
-        values,
-        &goals,
-        notation,
-    )?))
 }
 
 impl<'engine> IntoIterator for Query<'engine> {
@@ -215,13 +205,13 @@ impl Iterator for Answers<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let started = match std::mem::replace(&mut self.0, Progress::Over) {
             Progress::Waiting(query) => query.start(),
-            Progress::Running(run, names) => Ok((run, names)),
+            Progress::Running(run, asked) => Ok((run, asked)),
             Progress::Over => return None,
         };
-        let answer = started.and_then(|(mut run, names)| {
-            let answer = next_answer(&mut run, &names)?;
+        let answer = started.and_then(|(mut run, asked)| {
+            let answer = asked.next_answer(&mut run)?;
             if run.machine().may_have_more() {
-                self.0 = Progress::Running(run, names);
+                self.0 = Progress::Running(run, asked);
             }
             Ok(answer)
         });
@@ -233,11 +223,12 @@ impl FusedIterator for Answers<'_> {}
 
 impl fmt::Debug for Query<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .debug_tuple("Query")
-            .field(&self.source.text)
-            .field(&self.parameters)
-            .finish()
+        let mut tuple = formatter.debug_tuple("Query");
+        match &self.question.goal {
+            Some(goal) => tuple.field(goal),
+            None => tuple.field(&self.question.source.text),
+        };
+        tuple.field(&self.question.parameters).finish()
     }
 }
 

@@ -5,11 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::exchange::Exchange;
+use super::residue::{Settings, restore_syntax};
 use super::term::Export;
 use super::{Engine, Error};
 use crate::atom::Atom;
 use crate::diagnostic::{Location, Reporter};
-use crate::error::Stop;
+use crate::error::{Stop, Throw};
 use crate::explain::{explain_ball, explain_stop};
 use crate::load;
 use crate::machine::{Machine, Outcome};
@@ -17,11 +19,28 @@ use crate::program::Space;
 use crate::rules;
 use crate::term::Cell;
 
+/// What one query or consult may spend.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    pub deadline: Option<Instant>,
+    pub inferences: Option<u64>,
+    pub output: Option<usize>,
+}
+
+/// The lower of a limit, if there is one, and another.
+pub fn tightened<T: Ord>(limit: Option<T>, other: T) -> Option<T> {
+    limit.into_iter().chain([other]).min()
+}
+
 /// However it ends, even by a panic in the host's code, the engine is left idle.
 pub struct Run<'engine> {
     pub engine: &'engine mut Engine,
     /// What an error points at, if no goal of the program can be blamed.
     pub origin: Location,
+    /// What to put back at the end.
+    pub settings: Option<Settings>,
+    is_over: bool,
     time_left: Option<Duration>,
     deadline: Option<Instant>,
 }
@@ -33,20 +52,24 @@ pub fn room_for_host(m: &Machine) -> usize {
 }
 
 impl<'engine> Run<'engine> {
-    pub fn new(engine: &'engine mut Engine, origin: Location, deadline: Option<Instant>) -> Self {
+    pub fn new(engine: &'engine mut Engine, origin: Location, limits: Limits) -> Self {
         engine.diagnosis = None;
-        let time_left = engine.time_limit;
         let mut run = Self {
             engine,
             origin,
-            time_left,
-            deadline,
+            settings: None,
+            is_over: false,
+            time_left: limits.time,
+            deadline: limits.deadline,
         };
         // The host may have leaked the last run instead of dropping it.
         if run.machine().is_busy() {
             run.tidy();
         }
-        run.machine().streams.allowance = run.engine.output_limit.unwrap_or(usize::MAX);
+        let m = run.machine();
+        m.streams.allowance = limits.output.unwrap_or(usize::MAX);
+        m.meter.inference_limit = limits.inferences;
+        run.settings = Settings::of(m);
         run
     }
 
@@ -74,7 +97,7 @@ impl<'engine> Run<'engine> {
         self.solve().map_err(|error| self.heeded(error))
     }
 
-    /// Passes an error on. A pipe leaves standing the interrupt that ends its wait, and it must not
+    /// Passes an error on. An interrupt that ends a wait or a copy is left standing, and must not
     /// end the next query too.
     pub fn heeded(&self, error: Error) -> Error {
         if matches!(error, Error::Interrupted) {
@@ -107,16 +130,28 @@ impl<'engine> Run<'engine> {
                     flushed?;
                 }
                 self.engine.diagnosis = explain_stop(&mut self.engine.machine, stop, &self.origin);
-                Err(stop.into())
+                Err(self.take_failure().unwrap_or(stop.into()))
             }
         }
     }
 
-    /// Ends the run, as dropping it does, but returns any failure to write its cleanup goals' output.
+    /// Ends the run, as dropping it does, but returns any failure to write its cleanup goals' output,
+    /// or an error that the host's predicates gave them.
     pub fn close(mut self) -> Result<(), Error> {
-        self.tidy();
+        let failure = self.tidy();
+        self.is_over = true;
         let flushed = self.machine().streams.flush();
-        flushed.map_err(|error| self.heeded(error.into()))
+        let failure = failure.or(flushed.err().map(Error::from));
+        failure.map_or(Ok(()), |error| Err(self.heeded(error)))
+    }
+
+    /// What the host is told of an error that arose outside any goal.
+    pub fn error(&mut self, throw: Throw) -> Error {
+        let m = self.machine();
+        match throw.into_ball(&mut m.heap, &mut m.atoms, None) {
+            Ok(ball) => self.uncaught(ball),
+            Err(stop) => stop.into(),
+        }
     }
 
     fn uncaught(&mut self, ball: Cell) -> Error {
@@ -147,18 +182,35 @@ impl<'engine> Run<'engine> {
         result
     }
 
-    fn tidy(&mut self) {
+    fn take_failure(&mut self) -> Option<Error> {
+        let m = self.machine();
+        m.read_state::<Exchange>()?;
+        m.state::<Exchange>().failure.take()
+    }
+
+    /// Gives the error that one of the host's predicates had for a cleanup goal, if any did.
+    fn tidy(&mut self) -> Option<Error> {
         self.timed(Machine::finish);
         let m = &mut *self.engine.machine;
         rules::report_violations(m, &self.origin);
         load::abandon(m);
-        m.state::<Reporter>().collected = None;
+        restore_syntax(m);
+        if let Some(settings) = self.settings.take() {
+            settings.restore(m);
+        }
+        if m.read_state()
+            .is_some_and(|it: &Reporter| it.collected.is_some())
+        {
+            m.state::<Reporter>().collected = None;
+        }
+        m.read_state::<Exchange>()?;
+        std::mem::take(m.state::<Exchange>()).failure
     }
 }
 
 impl Drop for Run<'_> {
     fn drop(&mut self) {
-        if self.machine().is_busy() {
+        if !self.is_over {
             self.tidy();
             // There is no way to report a failure here, and a panic during another would abort.
             let streams = &mut self.machine().streams;

@@ -49,6 +49,7 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
         Stop::TimeLimit => ("time_limit", "the time limit was reached"),
         Stop::InferenceLimit => ("inference_limit", "the inference limit was reached"),
         Stop::OutputLimit => ("output_limit", "the output limit was reached"),
+        Stop::Host => ("host_error", "a predicate of the host has ended the query"),
         Stop::Halt(_) | Stop::OutputClosed => return None,
     };
     let origin = running_directive(m).unwrap_or_else(|| origin.clone());

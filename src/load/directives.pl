@@ -13,8 +13,9 @@ load_opened(Imports, Export) :-
 load_and_initialize(Imports, Export) :-
     run_loader_goals([], Postponed),
     (   finish_module(Module, Into)
-    ->  refresh_importers(Module),
-        import_module(Module, import(Into, Imports, Export))
+    ->  Refusal = error(permission_error(modify, sealed_procedure, _), _),
+        catch(( refresh_importers(Module), import_module(Module, import(Into, Imports, Export)) ),
+              Refusal, directive_threw(Refusal))
     ;   true
     ),
     run_postponed(Postponed).

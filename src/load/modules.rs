@@ -38,6 +38,7 @@ pub fn enter_module(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
         return Err(Throw::permission_error("redefine", "module", name));
     }
     if space != Space::User {
+        m.check_module_unsealed(space)?;
         m.declare_module(space, id);
     }
     m.set_source_module(space);
@@ -50,6 +51,7 @@ pub fn enter_module(m: &mut Machine, [name]: [Cell; 1]) -> Result<bool> {
 /// `set_base_module(+Module, +Base)`.
 pub fn set_base_module(m: &mut Machine, [module, base]: [Cell; 2]) -> Result<bool> {
     let (module, base) = (m.expect_module(module)?, m.expect_module(base)?);
+    m.check_module_unsealed(module)?;
     m.set_parent(module, base);
     Ok(true)
 }
@@ -109,7 +111,7 @@ pub fn import_predicate(m: &mut Machine, [indicator, module, original]: [Cell; 3
         let exported = Name::new(Functor::new(original, name.functor.arity()), from);
         if m.is_iso(name.functor) {
             return Err(m.protected("modify", "static_procedure", name));
-        } else if may_import(m, name, exported) {
+        } else if m.is_sealed(name) || may_import(m, name, exported) {
             m.import(name, exported)?;
         }
     }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Loaded, Location, Report, Source, send};
 use crate::machine::Machine;
 use crate::program::Space;
 use crate::rules;
-use crate::syntax::tidy;
+use crate::syntax::{Span, tidy};
 
 /// Opens a text, for the library's `load_opened/0` to load.
 pub fn open_text(m: &mut Machine, name: &str, text: &str) {
@@ -63,8 +63,12 @@ pub fn open(
     let records = &mut m.state::<Loader>().records;
     let earlier = records.extract_if(.., |_, record| record.owner == id);
     let earlier: Vec<SourceId> = earlier.map(|(part, _)| part).collect();
-    ownership::forget(m, id, &earlier);
-    let load = Load::new(m, id, source.clone());
+    let start = Location::new(&source, Span::default());
+    let kept = ownership::forget(m, id, &earlier, &start);
+    let load = Load {
+        kept,
+        ..Load::new(m, id, source.clone())
+    };
     if importer != Space::User {
         m.program.modules.make(importer);
     }
@@ -99,6 +103,9 @@ pub fn close(m: &mut Machine) -> bool {
     let Some(load) = m.state::<Loader>().open.pop() else {
         return true;
     };
+    let records = m.state::<Loader>().records.iter();
+    let parts = Vec::from_iter(records.filter_map(|(&id, it)| (it.owner == load.id).then_some(id)));
+    ownership::restore_order(m, &load.kept, &parts);
     let loaded = m.state::<Loaded>();
     loaded.directives.pop();
     if let Some(source) = loaded.sources.get_mut(&load.id)
@@ -111,7 +118,10 @@ pub fn close(m: &mut Machine) -> bool {
 
 /// Ends the loads that a query was stopped in the middle of.
 pub fn abandon(m: &mut Machine) {
-    while !m.state::<Loader>().open.is_empty() {
+    while m
+        .read_state()
+        .is_some_and(|loader: &Loader| !loader.open.is_empty())
+    {
         close(m);
     }
     if m.policy.rules.is_some() {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::conditional::Conditionals;
 use super::file::File;
 use crate::analysis::Passage;
-use crate::code::SourceId;
+use crate::code::{PredicateId, SourceId};
 use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Reporter, Source};
 use crate::lint::Layout;
@@ -57,6 +57,8 @@ pub struct Load {
     /// The clause that was read last, unless something else has been since.
     pub previous: Option<Layout>,
     pub is_dry_run: bool,
+    /// The predicates in which this load's clauses must take their old place among the host's.
+    pub kept: Vec<(PredicateId, usize)>,
     /// The unit of tests that has begun and not ended.
     pub test_unit: Option<String>,
     /// The kinds of warning that the source has switched off.
@@ -109,6 +111,7 @@ impl Load {
             latest: None,
             previous: None,
             is_dry_run: m.state::<Loader>().transcript.is_some(),
+            kept: Vec::new(),
             test_unit: None,
             muted: Vec::new(),
             double_quotes: m.dialect.double_quotes,

@@ -29,7 +29,7 @@ enum Crossing {
 }
 
 impl Machine {
-    pub(super) fn needs_bridge(&self, caller: Space, target: PredicateId) -> bool {
+    pub fn needs_bridge(&self, caller: Space, target: PredicateId) -> bool {
         self.crossing(caller, target).is_some()
     }
 

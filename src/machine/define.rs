@@ -126,10 +126,44 @@ impl Machine {
         Ok(())
     }
 
+    /// As `assertz/1`, for the host, whom neither the rules nor the seal bind.
+    pub fn assert_for_host(&mut self, term: Cell) -> Result<()> {
+        let parts = self.split_clause(term)?;
+        let name = self.predicate_to_change(parts.head, parts.functor);
+        self.reserve(0)?;
+        let slot = self.unsealed(|m| m.declare_dynamic(name))?;
+        self.insert_clause(
+            slot,
+            &parts,
+            &Positions::default(),
+            SourceId::HOST,
+            End::Back,
+        );
+        if let Some((body, _)) = parts.body
+            && self.is_sealed(name)
+        {
+            let rule = self.heap.new_compound(Atom::NECK, &[parts.head.term, body]);
+            self.seal_calls(
+                rule,
+                self.body_module(parts.context, parts.head, name.space),
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds clauses that are ready to run after the others of a predicate that has been declared.
+    pub fn add_clauses(&mut self, slot: PredicateId, clauses: Vec<Clause>) {
+        self.forget_entries(slot);
+        for clause in clauses {
+            self.program.add(slot, clause, End::Back);
+        }
+    }
+
     /// Makes the predicate the module's own, with no clauses unless it has some already.
     #[inline]
     pub fn declare(&mut self, name: impl Into<Name>) -> Result<PredicateId> {
         let name = name.into();
+        self.check_unsealed(name)?;
         self.own_predicate(name)
             .map_or_else(|| self.declare_new(name), Ok)
     }
@@ -150,7 +184,7 @@ impl Machine {
         self.program[slot].import = None;
         self.open_for_clauses(slot);
         if space != Space::User && self.program.modules.make(space).source.is_some() {
-            self.program.modules.note_definition(functor, slot);
+            self.note_definition(slot);
         }
         if functor == Functor::QUALIFIED {
             self.tiers.callees = Default::default();

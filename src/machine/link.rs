@@ -35,7 +35,12 @@ pub struct Policy {
 
 impl Policy {
     pub fn binds(&self, source: SourceId) -> bool {
-        self.rules.is_some() && source != SourceId::LIBRARY && !self.exempt.contains(&source)
+        self.rules.is_some() && source != SourceId::LIBRARY && !self.is_exempt(source)
+    }
+
+    /// The rules are for the program, so they spare the host's clauses and its tests.
+    pub fn is_exempt(&self, source: SourceId) -> bool {
+        source == SourceId::HOST || self.exempt.contains(&source)
     }
 
     fn allows(&self, library: &Library, atoms: &Atoms, goal: Functor) -> bool {
@@ -295,14 +300,18 @@ impl Machine {
             // Library predicates that were mentioned before this call are the loader's, and the program
             // may not need them.
             let is_wanted = next >= before || self.program.name(slot).1 != Space::Library;
-            if is_wanted
-                && matches!(self.program[slot].definition, Definition::Unknown)
-                && !self.program[slot].assumed_standard
-            {
-                // A predicate that is refused now will be refused again if it is ever called.
-                let _ = self.link(slot);
+            if is_wanted && !self.program[slot].assumed_standard {
+                self.link_ahead(slot);
             }
             next += 1;
+        }
+    }
+
+    /// Links a name before any call to it, unless it is linked already.
+    pub fn link_ahead(&mut self, slot: PredicateId) {
+        if matches!(self.program[slot].definition, Definition::Unknown) {
+            // A predicate that is refused now will be refused again if it is ever called.
+            let _ = self.link(slot);
         }
     }
 

@@ -185,7 +185,7 @@ impl Machine {
     }
 
     /// A collection takes time in proportion to what is live, so as much again must be made before the next.
-    fn schedule_collection(&mut self, atoms_were_collected: bool) {
+    pub(super) fn schedule_collection(&mut self, atoms_were_collected: bool) {
         let (used, limit) = (self.memory_used(), self.memory.limit);
         let live = self.heap.top() + self.heap.trail.len();
         let due = &mut self.memory.due;

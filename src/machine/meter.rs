@@ -118,7 +118,6 @@ impl Meter {
 
     pub(super) fn fork(&self) -> Self {
         Self {
-            inference_limit: self.inference_limit,
             on_pause: self.on_pause.clone(),
             ..Self::default()
         }

@@ -29,6 +29,7 @@ mod qualified;
 mod rules;
 mod run;
 mod scope;
+mod sealing;
 mod search;
 mod single_sided;
 #[allow(unsafe_code)]
@@ -50,7 +51,7 @@ pub use link::Policy;
 pub use memory::Memory;
 pub use meter::{Budget, Meter};
 pub use occurs::OccursCheck;
-pub use pause::{Pause, PauseHook, Resume, Stops};
+pub use pause::{Pause, PauseHook, Resume, Stops, Tracer};
 pub use qualified::Stripped;
 pub use rules::{Rules, Violation};
 pub use scope::Meaning;
@@ -173,6 +174,15 @@ impl Machine {
             violations: Vec::new(),
             directive_source: SourceId::ASSERTED,
         }
+    }
+
+    /// Makes an idle machine quick to clone, however large its program is.
+    pub fn freeze(&mut self) {
+        self.atoms.freeze();
+        self.program.freeze();
+        self.states.freeze();
+        // Otherwise every clone might begin by collecting the same atoms.
+        self.schedule_collection(true);
     }
 
     #[inline]

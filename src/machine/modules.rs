@@ -52,6 +52,15 @@ impl Machine {
 
     /// Makes `name` stand for `exported`, in place of any earlier import. The module defines no such name.
     pub fn import(&mut self, name: Name, exported: Name) -> Result<()> {
+        // Importing a name again changes nothing.
+        if self
+            .meaning(name)
+            .is_none_or(|now| Some(now) != self.meaning(exported))
+        {
+            self.check_unsealed(name)?;
+        } else if self.is_sealed(name) {
+            return Ok(());
+        }
         self.reserve(0)?;
         let imported = |&slot: &PredicateId| self.program[slot].import;
         let start = self.program.find(exported.functor, exported.space);
@@ -76,13 +85,14 @@ impl Machine {
     /// Lets other modules reach a predicate that a file defines, where nothing is private.
     pub fn publish(&mut self, slot: PredicateId) {
         let (functor, space) = self.program.name(slot);
-        if space != Space::User && self.program.modules.note_definition(functor, slot) {
+        if space != Space::User && self.note_definition(slot) {
             self.relink(functor);
         }
     }
 
     /// `meta_predicate/1`, for one predicate.
     pub fn declare_meta(&mut self, name: Name, declaration: MetaDeclaration) -> Result<()> {
+        self.check_unsealed(name)?;
         self.reserve(declaration.head.bytes())?;
         let is_mentioned = self.program.find(name.functor, name.space).is_some();
         // In the default dialect, a program without modules sees its arguments as it passed them.
@@ -102,6 +112,7 @@ impl Machine {
 
     /// `module_transparent/1`, for one predicate.
     pub fn declare_transparent(&mut self, name: Name) -> Result<()> {
+        self.check_unsealed(name)?;
         self.reserve(0)?;
         let slot = self.program.slot(name.functor, name.space);
         self.program[slot].transparent = true;

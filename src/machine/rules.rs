@@ -93,7 +93,7 @@ impl Machine {
         match self.caller() {
             Caller::Query => Ok(()),
             Caller::Directive if !self.policy.binds(self.directive_source) => Ok(()),
-            Caller::Clause(site) if self.policy.exempt.contains(&site.source) => Ok(()),
+            Caller::Clause(site) if self.policy.is_exempt(site.source) => Ok(()),
             Caller::Directive if self.properties(goal).has(Property::Declaration) => Ok(()),
             // This is how a grammar body matches its terminals.
             Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),

@@ -17,6 +17,8 @@ pub enum Purpose {
     Inspect,
     /// Likewise, and then erase it.
     Retract,
+    /// As `Inspect`, but that term has three arguments: the body, the source and the line.
+    Locate,
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +49,12 @@ impl Search {
         Self {
             slot: PredicateId(slot.position()),
             epoch: epoch.position() as u32,
-            purpose: [Purpose::Call, Purpose::Inspect, Purpose::Retract][purpose.position()],
+            purpose: [
+                Purpose::Call,
+                Purpose::Inspect,
+                Purpose::Retract,
+                Purpose::Locate,
+            ][purpose.position()],
             cursor: Cursor::from_words(cursor),
         }
     }
@@ -162,12 +169,16 @@ impl Machine {
         if let (Purpose::Call, Some(code)) = (search.purpose, &clause.code) {
             return Next::Start(code.start.address());
         }
-        let unified = unify_clause(
-            &mut self.heap,
-            clause,
-            &self.arguments[..arity],
-            self.arguments[arity],
-        );
+        let mut body = self.arguments[arity];
+        if search.purpose == Purpose::Locate
+            && let &[inner, source, line] = self.heap.arguments(body)
+        {
+            self.heap
+                .unify(source, Cell::count(clause.source.0 as usize));
+            self.heap.unify(line, Cell::count(clause.line as usize));
+            body = inner;
+        }
+        let unified = unify_clause(&mut self.heap, clause, &self.arguments[..arity], body);
         if unified && search.purpose == Purpose::Retract {
             self.program.erase(search.slot, search.epoch, position);
         }

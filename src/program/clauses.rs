@@ -63,6 +63,10 @@ impl Clause {
         &self.term.cells()[self.arguments.0.into()..self.arguments.1.into()]
     }
 
+    pub fn is_rule(&self) -> bool {
+        self.code.is_some()
+    }
+
     /// A copy of the head and of the body.
     #[inline]
     pub fn load(&self, heap: &mut Heap) -> (Cell, Cell) {

@@ -9,6 +9,7 @@ mod mode;
 mod modules;
 mod name;
 mod retired;
+mod seal;
 
 use std::sync::Arc;
 
@@ -17,10 +18,11 @@ pub use mode::Mode;
 pub use modules::{MetaDeclaration, Module, Modules};
 pub use name::{Name, Space};
 pub use retired::InUse;
+pub use seal::Seal;
 
 use crate::atom::{Atom, Functor};
 use crate::code::{BuiltinId, PredicateId, SourceId};
-use crate::collections::IndexMap;
+use crate::collections::{Freezable, IndexMap};
 use crate::term::Stored;
 use retired::Retired;
 
@@ -91,9 +93,10 @@ impl Predicate {
 #[derive(Clone)]
 pub struct Program {
     /// A predicate's slot is its position here. None is ever removed.
-    predicates: IndexMap<(Functor, Space), Predicate>,
-    pub modules: Modules,
-    sources: Vec<Arc<str>>,
+    predicates: Freezable<IndexMap<(Functor, Space), Predicate>>,
+    pub modules: Freezable<Modules>,
+    pub seal: Option<Arc<Seal>>,
+    sources: Freezable<Vec<Arc<str>>>,
     retired: Retired,
     /// The incremental predicates whose clauses have changed, until the tables hear of it.
     changes: Vec<PredicateId>,
@@ -117,9 +120,10 @@ pub struct ConstraintFlags {
 impl Default for Program {
     fn default() -> Self {
         Self {
-            predicates: IndexMap::default(),
-            modules: Modules::default(),
-            sources: vec!["library".into(), "asserted".into()],
+            predicates: Freezable::default(),
+            modules: Freezable::default(),
+            seal: None,
+            sources: Freezable::Own(["library", "asserted", "host"].map(Arc::from).into()),
             retired: Retired::default(),
             changes: Vec::new(),
             held: Vec::new(),
@@ -143,10 +147,29 @@ impl Program {
 
     /// The predicate's slot, which it is given now if it has none.
     pub fn slot(&mut self, functor: Functor, space: Space) -> PredicateId {
-        let entry = self.predicates.entry((functor, space));
-        let slot = PredicateId(entry.index());
-        entry.or_default();
-        slot
+        self.find(functor, space).unwrap_or_else(|| {
+            let (position, _) = self
+                .predicates
+                .insert_full((functor, space), Predicate::default());
+            PredicateId(position)
+        })
+    }
+
+    /// Whether a clause or a query, in any module, has ever had a goal with this functor.
+    pub fn mentions(&self, functor: Functor) -> bool {
+        self.find(functor, Space::User).is_some() || self.modules.links(functor).next().is_some()
+    }
+
+    /// Makes the program quick to clone, however many predicates it has.
+    pub fn freeze(&mut self) {
+        self.predicates.freeze();
+        self.modules.freeze();
+        self.sources.freeze();
+    }
+
+    /// Whether no predicate has been changed, added or linked since it was frozen.
+    pub fn is_frozen(&self) -> bool {
+        matches!(self.predicates, Freezable::Frozen(_))
     }
 
     pub fn slots(&self) -> impl ExactSizeIterator<Item = PredicateId> + use<> {
@@ -166,8 +189,7 @@ impl Program {
     /// The slot that a goal in this space calls.
     #[inline]
     pub fn slot_to_call(&mut self, functor: Functor, space: Space) -> PredicateId {
-        let slot = self.find(functor, space);
-        let slot = slot.unwrap_or_else(|| self.slot(functor, space));
+        let slot = self.slot(functor, space);
         if self[slot].is_bridged {
             self.slot(functor, Space::Bridges(space.module()))
         } else {
@@ -194,7 +216,7 @@ impl Program {
 
     /// The number for a source with this name.
     pub fn source(&mut self, name: &str) -> SourceId {
-        let reserved = 2;
+        let reserved = SourceId::HOST.0 as usize + 1;
         let known = self.sources[reserved..]
             .iter()
             .position(|known| **known == *name);
@@ -327,7 +349,7 @@ impl Program {
             .iter()
             .flat_map(Stored::atoms)
             .for_each(&mut visit);
-        for ((functor, space), predicate) in &self.predicates {
+        for ((functor, space), predicate) in self.predicates.iter() {
             visit(functor.name);
             visit(space.module());
             let declaration = predicate.meta.iter().flat_map(|meta| meta.head.atoms());
@@ -336,6 +358,8 @@ impl Program {
                 .clauses()
                 .inspect(|clauses| clauses.atoms().for_each(&mut visit));
         }
+        let sealed = self.seal.iter().flat_map(|seal| seal.atoms());
+        sealed.for_each(&mut visit);
         self.retired.each_atom(visit);
     }
 }

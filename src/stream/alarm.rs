@@ -20,7 +20,7 @@ impl Alarm {
         *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
     }
 
-    pub(super) fn check(&self) -> Result<(), Stop> {
+    pub fn check(&self) -> Result<(), Stop> {
         match *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) {
             _ if self.interrupt.load(Relaxed) => Err(Stop::Interrupted),
             Some(deadline) if Instant::now() >= deadline => Err(Stop::TimeLimit),

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::chains::Chains;
 use super::{Cell, Heap, Tag};
-use crate::atom::Atom;
+use crate::atom::{Atom, Functor};
 
 /// During a copy, each variable is bound to a structure at this impossible position plus that of its copy.
 const FORWARDED: usize = 1 << (usize::BITS - 4);
@@ -35,6 +35,11 @@ impl Stored {
 
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
         atoms_in(&self.0)
+    }
+
+    /// Those of its atoms and its compound terms, lists aside.
+    pub fn functors(&self) -> impl Iterator<Item = Functor> {
+        functors_in(&self.0)
     }
 }
 
@@ -213,12 +218,16 @@ impl Heap {
 
 /// Every atom and functor name in a run of heap cells.
 pub fn atoms_in(cells: &[Cell]) -> impl Iterator<Item = Atom> {
+    functors_in(cells).map(|functor| functor.name)
+}
+
+fn functors_in(cells: &[Cell]) -> impl Iterator<Item = Functor> {
     let mut cells = cells.iter();
     std::iter::from_fn(move || {
         loop {
             let cell = cells.next()?;
             match (cell.raw_words(), cell.as_atom()) {
-                (0, Some(atom)) => return Some(atom),
+                (0, Some(_)) => return Some(cell.to_functor()),
                 (0, None) => {}
                 (words, _) => _ = cells.nth(words - 1),
             }

@@ -9,8 +9,13 @@ mod hostile;
 mod limits;
 mod memory;
 mod panics;
+mod proofs;
 mod queries;
 mod sandbox;
+mod seal;
+#[cfg(feature = "serde")]
+mod serde;
+mod serving;
 mod tables;
 mod terms;
 

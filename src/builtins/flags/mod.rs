@@ -158,6 +158,7 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     if value.is_variable() {
         return Err(Throw::instantiation_error());
     }
+    check_unsealed(m, name)?;
     let Some(&(flag_name, flag)) = find_flag(m, name)? else {
         return other::set(m, name, value).map(|()| true);
     };
@@ -190,8 +191,19 @@ fn create_flag(m: &mut Machine, [name, value, keep]: [Cell; 3]) -> Result<bool> 
     match (find_flag(m, name)?.is_some(), keep == Cell::TRUE) {
         (true, true) => Ok(true),
         (true, false) => set_prolog_flag(m, [name, value]),
-        (false, keep) => other::create(m, name, value, keep).map(|()| true),
+        (false, keep) => {
+            check_unsealed(m, name)?;
+            other::create(m, name, value, keep).map(|()| true)
+        }
     }
+}
+
+/// A flag such as `unknown` changes what sealed clauses do. How text is read is put back afterwards.
+fn check_unsealed(m: &Machine, name: Cell) -> Result<()> {
+    if m.program.seal.is_some() && m.text(m.expect_atom(name)?) != "double_quotes" {
+        return Err(Throw::permission_error("modify", "flag", name));
+    }
+    Ok(())
 }
 
 /// `prolog_flags(?Flag, -Pairs)`: `Flag-Value` for that flag, or for all if it is unbound.

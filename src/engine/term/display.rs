@@ -8,6 +8,7 @@ use super::{Import, Term};
 use crate::atom::Atoms;
 use crate::diagnostic::variable_names;
 use crate::error::Stop;
+use crate::machine::Machine;
 use crate::syntax::{Dialect, MAX_PRIORITY, Operator, Operators, WriteOptions, Writer};
 use crate::term::Heap;
 
@@ -75,6 +76,19 @@ impl Notation {
         let writer = Writer::new(&heap, &atoms, &dialect).polling(&poll);
         let text = writer.text(term, &options);
         formatter.into_inner().pad(&text.map_err(|_| fmt::Error)?)
+    }
+}
+
+/// An engine's [`Notation`], which is made again only when its operators have changed.
+#[derive(Clone, Default)]
+pub struct NotationCache(Option<Arc<(Notation, Operators)>>);
+
+impl NotationCache {
+    pub fn get(&mut self, m: &Machine) -> Notation {
+        let operators = &m.dialect.operators;
+        self.0.take_if(|cached| !cached.1.is_shared_with(operators));
+        let make = || Arc::new((Notation::of(operators, &m.atoms), operators.clone()));
+        self.0.get_or_insert_with(make).0.clone()
     }
 }
 

@@ -4,20 +4,35 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::export::Pace;
 use super::{Node, Term, Unfit, Variable};
 use crate::atom::{Atoms, Functor};
+use crate::stream::Alarm;
 use crate::term::{Cell, Heap, Number};
 
 /// A copy in progress. Its terms share their variables. It lasts only until the next collection.
 #[derive(Default)]
-pub struct Import {
+pub struct Import<'engine> {
+    pace: Pace<'engine>,
+    /// If they are wanted: the largest ground parts of the terms, each with a place that holds it.
+    pub ground_parts: Option<Vec<(Cell, Term)>>,
     /// The variables, keyed by address. Each entry holds its `Arc`, so that the address is not reused.
     variables: HashMap<usize, (Arc<Variable>, Cell)>,
     /// Whether the term is only to be written, and so may hold what the dialect lacks.
     is_for_display: bool,
 }
 
-impl Import {
+impl<'engine> Import<'engine> {
+    /// A ground part that is smaller than this is as quick to copy back as to look up.
+    const LARGE: u32 = 32;
+
+    /// A long copy ends when the alarm goes off.
+    pub fn heeding(alarm: &'engine Alarm) -> Self {
+        let mut import = Self::default();
+        import.pace.alarm = Some(alarm);
+        import
+    }
+
     pub(super) fn for_display() -> Self {
         Self {
             is_for_display: true,
@@ -45,7 +60,20 @@ impl Import {
         let root = heap.new_variable().position();
         let mut pending = Vec::new();
         let mut next = Some((root, term));
+        // While a ground part is being copied, how many terms were pending before it.
+        let mut outside_part = None;
         while let Some((position, term)) = next {
+            self.pace.step()?;
+            outside_part.take_if(|&mut waiting| pending.len() < waiting);
+            if let (Some(parts), None) = (&mut self.ground_parts, outside_part) {
+                let summary = term.summary();
+                // In the default dialect a string comes back as a list of codes.
+                let is_altered = summary.has_string && !atoms.is_swi();
+                if summary.size >= Self::LARGE && !summary.has_variable && !is_altered {
+                    parts.push((Cell::reference(position), term.clone()));
+                    outside_part = Some(pending.len());
+                }
+            }
             heap.cells[position] = match &term.0 {
                 Node::Variable(variable) => self.variable(variable, || Cell::reference(position)),
                 Node::Integer(value) => heap.new_integer(*value),

@@ -2,24 +2,33 @@
 //!
 //! A [`Term`] is a finite tree. Nothing here recurses on its depth, not even dropping it.
 
+mod arguments;
 mod convert;
 mod display;
 mod export;
 mod import;
+mod order;
+#[cfg(feature = "serde")]
+mod serde;
 
 use std::sync::Arc;
 
 use dashu_int::IBig;
 
+#[cfg(feature = "serde")]
+pub(super) use self::serde::from_bindings;
+#[cfg(feature = "serde")]
+pub use self::serde::{from_term, to_term};
+pub use arguments::Arguments;
 pub use convert::FromTerm;
-pub(super) use display::Notation;
+pub(super) use display::{Notation, NotationCache};
 pub(super) use export::{Export, Unfit};
 pub(super) use import::Import;
 
 /// A Prolog term that owns its text, so it outlives its engine and can go to another.
 ///
 /// Make one with `into`, [`Term::compound`] or [`Term::var`]. Read one with [`Term::get`] or
-/// [`Term::view`]. Terms are equal when `==/2` would say so, and display as `writeq/1` writes them
+/// [`Term::view`]. Terms are equal when `==/2` would say so, are in the standard order, and display as `writeq/1` writes them
 /// with the standard operators.
 ///
 /// ```
@@ -53,6 +62,16 @@ struct Compound {
     name: Arc<str>,
     /// Never empty.
     arguments: Box<[Term]>,
+    summary: Summary,
+}
+
+/// What is known of a whole term without walking it.
+#[derive(Clone, Copy)]
+struct Summary {
+    /// Roughly how many cells it takes as a tree, as far as this can count.
+    size: u32,
+    has_variable: bool,
+    has_string: bool,
 }
 
 /// The outermost layer of a [`Term`].
@@ -139,44 +158,71 @@ impl Term {
     }
 
     fn from_parts(name: Arc<str>, arguments: Box<[Self]>) -> Self {
-        Self(if arguments.is_empty() {
-            Node::Atom(name)
-        } else {
-            Node::Compound(Arc::new(Compound { name, arguments }))
-        })
+        let summary = arguments
+            .iter()
+            .map(Self::summary)
+            .reduce(|one, other| Summary {
+                size: one.size.saturating_add(other.size),
+                has_variable: one.has_variable || other.has_variable,
+                has_string: one.has_string || other.has_string,
+            });
+        let Some(mut summary) = summary else {
+            return Self(Node::Atom(name));
+        };
+        summary.size = summary.size.saturating_add(1);
+        Self(Node::Compound(Arc::new(Compound {
+            name,
+            arguments,
+            summary,
+        })))
     }
-}
 
-impl PartialEq for Term {
-    fn eq(&self, other: &Self) -> bool {
-        let mut pending = Vec::new();
-        let mut next = Some((self, other));
-        while let Some((left, right)) = next {
-            let alike = match (&left.0, &right.0) {
-                (Node::Variable(left), Node::Variable(right)) => Arc::ptr_eq(left, right),
-                (Node::Integer(left), Node::Integer(right)) => left == right,
-                (Node::BigInteger(left), Node::BigInteger(right)) => left == right,
-                (Node::Float(left), Node::Float(right)) => left.to_bits() == right.to_bits(),
-                (Node::Atom(left), Node::Atom(right))
-                | (Node::String(left), Node::String(right)) => left == right,
-                (Node::Compound(left), Node::Compound(right)) => {
-                    if !Arc::ptr_eq(left, right) {
-                        pending.extend(left.arguments.iter().zip(&right.arguments).rev());
-                    }
-                    left.name == right.name && left.arguments.len() == right.arguments.len()
-                }
-                _ => false,
-            };
-            if !alike {
-                return false;
-            }
-            next = pending.pop();
+    fn summary(&self) -> Summary {
+        let words = match &self.0 {
+            Node::Compound(compound) => return compound.summary,
+            Node::BigInteger(value) => value.as_sign_words().1.len(),
+            Node::String(text) => text.len() / size_of::<u64>(),
+            _ => 0,
+        };
+        Summary {
+            size: (1 + words).try_into().unwrap_or(u32::MAX),
+            has_variable: matches!(self.0, Node::Variable(_)),
+            has_string: matches!(self.0, Node::String(_)),
         }
-        true
+    }
+
+    /// The term itself, unless it is too large for one line. Then each argument is cut short with `...`.
+    pub(super) fn abridged(&self) -> Self {
+        const WHOLE: u32 = 400;
+        const FOR_EACH_ARGUMENT: usize = 20;
+        match &self.0 {
+            Node::Compound(compound) if compound.summary.size > WHOLE => {
+                let arguments = compound.arguments.iter();
+                let short = arguments.map(|term| term.beginning(&mut { FOR_EACH_ARGUMENT }));
+                Self::from_parts(compound.name.clone(), short.collect())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// No more than `allowance` compound terms, which also bounds the recursion.
+    fn beginning(&self, allowance: &mut usize) -> Self {
+        let Node::Compound(compound) = &self.0 else {
+            return self.clone();
+        };
+        let Some(left) = allowance.checked_sub(compound.arguments.len().div_ceil(2)) else {
+            return "...".into();
+        };
+        *allowance = left;
+        let arguments = compound.arguments.iter();
+        let short = arguments.map(|term| term.beginning(allowance));
+        Self::from_parts(compound.name.clone(), short.collect())
+    }
+
+    pub(super) fn is_ground(&self) -> bool {
+        !self.summary().has_variable
     }
 }
-
-impl Eq for Term {}
 
 impl Drop for Compound {
     /// Empties each subterm that has no other owner before it is dropped in turn.
