@@ -4,11 +4,12 @@ use super::advice::table_it;
 use super::cause::Cause;
 use super::culprit::{CulpritGoal, definition_of, location_of, placed, with_callers};
 use crate::analysis::{conjuncts, expressions, subterms};
-use crate::atom::Functor;
+use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::code::Site;
 use crate::diagnostic::{Diagnostic, Location, indicator};
 use crate::machine::{Backtrace, Machine};
+use crate::term::Cell;
 
 const CHECK_BASE_CASE: &str = "if it should have ended, check that each call gets nearer to a base case, and that the base case stops it; `hornlet check` finds the usual causes";
 
@@ -19,9 +20,10 @@ pub fn runaway(
     origin: &Location,
 ) -> Diagnostic {
     let mut sites = placed(m, &backtrace.sites);
-    let running = backtrace
-        .predicate
-        .filter(|&it| m.user_predicate(it).is_some());
+    let mut generators = backtrace.generators.iter().copied();
+    let running = (backtrace.predicate)
+        .filter(|&it| m.any_predicate(it).is_some())
+        .or_else(|| generators.find(|&it| own_call(m, it).is_some()));
     let recursions = recursions(m, running, &sites, &backtrace.sites);
     if let Some(&innermost) = placed(m, &recursions).first() {
         // The callers are those from outside the recursion.
@@ -35,7 +37,7 @@ pub fn runaway(
         if let Some(outer) = outer.filter(|_| cause.kind != "resource_error") {
             cause.message += &format!(", inside that of `{}`", indicator(m, outer.caller));
         }
-        let tabling = tabling(m, &innermost).map(|it| format!("\nif it goes round a cycle: {it}"));
+        let tabling = tabling(m, &innermost);
         let help = CHECK_BASE_CASE.to_owned() + &tabling.unwrap_or_default();
         cause.help = (cause.kind != "interrupted").then_some(help);
     } else if let Some(predicate) = sites.first().map(|site| site.caller).or(running) {
@@ -71,7 +73,7 @@ fn recursions(m: &Machine, running: Option<Functor>, distinct: &[Site], all: &[S
 
 /// The first goal by which a predicate calls itself.
 fn own_call(m: &Machine, predicate: Functor) -> Option<Site> {
-    let clauses = m.program[m.user_predicate(predicate)?].clauses()?.iter();
+    let clauses = m.program[m.any_predicate(predicate)?].clauses()?.iter();
     let mut sites = clauses
         .flat_map(|clause| &clause.code)
         .flat_map(|code| &code.steps)
@@ -79,8 +81,8 @@ fn own_call(m: &Machine, predicate: Functor) -> Option<Site> {
     sites.find(|site| site.goal == predicate)
 }
 
-/// Advice to table the predicate, if its recursive clause makes no new terms or numbers and has no
-/// effect. Then an endless recursion must be repeating a call.
+/// A line of advice to table the predicate, if its recursive clause has no effect and seems to repeat
+/// calls. It does if it makes no new terms or numbers, and probably does if it recurses twice on numbers.
 fn tabling(m: &mut Machine, call: &Site) -> Option<String> {
     if m.program[m.any_predicate(call.caller)?].is_tabled {
         return None;
@@ -95,7 +97,7 @@ fn tabling(m: &mut Machine, call: &Site) -> Option<String> {
         let is_pure = |goal| {
             let is_own = heap
                 .functor(goal)
-                .is_some_and(|it| m.user_predicate(it).is_some());
+                .is_some_and(|it| m.any_predicate(it).is_some());
             is_own
                 || heap
                     .functor(goal)
@@ -104,11 +106,25 @@ fn tabling(m: &mut Machine, call: &Site) -> Option<String> {
         };
         let goals = conjuncts(heap, clause.body);
         let is_nonterminal = clause.goal.role == Role::Grammar;
-        let helps = match is_nonterminal {
+        let is_recursive = |&&it: &&Cell| heap.functor(it) == Some(call.caller);
+        let is_arithmetic = |&it: &Cell| expressions(m, it).next().is_some();
+        let recomputes = goals.iter().filter(is_recursive).count() > 1
+            && goals.iter().any(is_arithmetic)
+            && is_flat(clause.head)
+            && (goals.iter())
+                .all(|it| is_arithmetic(it) || is_pure(*it) || heap.atom(*it) == Some(Atom::CUT));
+        let cycles = match is_nonterminal {
             true => subterms(heap, goals[0]).any(|place| place == goal),
             false => is_flat(clause.head) && goals.iter().all(|&it| is_flat(it) && is_pure(it)),
         };
-        (helps && call.caller.arity() > 0).then(|| table_it(m, call.caller, is_nonterminal))
+        let symptom = match () {
+            _ if call.caller.arity() == 0 => return None,
+            _ if cycles => "goes round a cycle",
+            _ if recomputes => "works out the same values again and again",
+            _ => return None,
+        };
+        let cure = table_it(m, call.caller, is_nonterminal);
+        Some(format!("\nif it {symptom}: {cure}"))
     });
     m.heap.cells.truncate(top);
     advice

@@ -5,9 +5,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::{Clause, Predicate, Program, branches, conjuncts, signature, subterms};
+use crate::analysis::{
+    Clause, Found, Predicate, Program, Walk, branches, conjuncts, signature, subterms,
+};
 use crate::atom::{Atom, Functor};
-use crate::catalogue::Role;
+use crate::catalogue::{Control, Role};
 use crate::diagnostic::{Diagnostic, indicator};
 use crate::explain::advice;
 use crate::machine::Machine;
@@ -34,6 +36,7 @@ pub fn check(
         m,
         program,
         relations,
+        parsers: parsers(m, program),
     };
     let mut reported = reported.clone();
     // A depth-first search. A node maps to its place on the path, for as long as it is there.
@@ -79,6 +82,7 @@ struct Graph<'a> {
     m: &'a Machine,
     program: &'a Program,
     relations: &'a HashSet<Functor>,
+    parsers: HashSet<Functor>,
 }
 
 impl Graph<'_> {
@@ -90,8 +94,7 @@ impl Graph<'_> {
     }
 
     fn is_nonterminal(&self, name: Functor) -> bool {
-        let first = self.clauses(name).first().and_then(|it| it.goals);
-        first.is_some_and(|goals| goals.role == Role::Grammar)
+        self.clauses(name).first().is_some_and(is_grammar_rule)
     }
 
     /// Endless answers are a mistake in a finite relation or a grammar. Any other predicate may be a
@@ -125,14 +128,16 @@ impl Graph<'_> {
                 .take(MAX_ALTERNATIVES)
                 .enumerate()
             {
-                // A predicate that calls itself at once is for `recursion.rs` to judge.
-                let Some(callee) = heap.functor(call).filter(|&it| it != name || skipped > 0)
-                else {
+                let builds_tree = self.parsers.contains(&name) && has_only_variables(heap, call);
+                // Otherwise a predicate that calls itself at once is for `recursion.rs` to judge.
+                let is_ours = |&callee: &Functor| callee != name || skipped > 0 || builds_tree;
+                let Some(callee) = heap.functor(call).filter(is_ours) else {
                     break;
                 };
                 for (index, target) in self.reached(callee).iter().enumerate() {
-                    let is_rule_for_it =
-                        target.goals.is_some() && match_head(heap, target.head, call).is_some();
+                    let fits = builds_tree && is_grammar_rule(target)
+                        || match_head(heap, target.head, call).is_some();
+                    let is_rule_for_it = target.goals.is_some() && fits;
                     edges.extend(is_rule_for_it.then_some((call, (callee, index))));
                 }
                 if !(self.is_nonterminal(name) && self.may_be_empty(call, callee)) {
@@ -183,6 +188,60 @@ impl Graph<'_> {
             .written()
             .warn(KIND, call, message, help)
     }
+}
+
+/// The nonterminals that the program calls with nothing but unbound variables, to get a parse tree.
+///
+/// `sum(A+B) --> sum(A), "+", sum(B)` ends if it is given a tree to write out, so only such a call shows
+/// that it is a mistake.
+fn parsers(m: &Machine, program: &Program) -> HashSet<Functor> {
+    let heap = &m.heap;
+    let called_unbound = |clause: &Clause, mut seen: HashSet<Cell>| {
+        let (mut walk, mut called) = (Walk::new(clause.goals?), Vec::new());
+        while let Some((part, found)) = walk.next(m, &|_| None) {
+            // A goal such as `phrase/2` or `,/2` only holds the calls that follow.
+            let Found::Call(goal) = found else { continue };
+            if Control::of(goal).is_none() && m.properties(goal).roles().is_empty() {
+                let mut arguments = heap.arguments(part.place).iter();
+                let is_new = |&it: &Cell| heap.is_variable(it) && !seen.contains(&heap.deref(it));
+                called
+                    .extend((part.role == Role::Grammar && arguments.all(is_new)).then_some(goal));
+                seen.extend(heap.variables(part.place));
+            }
+        }
+        Some(called)
+    };
+    let given = |clause: &Clause| heap.variables(clause.head).into_iter().collect();
+    let seeds = program
+        .bodies()
+        .map(|(it, _)| called_unbound(it, given(it)));
+    let (mut pending, mut parsers) = (
+        Vec::from_iter(seeds.flatten().flatten()),
+        HashSet::default(),
+    );
+    while let Some(name) = pending.pop() {
+        if let Some(predicate) = program
+            .predicates
+            .get(&name)
+            .filter(|_| parsers.insert(name))
+        {
+            let clauses = program.in_time(predicate.clauses.iter());
+            pending.extend(
+                clauses
+                    .filter_map(|it| called_unbound(it, HashSet::default()))
+                    .flatten(),
+            );
+        }
+    }
+    parsers
+}
+
+fn is_grammar_rule(clause: &Clause) -> bool {
+    clause.goals.is_some_and(|it| it.role == Role::Grammar)
+}
+
+fn has_only_variables(heap: &Heap, goal: Cell) -> bool {
+    heap.arguments(goal).iter().all(|&it| heap.is_variable(it))
 }
 
 /// Whether the clause might keep those after it from being tried.

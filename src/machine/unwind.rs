@@ -25,6 +25,9 @@ pub struct Backtrace {
     /// The program's goal that led to it, then the goals that led to that one, as far as last calls
     /// have left a trace.
     pub sites: Vec<Site>,
+    /// If a limit was reached outside the program's clauses, the predicates whose next answers were
+    /// about to be tried, the newest first.
+    pub generators: Vec<Functor>,
 }
 
 impl Backtrace {
@@ -75,6 +78,10 @@ impl Machine {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
         if !matches!(*throw.0, Thrown::Again) {
             self.trace_back(blame, matches!(*throw.0, Thrown::Stop(_)));
+            let is_limit = throw.is_resource_error() || matches!(*throw.0, Thrown::Stop(_));
+            if is_limit && self.backtrace.sites.is_empty() {
+                self.backtrace.generators = self.generators();
+            }
             self.note_violation(&throw);
             if throw.is_resource_error() {
                 self.collect_soon();
@@ -220,7 +227,22 @@ impl Machine {
         self.backtrace = Backtrace {
             predicate: Some(predicate),
             sites,
+            generators: Vec::new(),
         };
+    }
+
+    /// The program's predicates that the newest choice points retry, as far as one of another kind.
+    fn generators(&self) -> Vec<Functor> {
+        let choices = self.stack.choices().take(Backtrace::MAX_SITES);
+        let retried = choices.map_while(|choice| match &self.stack.target(choice).get().kind {
+            Kind::Retry(procedure, _) => {
+                let (functor, space) = self.program.name(procedure.get().slot);
+                space.is_module().then_some(Some(functor))
+            }
+            Kind::Search => Some(None),
+            _ => None,
+        });
+        retried.flatten().collect()
     }
 
     /// Makes the newest choice point, that of a disjunction, a catch. Returns its level.
