@@ -33,6 +33,8 @@
 #![deny(missing_docs)]
 
 // The layers, lowest first. Each imports only those above it in this list.
+mod platform;
+
 mod collections;
 
 mod atom;

@@ -1,7 +1,6 @@
 //! A program as the checker holds it: every clause on the heap at once, as it was written.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use foldhash::HashSet;
 
@@ -13,6 +12,7 @@ use crate::collections::IndexMap;
 use crate::diagnostic::{Location, Source};
 use crate::error::{Result, Throw};
 use crate::machine::{Machine, Stripped, Unknown};
+use crate::platform::Instant;
 use crate::program::{Name, Space};
 use crate::syntax::grammar::translate_rule;
 use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader, Span};

@@ -7,6 +7,7 @@ use super::float::{apply, apply_between_poles, logarithm, to_integer};
 use super::{bits, float, integer, mixed, sources, swi};
 use crate::atom::{Atom, Atoms, Functor};
 use crate::error::Result;
+use crate::platform;
 use crate::term::Cell;
 use crate::term::Number::{self, Float, Integer};
 
@@ -126,8 +127,8 @@ static OTHERS: &[(&str, Function)] = &[
 
     ("random", Unary(sources::random_below)),
     ("random_float", Varying(sources::random_float)),
-    ("cputime", Varying(|| Float(sources::processor_time().as_secs_f64()))),
-    ("realtime", Varying(|| Integer(sources::calendar_time().as_secs() as i64))),
+    ("cputime", Varying(|| Float(platform::processor_time().as_secs_f64()))),
+    ("realtime", Varying(|| Integer(platform::calendar_time().as_secs() as i64))),
 ];
 
 /// In SWI-Prolog's dialect these are searched before [`COMMON`].

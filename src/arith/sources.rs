@@ -1,30 +1,18 @@
-//! Numbers that come from outside the expression: the clocks, and the random generator.
-//!
-//! Both belong to the thread, so two clones of an engine do not draw the same numbers.
+//! The random generator. It belongs to the thread, so two clones of an engine do not draw the same
+//! numbers.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, SystemTime};
 
-use cpu_time::ThreadTime;
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig, Word};
 
 use super::bits::positive;
 use crate::error::Result;
+use crate::platform::entropy;
 use crate::term::Number;
 
 thread_local! {
-    static GENERATOR: Cell<u64> = Cell::new(RandomState::new().hash_one(()));
-}
-
-pub fn processor_time() -> Duration {
-    ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
-}
-
-/// The time since the start of 1970.
-pub fn calendar_time() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    static GENERATOR: Cell<u64> = Cell::new(entropy());
 }
 
 pub fn seed() -> u64 {

@@ -1,19 +1,23 @@
 //! Files and directories as wholes. `library/folders.pl` has the public names.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use crate::error::{Result, Throw};
-use crate::machine::{Access::Outside, Builtin, Det, Machine};
+use crate::machine::{
+    Access::{Outside, Pure},
+    Builtin, Det, Machine,
+};
+use crate::platform::{self, path_text};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("file_facts", Outside, &Det(file_facts)),
     Builtin::internal("file_allows", Outside, &Det(file_allows)),
     Builtin::internal("real_path", Outside, &Det(real_path)),
+    Builtin::internal("split_root", Pure, &Det(split_root)),
     Builtin::internal("directory_entries", Outside, &Det(directory_entries)),
     Builtin::internal("change_file", Outside, &Det(change_file)),
     Builtin::internal("move_file", Outside, &Det(move_file)),
@@ -80,9 +84,15 @@ fn is_executable(_: &Metadata) -> bool {
 /// `real_path(+Path, -Real)`: from the root, with no links. It fails if nothing is there.
 fn real_path(m: &mut Machine, [path, real]: [Cell; 2]) -> Result<bool> {
     match fs::canonicalize(m.expect_path(path)?) {
-        Ok(found) => m.unify_atom(real, &found.to_string_lossy()),
+        Ok(found) => m.unify_atom(real, &path_text(&found)),
         Err(_) => Ok(false),
     }
+}
+
+/// `split_root(+Path, -Root, -Rest)`: `Root` is `''` for a relative path.
+fn split_root(m: &mut Machine, [path, root, rest]: [Cell; 3]) -> Result<bool> {
+    let parts = platform::split_root(&m.expect_text(path)?);
+    Ok(m.unify_atom(root, &parts.0)? && m.unify_atom(rest, &parts.1)?)
 }
 
 /// `directory_entries(+Directory, -Names)`.
@@ -140,10 +150,10 @@ fn transfer_file(
 }
 
 fn temporary_directory(m: &mut Machine, [path]: [Cell; 1]) -> Result<bool> {
-    m.unify_atom(path, &std::env::temp_dir().to_string_lossy())
+    m.unify_atom(path, &path_text(&platform::temporary_directory()))
 }
 
 /// `unguessable_digits(-Atom)`: sixteen, which owe nothing to the seed of `set_random/1`.
 fn unguessable_digits(m: &mut Machine, [digits]: [Cell; 1]) -> Result<bool> {
-    m.unify_atom(digits, &format!("{:016x}", RandomState::new().hash_one(())))
+    m.unify_atom(digits, &format!("{:016x}", platform::entropy()))
 }

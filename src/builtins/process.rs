@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::{self, consts};
 use std::io::ErrorKind;
-use std::process::{self, Command};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::Access::{Outside, Pure};
 use crate::machine::{Builtin, Det, Machine};
+use crate::platform;
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -20,6 +21,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("change_environment", Outside, &Det(change_environment)),
     Builtin::internal("environment_names", Outside, &Det(environment_names)),
     Builtin::internal("run_program", Outside, &Det(run_program)),
+    Builtin::internal("run_in_shell", Outside, &Det(run_in_shell)),
     Builtin::internal("process_facts", Outside, &Det(process_facts)),
     Builtin::internal("local_zone", Pure, &Det(local_zone)),
 ];
@@ -60,20 +62,43 @@ fn change_environment(m: &mut Machine, [name, values]: [Cell; 2]) -> Result<bool
 
 /// `environment_names(-Names)`, among which are those that have been removed.
 fn environment_names(m: &mut Machine, [names]: [Cell; 1]) -> Result<bool> {
-    let inherited = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    let inherited = platform::environment_names()
+        .into_iter()
+        .filter_map(|name| name.into_string().ok());
     let changed = m.state::<Environment>().0.keys().cloned();
     let all: BTreeSet<String> = inherited.chain(changed).collect();
     let all = all.iter().map(|name| m.atom(name)).collect();
     m.unify_list(names, all)
 }
 
-/// `run_program(+Program, +Arguments, -Status)`: waits for it, and kills it if the query is stopped.
+/// `run_program(+Program, +Arguments, -Status)`.
 fn run_program(m: &mut Machine, [program, arguments, status]: [Cell; 3]) -> Result<bool> {
-    const NAP: Duration = Duration::from_millis(2);
     let mut command = Command::new(m.expect_text(program)?);
     for argument in m.expect_list(arguments)? {
         command.arg(m.expect_text(argument)?);
     }
+    run(m, command, program, status)
+}
+
+/// `run_in_shell(+Line, -Status)`.
+fn run_in_shell(m: &mut Machine, [line, status]: [Cell; 2]) -> Result<bool> {
+    let (shell, line) = (
+        if cfg!(windows) { "cmd" } else { "sh" },
+        m.expect_text(line)?,
+    );
+    let mut command = Command::new(shell);
+    // `cmd` reads its command line itself, and would not understand the usual quoting.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
+    #[cfg(not(windows))]
+    command.args(["-c", &line]);
+    let shell = m.atom(shell);
+    run(m, command, shell, status)
+}
+
+/// Waits for the command, and kills it if the query is stopped.
+fn run(m: &mut Machine, mut command: Command, program: Cell, status: Cell) -> Result<bool> {
+    const NAP: Duration = Duration::from_millis(2);
     for (name, value) in &m.state::<Environment>().0 {
         match value {
             Some(value) => command.env(name, value),
@@ -90,7 +115,7 @@ fn run_program(m: &mut Machine, [program, arguments, status]: [Cell; 3]) -> Resu
         if let Some(ending) = child.try_wait().map_err(failure)? {
             break ending;
         }
-        std::thread::sleep(NAP);
+        platform::sleep(NAP);
         if let Err(stop) = m.poll() {
             // It may have ended by itself meanwhile, and the stop matters more.
             let _ = child.kill().and_then(|()| child.wait());
@@ -104,7 +129,7 @@ fn run_program(m: &mut Machine, [program, arguments, status]: [Cell; 3]) -> Resu
 
 /// `process_facts(-Number, -Processor, -System)`.
 fn process_facts(m: &mut Machine, [number, processor, system]: [Cell; 3]) -> Result<bool> {
-    Ok(m.unify_count(number, process::id() as usize)?
+    Ok(m.unify_count(number, platform::process_id() as usize)?
         && m.unify_atom(processor, consts::ARCH)?
         && m.unify_atom(system, consts::OS)?)
 }

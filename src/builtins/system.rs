@@ -1,13 +1,13 @@
 //! The world around a program: halting, clocks, and sources of new values.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::arith::sources::{calendar_time, processor_time, seed, set_seed};
+use crate::arith::sources::{seed, set_seed};
 use crate::error::{Result, Stop, Throw};
 use crate::machine::Access::{Outside, Pure};
 use crate::machine::{Builtin, Det, Machine, Next, Transfer};
+use crate::platform::{self, Instant, calendar_time, processor_time};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -43,7 +43,7 @@ fn sleep(m: &mut Machine, [seconds]: [Cell; 1]) -> Result<bool> {
     let wanted = Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
     let start = Instant::now();
     while let Some(left) = wanted.checked_sub(start.elapsed()) {
-        std::thread::sleep(left.min(NAP));
+        platform::sleep(left.min(NAP));
         m.poll()?;
     }
     Ok(true)
@@ -96,7 +96,9 @@ fn one_statistic(m: &mut Machine, key: Cell, value: Cell) -> Result<bool> {
         "cputime" | "process_cputime" => {
             return m.unify_number(value, &Number::Float(processor_time().as_secs_f64()));
         }
-        "inferences" => return m.unify_count(value, m.meter.inferences() as usize),
+        "inferences" => {
+            return m.unify_number(value, &Number::Integer(m.meter.inferences() as i64));
+        }
         "atoms" => return m.unify_count(value, m.atoms.count()),
         "stack" | "heapused" => return m.unify_count(value, m.memory_used()),
         "stack_limit" => return m.unify_count(value, m.memory_used() + m.memory_left()),
@@ -127,7 +129,7 @@ fn set_random(m: &mut Machine, [option]: [Cell; 1]) -> Result<bool> {
     let [seed] = (m.heap.unpack(option, m.atoms.intern("seed")))
         .ok_or_else(|| Throw::domain_error("random_option", option))?;
     set_seed(match m.heap.atom(seed) {
-        Some(word) if m.text(word) == "random" => RandomState::new().hash_one(()),
+        Some(word) if m.text(word) == "random" => platform::entropy(),
         _ => m.expect_integer(seed)? as u64,
     });
     Ok(true)

@@ -1,13 +1,13 @@
 //! Looking for mistakes in a program without running it.
 
 use std::path::Path;
-use std::time::Instant;
 
 use super::{Engine, Error, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::error::Thrown;
 use crate::lint::{Checked, check};
 use crate::load;
+use crate::platform::Instant;
 
 impl Engine {
     /// The mistakes in the program that these files make together, in the order of their text.

@@ -24,7 +24,6 @@ mod tests;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use answer::{Answer, Binding, PendingGoal};
 pub use builder::Builder;
@@ -44,6 +43,7 @@ use crate::constraint;
 use crate::diagnostic::{Diagnostic, Loaded, Location, Reporter, Severity, Source};
 use crate::load;
 use crate::machine::{Library, Machine};
+use crate::platform::Instant;
 use crate::stream::StreamId;
 use crate::syntax::clause_length;
 use run::{Limits, Run};

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::iter::FusedIterator;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::exchange::{Context, Exchange};
 use super::question::{Asked, Question};
 use super::run::{Limits, Run, tightened};
 use super::{Answer, Engine, Error, Proof, Term};
 use crate::diagnostic::{Location, Source};
+use crate::platform::Instant;
 use crate::syntax::Span;
 
 /// A question that has not been run yet. Iterate over it for every answer.

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::exchange::Exchange;
 use super::residue::{Settings, restore_syntax};
@@ -15,6 +15,7 @@ use crate::error::{Stop, Throw};
 use crate::explain::{explain_ball, explain_stop};
 use crate::load;
 use crate::machine::{Machine, Outcome};
+use crate::platform::Instant;
 use crate::program::Space;
 use crate::rules;
 use crate::term::Cell;

@@ -5,13 +5,14 @@ use crate::code::SourceId;
 use crate::diagnostic::{loaded_source, running_directive};
 use crate::error::Result;
 use crate::machine::Machine;
+use crate::platform::path_text;
 use crate::program::Name;
 use crate::term::Cell;
 
 /// A file's whole path, or the name of a text.
 fn path_of(m: &mut Machine, id: SourceId) -> Option<Cell> {
     let path = match &m.state::<Loader>().records.get(&id)?.file {
-        Some(file) => file.path.to_string_lossy().into_owned(),
+        Some(file) => path_text(&file.path),
         None => loaded_source(m, id)?.name.clone(),
     };
     Some(m.atom(&path))

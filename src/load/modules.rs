@@ -9,6 +9,7 @@ use crate::diagnostic::{
 };
 use crate::error::{Result, Throw};
 use crate::machine::{Machine, Next};
+use crate::platform::path_text;
 use crate::program::{Name, Space};
 use crate::term::Cell;
 
@@ -174,7 +175,7 @@ pub fn module_file(m: &mut Machine, [module, path]: [Cell; 2]) -> Result<bool> {
     let source = module.and_then(|module| module.source);
     let records = &m.state::<Loader>().records;
     match source.and_then(|id| records.get(&id)?.file.clone()) {
-        Some(file) => m.unify_atom(path, &file.path.to_string_lossy()),
+        Some(file) => m.unify_atom(path, &path_text(&file.path)),
         None => Ok(false),
     }
 }

@@ -9,6 +9,7 @@ use super::state::{Load, Loader, Record};
 use crate::code::SourceId;
 use crate::diagnostic::{Loaded, Location, Report, Source, send};
 use crate::machine::Machine;
+use crate::platform::path_text;
 use crate::program::Space;
 use crate::rules;
 use crate::syntax::{Span, tidy};
@@ -50,7 +51,7 @@ pub fn open_file(m: &mut Machine, file: File, importer: Space) -> io::Result<()>
 }
 
 pub fn source_of(m: &mut Machine, file: &File) -> SourceId {
-    m.program.source(&file.path.to_string_lossy())
+    m.program.source(&path_text(&file.path))
 }
 
 pub fn open(

@@ -122,10 +122,10 @@ impl Machine {
     }
 
     pub fn reserve_heap(&mut self, cells: usize) -> Result<()> {
-        if self.heap.top() + cells <= self.memory.heap_limit.position() {
+        if self.heap.top().saturating_add(cells) <= self.memory.heap_limit.position() {
             return Ok(());
         }
-        self.reserve(cells * CELL)?;
+        self.reserve(cells.saturating_mul(CELL))?;
         self.heap
             .cells
             .try_reserve_total(self.heap.top() + cells + Memory::SLACK)

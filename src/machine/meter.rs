@@ -7,11 +7,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
 
 use super::{Machine, PauseHook};
 use crate::atom::Atom;
 use crate::error::{Result, Stop, Throw};
+use crate::platform::Instant;
 use crate::stream::Alarm;
 use crate::term::Cell;
 

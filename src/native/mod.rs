@@ -13,6 +13,8 @@ mod function;
 mod generator;
 mod intrinsic;
 mod jumps;
+#[allow(unsafe_code)]
+mod mapping;
 mod meta_call;
 mod pages;
 mod records;

@@ -1,4 +1,4 @@
-//! Executable memory. It is never writable and executable at once, and is freed when dropped.
+//! Executable memory. It is freed when dropped.
 //!
 //! Generated code calls everything by absolute address, so it needs no relocation.
 
@@ -11,11 +11,10 @@ use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::TargetIsa;
-use memmap2::{Mmap, MmapMut};
 
+use super::mapping::{Mapping, page_size};
 use super::status::SideExit;
 
-const PAGE: usize = 4096;
 const CACHE_LINE: usize = 64;
 const FUNCTION_ALIGNMENT: usize = 32;
 /// A process may have only so many mappings (65,530 on Linux), and its allocator needs some.
@@ -37,7 +36,7 @@ pub struct Assembly {
 }
 
 pub struct Executable {
-    mapping: Mmap,
+    mapping: Mapping,
     start: usize,
     #[expect(clippy::vec_box)]
     _exits: Vec<Box<SideExit>>,
@@ -83,12 +82,10 @@ impl Assembly {
             return None;
         }
         // If all code began at the start of a page, it would all compete for the same cache sets.
-        let size = self.code.len().next_multiple_of(PAGE);
+        let size = self.code.len().next_multiple_of(page_size());
         let spare_lines = (size - self.code.len()) / CACHE_LINE;
         let start = TURN.fetch_add(23, Relaxed) % (spare_lines + 1) * CACHE_LINE;
-        let mut mapping = MmapMut::map_anon(size).ok()?;
-        mapping[start..][..self.code.len()].copy_from_slice(&self.code);
-        let mapping = mapping.make_exec().ok()?;
+        let mapping = Mapping::new(size, start, &self.code)?;
         MAPPINGS.fetch_add(1, Relaxed);
         account.fetch_add(size, Relaxed);
         let executable = Executable {
@@ -106,14 +103,14 @@ impl Assembly {
 impl Executable {
     /// Of the function at offset zero.
     pub fn address(&self) -> usize {
-        self.mapping.as_ptr().expose_provenance() + self.start
+        self.mapping.address() + self.start
     }
 }
 
 impl Drop for Executable {
     fn drop(&mut self) {
         MAPPINGS.fetch_sub(1, Relaxed);
-        self.account.fetch_sub(self.mapping.len(), Relaxed);
+        self.account.fetch_sub(self.mapping.size(), Relaxed);
     }
 }
 

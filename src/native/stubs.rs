@@ -10,6 +10,7 @@ use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
+use super::mapping;
 use super::meta_call;
 use super::pages::{Assembly, Executable};
 use super::status;
@@ -59,14 +60,17 @@ impl Stubs {
     }
 
     fn new() -> Option<Self> {
-        // Of the processors with a pinned register, this one needs no flush of its instruction cache.
-        if !cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) {
+        if !mapping::IS_SUPPORTED {
             return None;
         }
         let mut flags = settings::builder();
         flags.set("enable_pinned_reg", "true").ok()?;
         flags.set("preserve_frame_pointers", "true").ok()?;
         flags.set("unwind_info", "false").ok()?;
+        // A large frame must touch each of its pages in turn. Windows grows a stack only that way, and
+        // elsewhere the frame could step over the guard page.
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
         flags
             .set(
                 "enable_verifier",

@@ -3,9 +3,9 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use crate::error::Stop;
+use crate::platform::Instant;
 
 /// The machine shares it with the host's interrupt handles, and with the pipes that it may wait for.
 #[derive(Debug, Default)]

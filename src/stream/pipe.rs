@@ -10,9 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Alarm;
+use crate::platform::Instant;
 
 /// The time between looks at the alarm.
 const NAP: Duration = Duration::from_millis(10);

@@ -47,7 +47,36 @@ mod system {
     }
 }
 
-#[cfg(not(all(unix, feature = "cli")))]
+#[cfg(all(windows, feature = "cli"))]
+mod system {
+    use winapi_util::{HandleRef, console};
+    use windows_sys::Win32::System::Console::{ENABLE_ECHO_INPUT, ENABLE_LINE_INPUT};
+
+    pub struct KeyMode(u32);
+
+    impl KeyMode {
+        pub fn enter() -> Option<Self> {
+            let before = console::mode(HandleRef::stdin()).ok()?;
+            let keys = before & !(ENABLE_LINE_INPUT | ENABLE_ECHO_INPUT);
+            console::set_mode(HandleRef::stdin(), keys).ok()?;
+            Some(Self(before))
+        }
+    }
+
+    impl Drop for KeyMode {
+        fn drop(&mut self) {
+            // This fails only if the console has gone.
+            let _ = console::set_mode(HandleRef::stdin(), self.0);
+        }
+    }
+
+    /// Windows cannot tell whether a whole line has been typed.
+    pub fn is_ready() -> bool {
+        true
+    }
+}
+
+#[cfg(not(feature = "cli"))]
 mod system {
     pub enum KeyMode {}
 

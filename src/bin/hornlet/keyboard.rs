@@ -84,20 +84,18 @@ impl Keyboard {
         }
         while self.unread.is_empty() {
             if CONTROL_C.swap(false, Relaxed) {
+                terminal::abandon_read();
                 return Err(INTERRUPTED.into());
             } else if self.is_overdue() {
+                terminal::abandon_read();
                 return Err(ErrorKind::TimedOut.into());
-            } else if !terminal::has_input_soon() {
-                continue;
             }
-            // A read larger than the standard library's buffer bypasses it, so no input is left hidden
-            // there.
-            let mut bytes = [0; 16 * 1024];
-            match io::stdin().read(&mut bytes) {
-                Ok(0) => return Ok(false),
-                Ok(count) => {
-                    self.unread.extend(&bytes[..count]);
-                    if bytes[count - 1] == b'\n'
+            match terminal::read_soon() {
+                Ok(None) => {}
+                Ok(Some(bytes)) if bytes.is_empty() => return Ok(false),
+                Ok(Some(bytes)) => {
+                    self.unread.extend(&bytes);
+                    if bytes.ends_with(b"\n")
                         && io::stdin().is_terminal()
                         && io::stdout().is_terminal()
                     {

@@ -12,6 +12,8 @@ use hornlet::{Engine, Error, FlushHandle};
 use crate::{report, status};
 
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
+/// How long a signal waits for the output to be saved.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 static OUTPUT: Mutex<Option<FlushHandle>> = Mutex::new(None);
 
@@ -58,7 +60,6 @@ fn flush_for_ever() {
 fn watch() {
     use nix::sys::signal::{SigSet, Signal, raise};
 
-    const PATIENCE: Duration = Duration::from_millis(500);
     let signals = SigSet::from_iter([
         Signal::SIGINT,
         Signal::SIGTERM,
@@ -94,8 +95,9 @@ fn watch() {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn watch() {
+    crate::terminal::before_ending(|| _ = within(PATIENCE, flush));
     in_background(flush_for_ever);
 }
 

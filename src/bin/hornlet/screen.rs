@@ -8,6 +8,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::terminal;
+
 static IS_MID_LINE: AtomicBool = AtomicBool::new(false);
 static FAILURE: OnceLock<String> = OnceLock::new();
 
@@ -82,5 +84,6 @@ pub fn remark_on_new_line(text: &str) {
 pub fn takes_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+        && env::var_os("TERM").is_none_or(|name| name != "dumb")
+        && terminal::enable_colour()
 }

@@ -19,11 +19,11 @@ split_path(Path, Directory, Name) :-
         Name = Root
     ).
 
-% Root is / or ''.
+% Root is '' or /, or on Windows a drive such as 'C:/'.
 path_parts(Path, Root, Parts) :-
     text_atom(Path, Atom),
-    ( is_absolute_file_name(Atom) -> Root = (/) ; Root = '' ),
-    atomic_list_concat(Pieces, /, Atom),
+    split_root(Atom, Root, Rest),
+    atomic_list_concat(Pieces, /, Rest),
     delete(Pieces, '', Parts).
 
 joined_path(Root, Parts, Path) :-
@@ -34,14 +34,14 @@ joined_path(Root, Parts, Path) :-
     ).
 
 %! is_absolute_file_name(+Path)
-% Path starts with a slash.
+% Path starts with a slash, or on Windows with a drive.
 is_absolute_file_name(Path) :-
     ( compound(Path) -> is_list(Path) ; true ),
     text_atom(Path, Atom),
-    sub_atom(Atom, 0, 1, _, /).
+    \+ split_root(Atom, '', _).
 
 %! is_relative_file_name(+Path)
-% Path does not start with a slash.
+% Path is not absolute.
 is_relative_file_name(Path) :-
     \+ is_absolute_file_name(Path).
 

@@ -39,9 +39,9 @@ shell(Command) :-
     shell(Command, 0).
 
 %! shell(+Command, -Status) is outside
-% Runs the text Command with sh, on the standard streams of the process; a time limit ends it.
+% Runs the text Command with sh, or cmd on Windows, on the standard streams of the process; a time limit ends it.
 shell(Command, Status) :-
-    run_program(sh, ['-c', Command], Status).
+    run_in_shell(Command, Status).
 
 %! system(+Command) is outside
 % GNU Prolog's name for shell/1.

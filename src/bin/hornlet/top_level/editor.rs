@@ -88,7 +88,12 @@ impl<'a, 'engine> Editor<'a, 'engine> {
 }
 
 fn history_file() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
+    let variable = if cfg!(windows) {
+        "LOCALAPPDATA"
+    } else {
+        "XDG_STATE_HOME"
+    };
+    let chosen = env::var_os(variable).filter(|folder| !folder.is_empty());
     let state = chosen
         .map(PathBuf::from)
         .or_else(|| Some(env::home_dir()?.join(".local/state")))?;

@@ -132,7 +132,10 @@ impl SudokuArguments {
 /// The pieces of a file, each with the file's name. `timeout` limits the wait for each.
 fn pieces(path: PathBuf, timeout: Option<Duration>) -> impl Iterator<Item = (Arc<str>, Piece)> {
     if path.as_os_str() == STANDARD_INPUT && io::stdin().is_terminal() {
-        screen::remark("Type or paste a grid, with `-` for a blank. Ctrl-D ends.\n");
+        let end = crate::terminal::END_OF_INPUT;
+        screen::remark(&format!(
+            "Type or paste a grid, with `-` for a blank. {end} ends.\n"
+        ));
     }
     let (mut reader, failure) = match Lines::open(&path) {
         Ok(lines) => (Some(Reader::new(lines)), None),

@@ -1,35 +1,34 @@
-//! What the standard library cannot do with standard input: wait for a limited time or not at all,
-//! and read a key without Enter.
-//! Away from Unix, a wait has no limit and a key needs Enter.
+//! The terminal of Unix.
 
 use std::io;
+use std::os::fd::AsFd;
 
-pub const CONTROL_C: char = '\x03';
-pub const CONTROL_D: char = '\x04';
+use nix::poll::{PollFd, PollFlags, poll};
+use nix::sys::signal::{Signal::SIGTSTP, kill};
+use nix::sys::termios::SpecialCharacterIndices::{VMIN, VTIME};
+use nix::sys::termios::{FlushArg, LocalFlags, SetArg, tcflush, tcgetattr, tcsetattr};
 
-/// Waits a moment at most, and says whether a read would now return at once.
-#[cfg(unix)]
-pub fn has_input_soon() -> bool {
-    use nix::poll::{PollFd, PollFlags, poll};
-    use std::os::fd::AsFd;
+use super::{CONTROL_D, CONTROL_Z, MOMENT_MILLISECONDS, read_block};
 
-    const MILLISECONDS: u8 = 25;
+/// The keys that end the input.
+pub const END_OF_INPUT: &str = "Ctrl-D";
+
+/// What arrives within a moment, if anything does. At the end of the input it is empty.
+pub fn read_soon() -> io::Result<Option<Vec<u8>>> {
     let input = io::stdin();
-    match poll(
-        &mut [PollFd::new(input.as_fd(), PollFlags::POLLIN)],
-        MILLISECONDS,
-    ) {
-        Ok(ready) => ready > 0,
-        Err(error) => error != nix::Error::EINTR,
+    let mut watched = [PollFd::new(input.as_fd(), PollFlags::POLLIN)];
+    match poll(&mut watched, MOMENT_MILLISECONDS) {
+        Ok(0) | Err(nix::Error::EINTR) => Ok(None),
+        _ => read_block().map(Some),
     }
 }
 
+/// Nothing to do: a read begins only when there is something to read.
+pub fn abandon_read() {}
+
 /// Has a terminal in raw mode report the end of the input when no key is waiting, until its mode
 /// is next set. Says whether it could.
-#[cfg(unix)]
 pub fn stop_waiting() -> bool {
-    use nix::sys::termios::{SetArg, SpecialCharacterIndices::VMIN, tcgetattr, tcsetattr};
-
     tcgetattr(io::stdin()).is_ok_and(|mut mode| {
         mode.control_chars[VMIN as usize] = 0;
         tcsetattr(io::stdin(), SetArg::TCSANOW, &mode).is_ok()
@@ -37,11 +36,7 @@ pub fn stop_waiting() -> bool {
 }
 
 /// Reads one key, which is not echoed. Ctrl-Z suspends the job, and the prompt is shown again after.
-#[cfg(unix)]
 pub fn key(prompt: impl Fn() -> io::Result<()>) -> io::Result<char> {
-    use nix::sys::signal::{Signal::SIGTSTP, kill};
-
-    const CONTROL_Z: char = '\x1a';
     loop {
         match raw_key(&prompt)? {
             CONTROL_Z => kill(nix::unistd::Pid::from_raw(0), SIGTSTP)?,
@@ -51,11 +46,7 @@ pub fn key(prompt: impl Fn() -> io::Result<()>) -> io::Result<char> {
 }
 
 /// The prompt is shown only once the terminal is ready for the key.
-#[cfg(unix)]
 fn raw_key(prompt: impl FnOnce() -> io::Result<()>) -> io::Result<char> {
-    use nix::sys::termios::SpecialCharacterIndices::{VMIN, VTIME};
-    use nix::sys::termios::{FlushArg, LocalFlags, SetArg, tcflush, tcgetattr, tcsetattr};
-
     let input = io::stdin();
     let usual = tcgetattr(&input)?;
     let mut raw = usual.clone();
@@ -87,20 +78,7 @@ fn raw_key(prompt: impl FnOnce() -> io::Result<()>) -> io::Result<char> {
     key
 }
 
-#[cfg(not(unix))]
-pub fn has_input_soon() -> bool {
+/// A terminal always obeys escape sequences.
+pub fn enable_colour() -> bool {
     true
-}
-
-#[cfg(not(unix))]
-pub fn stop_waiting() -> bool {
-    false
-}
-
-#[cfg(not(unix))]
-pub fn key(prompt: impl Fn() -> io::Result<()>) -> io::Result<char> {
-    prompt()?;
-    let mut line = String::new();
-    io::stdin().read_line(&mut line)?;
-    Ok(line.replace('\r', "").chars().next().unwrap_or(CONTROL_D))
 }
