@@ -137,14 +137,13 @@ impl Walk {
             return (part.role != Role::Clause).then_some(Found::Call(functor));
         }
         let extra = match (part.role, m.text(functor.name), functor.arity()) {
-            (Role::Goals(extra), ".", 2) => {
+            (Role::Goals(extra), ..) if functor == Functor::LIST => {
                 self.0
                     .extend([argument(0, Role::Goal(extra)), argument(1, part.role)]);
                 return None;
             }
-            (Role::Goals(_), ..) | (Role::Grammar, ".", 2) | (Role::Grammar, "[]" | "{}", 0) => {
-                return None;
-            }
+            (Role::Goals(_), ..) | (Role::Grammar, "[]" | "{}", 0) => return None,
+            (Role::Grammar, ..) if functor == Functor::LIST => return None,
             (Role::Quantified, "^", 2) => {
                 self.0.push(argument(1, part.role));
                 return None;
