@@ -1,12 +1,14 @@
 //! From what the machine knows of an error to a [`Diagnostic`]: the goal, the cause and the callers.
 
+use std::sync::{Arc, Weak};
+
 use super::advice::{self, for_undefined};
 use super::cause::{Cause, Fault};
 use super::culprit::{CulpritGoal, definition_of, location_of, placed, with_callers};
 use super::refinement::Refinement;
 use super::runaway::runaway;
 use crate::atom::Functor;
-use crate::diagnostic::{Diagnostic, Loaded, Location, running_directive, shown};
+use crate::diagnostic::{Diagnostic, Loaded, Location, Source, running_directive, shown};
 use crate::error::{Stop, Throw};
 use crate::machine::{Backtrace, Machine, Violation};
 use crate::program::Name;
@@ -60,11 +62,13 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
 fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location) -> Diagnostic {
     let (mut cause, fault) = (Cause::of(m, ball), Fault::of(m, ball));
     let (sites, mut unread) = (placed(m, &backtrace.sites), None);
+    let is_brief = has_had_enough_advice(m);
     match fault
         .as_ref()
         .map(|fault| (&*fault.class, fault.word(m), fault.indicated(m)))
     {
         Some(("resource_error", "memory", _)) => return runaway(m, cause, backtrace, origin),
+        Some(("existence_error", "procedure", _)) if is_brief => {}
         Some(("existence_error", "procedure", Some(goal))) => {
             let otherwise = match running_directive(m) {
                 Some(directive) if is_still_to_come(m.text(goal.name), &directive) => {
@@ -125,6 +129,21 @@ fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location
     meant.into_iter().fold(error, |error, (meant, place)| {
         error.with_note(advice::defined_here(m, meant, place))
     })
+}
+
+/// Advice on a missing predicate takes a look at the whole program, so a load that has had many errors
+/// gets no more.
+fn has_had_enough_advice(m: &mut Machine) -> bool {
+    const MAX_ERRORS: usize = 100;
+    #[derive(Clone, Default)]
+    struct Advised(Weak<Source>, usize);
+    let Some(directive) = running_directive(m) else {
+        return false;
+    };
+    let (Advised(source, count), now) = (m.state(), Arc::downgrade(&directive.source));
+    *count = if source.ptr_eq(&now) { *count + 1 } else { 1 };
+    *source = now;
+    *count > MAX_ERRORS
 }
 
 /// Whether some line below a directive starts with this name, as a clause for it would.
