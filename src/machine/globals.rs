@@ -3,6 +3,8 @@
 //! During a query each global variable is a cell on the heap, so reading one copies nothing.
 //! Between queries the heap is empty, and their values are stored.
 
+use std::ops::Range;
+
 use super::Machine;
 use super::stack::ChoiceRef;
 use crate::atom::Atom;
@@ -14,6 +16,9 @@ pub(super) struct Globals {
     /// Each variable's heap cell, which holds `[Value]`, or `[]` while it has no value.
     places: IndexMap<Atom, Cell>,
     suspended: Vec<(Atom, Stored)>,
+    /// Unused heap cells that are older than every choice point. A value that is put there outlasts
+    /// backtracking, without a visit to each choice point.
+    reserve: Range<usize>,
 }
 
 impl Globals {
@@ -36,7 +41,9 @@ impl Globals {
         }
     }
 
+    /// A collection also frees the reserve.
     pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut Cell> {
+        self.reserve = 0..0;
         self.places.values_mut()
     }
 
@@ -84,9 +91,12 @@ impl Machine {
 
     fn global_place(&mut self, name: Atom) -> Cell {
         self.globals.places.get(&name).copied().unwrap_or_else(|| {
-            let place = self.heap.new_place(Cell::NIL);
+            if self.globals.reserve.is_empty() {
+                self.make_reserve();
+            }
+            let place = Cell::reference(self.globals.reserve.start);
+            self.globals.reserve.start += 1;
             self.globals.places.insert(name, place);
-            self.protect_heap_from(0);
             place
         })
     }
@@ -94,11 +104,32 @@ impl Machine {
     /// Overwrites a cell with a copy of `value`, as `nb_setarg/3` does. Only for a [`Transfer`](super::Transfer)
     /// builtin, because it changes choice points.
     pub fn assign_for_good(&mut self, position: usize, value: Cell) {
+        /// Visiting fewer choice points than this is no trouble.
+        const MANY: usize = 64;
         let mut value = self.heap.deref(value);
         if !value.is_immediate() {
-            value = self.heap.copy(value);
+            let stored = self.heap.store_with_attributes(value);
+            let size = stored.cells().len();
+            if size <= self.globals.reserve.len() {
+                value = self.heap.load_at(&stored, self.globals.reserve.start);
+                self.globals.reserve.start += size;
+            } else {
+                value = self.heap.load(&stored);
+                if self.protect_heap_from(position) >= MANY {
+                    self.make_reserve();
+                }
+            }
         }
-        self.link_for_good(position, value);
+        self.heap.cells[position] = value;
+    }
+
+    /// The reserve is in proportion to the work of making it, so that work is constant for each cell.
+    fn make_reserve(&mut self) {
+        let start = self.heap.top();
+        let end = start + 1 + 2 * self.protect_heap_from(0);
+        self.heap.cells.fill_to(end, Cell::NIL);
+        self.protect_heap_from(0);
+        self.globals.reserve = start..end;
     }
 
     /// Like [`Self::assign_for_good`], with `value` itself, which has been dereferenced.
@@ -110,15 +141,18 @@ impl Machine {
     }
 
     /// Raises the heap top of the choice points that are newer than the cell at `position`, so that
-    /// backtracking keeps the cell's new value.
-    fn protect_heap_from(&mut self, position: usize) {
+    /// backtracking keeps the cell's new value. Returns how many there are.
+    fn protect_heap_from(&mut self, position: usize) -> usize {
+        let mut count = 0;
         let top = Cell::reference(self.heap.top());
         let mut level = self.stack.choice;
         while level != ChoiceRef::NONE && self.stack.heap_top(level).position() >= position {
             self.stack.set_heap_top(level, top);
             level = self.stack.previous(level);
+            count += 1;
         }
         self.cut_to(self.stack.choice);
+        count
     }
 
     pub(super) fn wake_globals(&mut self) {
@@ -129,6 +163,7 @@ impl Machine {
     }
 
     pub(super) fn suspend_globals(&mut self) {
+        self.globals.reserve = 0..0;
         if !self.globals.places.is_empty() {
             self.heap.undo_to(TrailMark::default());
             let suspended = self

@@ -89,6 +89,14 @@ impl Heap {
         self.cells[start]
     }
 
+    /// As [`Self::load`], over unused cells from `position` on.
+    pub fn load_at(&mut self, stored: &Stored, position: usize) -> Cell {
+        let cells = &mut self.cells[position..][..stored.0.len()];
+        cells.copy_from_slice(&stored.0);
+        relocate(cells, position);
+        cells[0]
+    }
+
     /// `copy_term/2`.
     pub fn copy(&mut self, term: Cell) -> Cell {
         let stored = self.store_with_attributes(term);
@@ -125,14 +133,7 @@ impl Heap {
         let start = self.top();
         self.cells.extend_from_slice(image);
         self.spend(image.len());
-        let mut cells = self.cells[start..].iter_mut();
-        while let Some(cell) = cells.next() {
-            if !cell.is_immediate() {
-                *cell = Cell::from_bits(cell.bits() + Cell::reference(start).bits());
-            } else if let Some(last) = cell.raw_words().checked_sub(1) {
-                cells.nth(last);
-            }
-        }
+        relocate(&mut self.cells[start..], start);
         start
     }
 
@@ -213,6 +214,19 @@ impl Heap {
         }
         self.undo(mark);
         scan == image.len()
+    }
+}
+
+/// Makes the cells of an image fit to lie at `start`.
+#[inline]
+fn relocate(cells: &mut [Cell], start: usize) {
+    let mut cells = cells.iter_mut();
+    while let Some(cell) = cells.next() {
+        if !cell.is_immediate() {
+            *cell = Cell::from_bits(cell.bits() + Cell::reference(start).bits());
+        } else if let Some(last) = cell.raw_words().checked_sub(1) {
+            cells.nth(last);
+        }
     }
 }
 
