@@ -16,7 +16,7 @@ pub(super) const NAMES: &[&str] = &[
     "integer", "float", "atomic", "compound", "callable", "arg", "setarg", "functor",
 
     // The parts of the library that the compiler and the machine call.
-    "call_body", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
+    "call_body", "call_each", "choice_level", "soft_cut", "open_bag", "add_to_bag", "close_bag", "enter_catch",
     "wake", "wake_then_call", "unification_fails", "att",
     "leave_catch", "caught", "run_cleanups", "run_directive", "top_level", "trace_goal", "trace_query",
     "$test", "qualify_argument", "call_transparent",

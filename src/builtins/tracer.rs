@@ -166,7 +166,11 @@ fn site_of(m: &mut Machine, goal: Cell, clause: Cell) -> Option<Site> {
         m.heap.cells.truncate(top);
         fits
     })?;
-    let sites = written.code.as_ref()?.steps.iter().map(|step| step.site);
+    let sites = written
+        .code
+        .iter()
+        .flat_map(|code| &code.steps)
+        .map(|step| step.site);
     let mut sites =
         Vec::from_iter(sites.filter(|it| it.goal == callee && it.source != SourceId::LIBRARY));
     sites.sort_by_key(|site| site.position);

@@ -84,6 +84,8 @@ pub struct Source {
     pub origin: SourceId,
     /// Whether it stands for a `=>` rule.
     pub is_single_sided: bool,
+    /// A dynamic predicate's clauses are chosen by their heads alone, so they get no guard.
+    pub is_dynamic: bool,
 }
 
 pub fn compile(
@@ -109,7 +111,7 @@ pub fn compile(
         .map(|&argument| heap.terms().key(argument))
         .collect();
     let guard = guard::find(heap, source.head, &body);
-    let guard = guard.filter(|_| !source.is_single_sided);
+    let guard = guard.filter(|_| !source.is_single_sided && !source.is_dynamic);
     let (head, body) = if source.is_single_sided {
         goal::Reader::new(heap, atoms, linker, site).match_head(source.head, body)
     } else if shares_too_much(heap, source.head) {

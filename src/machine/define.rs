@@ -300,21 +300,29 @@ impl Machine {
                 }
                 let rule = self.heap.new_compound(Atom::NECK, &[head, converted]);
                 let term = self.heap.store(rule);
+                // An assignment's rules must see a rule as it is asserted.
+                if source == SourceId::ASSERTED
+                    && self.policy.rules.is_none()
+                    && !parts.is_single_sided
+                {
+                    self.before_change(slot);
+                    return self
+                        .program
+                        .add(slot, Clause::without_code(term, true, source), end);
+                }
                 let clause = Source {
                     head,
                     body,
                     term: term.clone(),
                     origin: source,
                     is_single_sided: parts.is_single_sided,
+                    is_dynamic: self.program[slot].dynamic,
                 };
                 let mut locate = |place, _| start_of(place).unwrap_or(start);
                 (term, Some(self.compile(slot, space, clause, &mut locate)))
             }
         };
-        let clauses = self.program[slot].clauses();
-        if clauses.is_some_and(|clauses| clauses.procedure().is_some()) {
-            self.forget_entries(slot);
-        }
+        self.before_change(slot);
         self.program
             .add(slot, Clause::new(term, code, source, start.line), end);
     }
@@ -343,7 +351,7 @@ impl Machine {
     }
 
     /// Compiles a clause from its stored term. Goals take their positions from `sites`, by name.
-    fn compile_stored(
+    pub(super) fn compile_stored(
         &mut self,
         slot: PredicateId,
         clause: &Clause,
@@ -367,6 +375,7 @@ impl Machine {
                 term: clause.term.clone(),
                 origin: clause.source,
                 is_single_sided: self.program[slot].single_sided,
+                is_dynamic: self.program[slot].dynamic,
             },
             &mut locate,
         );

@@ -292,9 +292,15 @@ impl Machine {
         }
     }
 
-    /// Reads the parts of the library that the program mentions, so that its clones need not each do so.
+    /// Compiles asserted rules, and reads the parts of the library that the program mentions, so that
+    /// its clones need not each do so.
     pub fn link_all(&mut self) {
         let (mut next, before) = (0, self.program.slots().len());
+        // No limit is watching here, so the work has one of its own.
+        let mut rules = (self.memory_left() >> 16).min(4096);
+        for slot in self.program.slots() {
+            rules -= self.compile_stored_rules(slot, rules);
+        }
         while next < self.program.slots().len() {
             let slot = PredicateId(next);
             // Library predicates that were mentioned before this call are the loader's, and the program

@@ -14,6 +14,7 @@ mod collect;
 mod continuation;
 mod define;
 mod dialect;
+mod dynamic;
 mod globals;
 mod interpret;
 mod library;

@@ -6,8 +6,8 @@ use super::stack::ChoiceRef;
 use super::{Machine, Next};
 use crate::code::{PointAddress, PredicateId, SEARCH};
 use crate::error::Result;
-use crate::program::{Clause, Cursor, Definition};
-use crate::term::{Cell, Heap};
+use crate::program::{Cursor, Definition};
+use crate::term::Cell;
 
 /// What to do with each clause that is found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,10 +70,12 @@ impl Machine {
             .clauses()
             .is_some_and(|clauses| clauses.is_wasteful())
         {
+            self.before_change(slot);
             self.program.compact(slot);
         }
         let arity = self.program.name(slot).0.arity();
         if purpose == Purpose::Call {
+            self.note_search(slot);
             self.arguments[arity] = Cell::TRUE;
         }
         let epoch = self.program[slot].epoch();
@@ -166,8 +168,11 @@ impl Machine {
             .program
             .clauses_at(search.slot, search.epoch)
             .get(position);
-        if let (Purpose::Call, Some(code)) = (search.purpose, &clause.code) {
-            return Next::Start(code.start.address());
+        if search.purpose == Purpose::Call && clause.is_rule() {
+            return match &clause.code {
+                Some(code) => Next::Start(code.start.address()),
+                None => self.start_stored_rule(search.slot, search.epoch, position),
+            };
         }
         let mut body = self.arguments[arity];
         if search.purpose == Purpose::Locate
@@ -178,8 +183,9 @@ impl Machine {
             self.heap.unify(line, Cell::count(clause.line as usize));
             body = inner;
         }
-        let unified = unify_clause(&mut self.heap, clause, &self.arguments[..arity], body);
+        let unified = clause.unify(&mut self.heap, &self.arguments[..arity], body);
         if unified && search.purpose == Purpose::Retract {
+            self.before_change(search.slot);
             self.program.erase(search.slot, search.epoch, position);
         }
         self.after_walk();
@@ -200,6 +206,7 @@ impl Machine {
             && self.heap.variables(head).len() == arguments.len()
         {
             self.program.note_change(slot);
+            self.before_change(slot);
             self.program
                 .replace(slot, Definition::Clauses(Arc::default()));
             self.meter.end_slice();
@@ -217,8 +224,9 @@ impl Machine {
             let body = self.heap.new_variable();
             if self
                 .heap
-                .tentatively(|heap| unify_clause(heap, clauses.get(position), &arguments, body))
+                .tentatively(|heap| clauses.get(position).unify(heap, &arguments, body))
             {
+                self.before_change(slot);
                 self.program.erase(slot, epoch, position);
             }
             self.heap.cells.truncate(top);
@@ -226,19 +234,4 @@ impl Machine {
         }
         Ok(())
     }
-}
-
-/// Most facts hold only atoms and small integers, and those need no copy.
-#[inline]
-fn unify_clause(heap: &mut Heap, clause: &Clause, arguments: &[Cell], body: Cell) -> bool {
-    let own = clause.arguments();
-    if clause.code.is_none() && own.iter().all(|argument| argument.is_immediate()) {
-        let mut pairs = own.iter().zip(arguments).chain([(&Cell::TRUE, &body)]);
-        return pairs.all(|(&mine, &theirs)| heap.unify_constant(theirs, mine));
-    }
-    let (head, own_body) = clause.load(heap);
-    heap.places(head)
-        .zip(arguments)
-        .all(|(mine, &theirs)| heap.unify(mine, theirs))
-        && heap.unify(own_body, body)
 }

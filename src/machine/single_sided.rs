@@ -68,6 +68,7 @@ impl Machine {
             term,
             origin: SourceId::LIBRARY,
             is_single_sided: false,
+            is_dynamic: false,
         };
         let code = self.compile(slot, Space::Library, source, &mut |_, _| {
             Position::default()

@@ -126,7 +126,8 @@ impl Machine {
         self.clauses_as_procedure(slot)
     }
 
-    /// A small static predicate runs as a [`Procedure`]. The others are searched.
+    /// A small static predicate runs as a [`Procedure`]. So does a dynamic one that has long gone
+    /// unchanged. The others are searched.
     ///
     /// The reference may outlive `self`'s borrow: a replaced procedure stays in `Retired` until the
     /// next collection.
@@ -136,13 +137,13 @@ impl Machine {
         let Definition::Clauses(clauses) = &predicate.definition else {
             return None;
         };
-        if predicate.dynamic
-            || predicate.has_string_keys
-            || clauses.len() + usize::from(predicate.single_sided) > Procedure::MAX_CLAUSES
-        {
-            return None;
-        }
         if clauses.procedure().is_none() {
+            if predicate.dynamic
+                || predicate.has_string_keys
+                || clauses.len() + usize::from(predicate.single_sided) > Procedure::MAX_CLAUSES
+            {
+                return None;
+            }
             self.make_procedure(slot, &clauses.clone());
         }
         self.program[slot]

@@ -199,9 +199,11 @@ impl Machine {
         };
         let (mut inner, mut last_call) = (predicate, self.last_call.copy_site());
         for _ in 0..Backtrace::MAX_FRAMES {
+            // The library leaves no trace of its own, and nor may an asserted rule.
             let still_runs = |site: &mut Site| {
+                let mut callees = self.predicates_named(site.goal);
                 self.last_call.continuation == continuation
-                    && (site.goal == inner || self.predicates_named(site.goal).next().is_none())
+                    && (site.goal == inner || callees.all(|slot| self.program[slot].dynamic))
             };
             sites.extend(last_call.take_if(still_runs));
             let Kind::Return(resume) = &continuation.get().kind else {

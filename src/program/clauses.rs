@@ -9,93 +9,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use super::clause::Clause;
 pub use super::index::End;
 use super::index::{Index, Link, NONE, Scope};
 use crate::atom::Atom;
-use crate::code::{Code, Procedure, SourceId};
+use crate::code::{Code, Procedure};
 use crate::collections::Chunked;
-use crate::term::{Cell, Heap, Stored, Tag, Terms};
-
-#[derive(Clone)]
-pub struct Clause {
-    /// `Head :- Body` if there is code, and just `Head` if not.
-    pub term: Stored,
-    /// A fact has no code, since calling it only unifies the head.
-    pub code: Option<Arc<Code>>,
-    pub source: SourceId,
-    /// The line where the clause starts, or 0 if that is not known.
-    pub line: u32,
-    /// Where the head's arguments begin and end in `term`.
-    arguments: (u16, u16),
-}
-
-impl Clause {
-    /// The memory that a clause takes beyond its cells: its entry, its allocation's header, and its
-    /// share of the indexes.
-    const OVERHEAD: usize = size_of::<Entry>() + 80;
-
-    pub fn new(term: Stored, code: Option<Arc<Code>>, source: SourceId, line: u32) -> Self {
-        let (terms, root) = (term.terms(), term.root());
-        let head = if code.is_some() {
-            terms.arguments(root)[0]
-        } else {
-            root
-        };
-        // An image is laid out breadth first, so the head comes early.
-        let start = match head.tag() {
-            Tag::Structure => head.position() + 1,
-            Tag::List => head.position(),
-            _ => 0,
-        };
-        let arguments = (start as u16, (start + terms.arguments(head).len()) as u16);
-        Self {
-            term,
-            code,
-            source,
-            line,
-            arguments,
-        }
-    }
-
-    /// The head's arguments, which point into `self.term`.
-    #[inline]
-    pub fn arguments(&self) -> &[Cell] {
-        &self.term.cells()[self.arguments.0.into()..self.arguments.1.into()]
-    }
-
-    pub fn is_rule(&self) -> bool {
-        self.code.is_some()
-    }
-
-    /// A copy of the head and of the body.
-    #[inline]
-    pub fn load(&self, heap: &mut Heap) -> (Cell, Cell) {
-        let term = heap.load(&self.term);
-        match *heap.arguments(term) {
-            [head, body] if self.code.is_some() => (head, body),
-            _ => (term, Cell::TRUE),
-        }
-    }
-
-    pub fn bytes(&self) -> usize {
-        Self::OVERHEAD + self.term.bytes() + self.code.as_ref().map_or(0, Code::bytes)
-    }
-
-    fn hash(&self, scope: Scope) -> Option<u64> {
-        scope.hash(self.term.terms(), self.arguments())
-    }
-
-    /// Whether a search may skip this clause. The test does not depend on the indexes, so neither do
-    /// the choice points that a call leaves.
-    #[inline]
-    fn clashes(&self, terms: Terms, arguments: &[Cell]) -> bool {
-        let own = self.term.terms();
-        self.arguments()
-            .iter()
-            .zip(arguments)
-            .any(|(&mine, &theirs)| own.clashes(mine, terms, theirs))
-    }
-}
+use crate::term::{Cell, Heap, Terms};
 
 #[derive(Clone)]
 struct Entry {
@@ -109,7 +29,9 @@ struct Entry {
 const NEVER: u64 = u64::MAX;
 
 /// The most indexes that one list gets. Each makes `assertz/1` and `retract/1` a little slower.
-const MAX_INDEXES: usize = 8;
+const MAX_INDEXES: usize = 10;
+/// Calls come in many shapes, and their indexes must not crowd out the others.
+const MAX_SHAPES: usize = 4;
 /// Looking through this many clauses is about as quick as using an index.
 const FEW: u32 = 8;
 
@@ -127,16 +49,35 @@ pub struct ClauseList {
     inherited: usize,
     bytes: usize,
     erased_bytes: usize,
+    /// The most cells that a clause has had. No index need look further than that.
+    longest: usize,
+    /// How many rules have no code, erased ones included.
+    uncompiled: usize,
+    /// How many erased clauses searches have had to step over.
     skipped: Tally,
+    /// How many calls have searched the list since it last changed.
+    quiet_calls: Tally,
 }
 
-/// How many erased clauses searches have had to step over.
+/// A count that is kept through a shared reference. Clones may lose each other's counts.
 #[derive(Default)]
 struct Tally(AtomicUsize);
 
+impl Tally {
+    #[inline]
+    fn get(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    #[inline]
+    fn increment(&self) {
+        self.0.store(self.get() + 1, Relaxed);
+    }
+}
+
 impl Clone for Tally {
     fn clone(&self) -> Self {
-        Self(self.0.load(Relaxed).into())
+        Self(self.get().into())
     }
 }
 
@@ -256,13 +197,11 @@ impl ClauseList {
             }
             let entry = &self.entries[first];
             if entry.erased <= cursor.generation {
-                self.skipped
-                    .0
-                    .store(self.skipped.0.load(Relaxed) + 1, Relaxed);
+                self.skipped.increment();
             } else if !entry.clause.clashes(heap.terms(), arguments) {
                 break;
             }
-            heap.spend(1);
+            heap.spend(entry.clause.term.cells().len());
             first = within(self.index(cursor).next(first as Link) as usize);
         }
         cursor.links = [first, second];
@@ -288,8 +227,10 @@ impl ClauseList {
         // An existing index on several arguments is tried first, since it was built only after the
         // single ones proved too coarse.
         let mut existing = self.indexes.iter().map_while(OnceLock::get);
-        let proven = existing.find(|index| index.scope.arguments == bound.arguments);
-        let mut is_enough = |scope: Scope| {
+        let proven = existing
+            .find(|index| index.scope.arguments == bound.arguments && index.scope.reach == 0);
+        // Returns how many clauses are left.
+        let mut narrow = |scope: Scope| {
             if let Some(hash) = scope.hash(terms, arguments)
                 && let Some((number, index)) = self.index_for(scope)
             {
@@ -299,12 +240,28 @@ impl ClauseList {
                     best = (number, [chain.first, index.open.first]);
                 }
             }
-            fewest <= FEW
+            fewest
         };
         let proven = proven.map(|index| index.scope);
-        if !proven.is_some_and(&mut is_enough) {
-            let mut others = bound.refinements(terms, arguments);
-            others.any(|scope| Some(scope) != proven && is_enough(scope));
+        let others = bound.refinements(terms, arguments);
+        let mut left = self.order.open.length;
+        for scope in proven
+            .into_iter()
+            .chain(others.filter(|&scope| Some(scope) != proven))
+        {
+            left = narrow(scope);
+            if left <= FEW {
+                break;
+            }
+        }
+        if left > 4 * FEW
+            && let Some(shape) = bound.shape(terms, arguments, self.longest)
+        {
+            let existing = self.indexes.iter().map_while(OnceLock::get);
+            let others = existing.filter(|index| index.scope.reach != 0 && index.scope != shape);
+            if others.count() < MAX_SHAPES {
+                narrow(shape);
+            }
         }
         best
     }
@@ -336,7 +293,11 @@ impl ClauseList {
     fn build_index(&self, scope: Scope) -> Box<Index> {
         let mut index = Box::new(Index::new(scope));
         for position in self.live_positions() {
-            index.add(position, self.get(position as usize).hash(scope), End::Back);
+            index.add(
+                position,
+                hash(self.get(position as usize), scope),
+                End::Back,
+            );
         }
         index
     }
@@ -367,9 +328,11 @@ impl ClauseList {
         let position = self.entries.len() as Link;
         self.order.add(position, None, end);
         for index in self.indexes.iter_mut().map_while(OnceLock::get_mut) {
-            index.add(position, entry.clause.hash(index.scope), end);
+            index.add(position, hash(&entry.clause, index.scope), end);
         }
         self.bytes += entry.clause.bytes();
+        self.uncompiled += usize::from(entry.clause.is_rule() && entry.clause.code.is_none());
+        self.longest = self.longest.max(entry.clause.term.cells().len());
         self.entries.push(entry);
     }
 
@@ -383,7 +346,7 @@ impl ClauseList {
         let is_erased = |link: Link| self.entries[link as usize].erased != NEVER;
         self.order.note_erasure(None, is_erased);
         for index in self.indexes.iter_mut().map_while(OnceLock::get_mut) {
-            index.note_erasure(clause.hash(index.scope), is_erased);
+            index.note_erasure(hash(clause, index.scope), is_erased);
         }
     }
 
@@ -391,7 +354,7 @@ impl ClauseList {
     #[inline]
     pub fn is_wasteful(&self) -> bool {
         2 * self.erased_bytes > self.bytes + (16 << 10)
-            || self.skipped.0.load(Relaxed) > 16 * self.len() + 256
+            || self.skipped.get() > 16 * self.len() + 256
     }
 
     /// The position here of a clause that had `position` in an older list.
@@ -429,7 +392,57 @@ impl ClauseList {
         mapped
     }
 
+    /// Gives a rule the code that it did not have.
+    pub(super) fn set_code(&mut self, position: usize, code: Arc<Code>) {
+        let entry = &mut self.entries[position];
+        self.bytes += code.bytes();
+        if entry.erased != NEVER {
+            self.erased_bytes += code.bytes();
+        }
+        entry.clause.code = Some(code);
+        self.uncompiled -= 1;
+    }
+
+    /// The positions of the rules that have no code yet.
+    pub fn uncompiled(&self) -> impl Iterator<Item = usize> {
+        let positions = self.live_positions().map(|position| position as usize);
+        positions
+            .filter(|&position| self.get(position).is_rule() && self.get(position).code.is_none())
+            .take(self.uncompiled)
+    }
+
+    /// Whether a [`Procedure`] would leave just the choice points that a search does. It looks only at
+    /// keys, so no clause may be told from an earlier one by the details of an argument alone.
+    pub fn can_be_chosen_by_keys(&self) -> bool {
+        let clauses = Vec::from_iter(self.iter());
+        let key = |clause: &Clause, argument: usize| {
+            clause.term.terms().key(clause.arguments()[argument])
+        };
+        clauses.iter().enumerate().all(|(number, clause)| {
+            let is_hidden = |argument| {
+                let mut earlier = clauses[..number]
+                    .iter()
+                    .map(|earlier| key(earlier, argument));
+                clause.is_detailed(argument)
+                    && earlier.any(|other| other.is_none() || other == key(clause, argument))
+            };
+            !(0..clause.arguments().len()).any(is_hidden)
+        })
+    }
+
+    /// Counts a call, unless there have been `due` since the last change. Says whether it was the last of those.
+    #[inline]
+    pub fn count_call(&self, due: usize) -> bool {
+        let calls = self.quiet_calls.get();
+        if calls < due {
+            self.quiet_calls.increment();
+        }
+        calls + 1 == due
+    }
+
+    /// Comes before each change.
     pub(super) fn take_procedure(&mut self) -> Option<Arc<Procedure>> {
+        self.quiet_calls = Tally::default();
         self.procedure.take()
     }
 
@@ -442,4 +455,8 @@ impl ClauseList {
             .iter()
             .flat_map(|entry| entry.clause.term.atoms())
     }
+}
+
+fn hash(clause: &Clause, scope: Scope) -> Option<u64> {
+    scope.hash(clause.term.terms(), clause.arguments())
 }

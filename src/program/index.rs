@@ -4,10 +4,10 @@
 //! variable where the index looks. Chains keep the clauses' order, so a call finds its candidates by
 //! merging two of them. An index only saves time: it never decides what matches.
 
-use std::iter::once_with;
+use std::iter::{once, once_with};
 
 use crate::collections::{Chunked, Table};
-use crate::term::{Cell, Terms};
+use crate::term::{Cell, Terms, Visit};
 
 /// Where a clause is added: by `asserta/1` or by `assertz/1`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,42 @@ pub(super) struct Scope {
     pub deep: u32,
     /// For a single argument that is only partly bound: those of its own arguments whose key counts.
     pub inner: u32,
+    /// If this is not zero, the scope is a [shape](Self::shape): so many of the arguments' subterms count.
+    pub reach: u32,
+    /// For a shape, a bit for each of the first subterms that is passed over, with all that is inside it.
+    pub skipped: u64,
+}
+
+/// How many subterms of a `deep` argument count.
+const DEEP: usize = 32;
+
+/// Calls `mix` with the keys of the first `reach` subterms, less the `skipped` ones. `None` if one of
+/// them is unbound.
+#[inline]
+fn each_key(
+    terms: Terms,
+    mut roots: impl Iterator<Item = Cell>,
+    reach: usize,
+    skipped: u64,
+    mix: &mut impl FnMut(u64),
+) -> Option<()> {
+    let (mut count, mut is_bound) = (0, true);
+    let mut visit = |term| {
+        count += 1;
+        if count > reach {
+            Visit::Stop
+        } else if count <= 64 && skipped >> (count - 1) & 1 != 0 {
+            Visit::Skip
+        } else if let Some(key) = terms.fine_key(term) {
+            mix(key);
+            Visit::Enter
+        } else {
+            is_bound = false;
+            Visit::Stop
+        }
+    };
+    roots.all(|root| terms.walk(root, &mut visit));
+    is_bound.then_some(())
 }
 
 impl Scope {
@@ -57,7 +93,8 @@ impl Scope {
         };
         let is_deep = move |&number: &usize| {
             let argument = terms.deref(arguments[number]);
-            argument.is_compound() && terms.each_key(argument, &mut |_| {}).is_some()
+            argument.is_compound()
+                && each_key(terms, once(argument), DEEP, 0, &mut |_| {}).is_some()
         };
         let together = once_with(move || {
             let deep = bits(self.arguments)
@@ -81,6 +118,39 @@ impl Scope {
             .chain(inside.filter(|scope| scope.inner != 0))
     }
 
+    /// The scope that takes in all that is bound in these arguments, at any depth. It looks at no more
+    /// than `limit` subterms. `None` if there is nothing inside them.
+    pub(super) fn shape(self, terms: Terms, arguments: &[Cell], limit: usize) -> Option<Self> {
+        let (mut count, mut skipped, mut is_cut_short) = (0usize, 0, false);
+        let mut visit = |term: Cell| {
+            if term.is_variable() && count < 64 {
+                skipped |= 1 << count;
+            } else if term.is_variable() || count == limit.min(1 << 24) {
+                is_cut_short = term.is_variable();
+                return Visit::Stop;
+            }
+            count += 1;
+            Visit::Enter
+        };
+        bits(self.arguments).all(|number| terms.walk(arguments[number], &mut visit));
+        // The reach is rounded, so that calls of about the same size share an index.
+        let reach = match is_cut_short {
+            true => 1 << count.ilog2(),
+            false => {
+                1 << count
+                    .max(256)
+                    .next_power_of_two()
+                    .ilog2()
+                    .next_multiple_of(4)
+            }
+        };
+        (count > self.arguments.count_ones() as usize).then_some(Self {
+            reach,
+            skipped,
+            ..self
+        })
+    }
+
     /// `None` if the arguments have a variable within the scope.
     #[inline]
     pub(super) fn hash(self, terms: Terms, arguments: &[Cell]) -> Option<u64> {
@@ -89,10 +159,15 @@ impl Scope {
             let product = u128::from(hash ^ key) * 0x9E37_79B9_7F4A_7C15;
             hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
         };
+        if self.reach != 0 {
+            let roots = bits(self.arguments).map(|number| arguments[number]);
+            each_key(terms, roots, self.reach as usize, self.skipped, &mut mix)?;
+            return Some(hash);
+        }
         for number in bits(self.arguments) {
             let argument = terms.deref(arguments[number]);
             if self.deep & 1 << number != 0 {
-                terms.each_key(argument, &mut mix)?;
+                each_key(terms, once(argument), DEEP, 0, &mut mix)?;
                 continue;
             }
             mix(terms.fine_key(argument)?);

@@ -3,6 +3,7 @@
 //! Each module has a name [`Space`]. So has the library, whose goals look nowhere else: a program can
 //! define its own `append/3` without changing what the library does.
 
+mod clause;
 mod clauses;
 mod index;
 mod mode;
@@ -13,7 +14,8 @@ mod seal;
 
 use std::sync::Arc;
 
-pub use clauses::{Clause, ClauseList, Cursor, End};
+pub use clause::Clause;
+pub use clauses::{ClauseList, Cursor, End};
 pub use mode::Mode;
 pub use modules::{MetaDeclaration, Module, Modules};
 pub use name::{Name, Space};
@@ -21,7 +23,7 @@ pub use retired::InUse;
 pub use seal::Seal;
 
 use crate::atom::{Atom, Functor};
-use crate::code::{BuiltinId, PredicateId, SourceId};
+use crate::code::{BuiltinId, Code, PredicateId, SourceId};
 use crate::collections::{Freezable, IndexMap};
 use crate::term::Stored;
 use retired::Retired;
@@ -41,6 +43,8 @@ pub enum Definition {
 pub struct Predicate {
     pub definition: Definition,
     pub dynamic: bool,
+    /// How often a change has cost it its procedure.
+    pub procedures_lost: u8,
     pub discontiguous: bool,
     pub multifile: bool,
     /// Whether `clause/2` may read it, even if it is static.
@@ -288,7 +292,11 @@ impl Program {
             return;
         };
         self.generation += 1;
-        Arc::make_mut(clauses).erase(position, self.generation);
+        let clauses = Arc::make_mut(clauses);
+        if let Some(outdated) = clauses.take_procedure() {
+            self.retired.add_procedure(outdated);
+        }
+        clauses.erase(position, self.generation);
         if clauses.is_wasteful() {
             self.compact(slot);
         }
@@ -321,6 +329,19 @@ impl Program {
     pub fn release_held(&mut self) {
         for term in std::mem::take(&mut self.held) {
             self.bytes -= term.bytes() + Self::BYTES_PER_HELD_TERM;
+        }
+    }
+
+    /// Gives a rule that a search has found the code that it lacked. The code names predicates by this
+    /// engine's numbers, so it goes into this engine's own copy of the list.
+    pub fn set_code(&mut self, slot: PredicateId, epoch: u32, position: usize, code: Arc<Code>) {
+        let predicate = &mut self.predicates[slot.0];
+        match &mut predicate.definition {
+            Definition::Clauses(clauses) if predicate.epoch == epoch => {
+                self.bytes += code.bytes();
+                Arc::make_mut(clauses).set_code(position, code);
+            }
+            _ => self.retired.add_code(code),
         }
     }
 

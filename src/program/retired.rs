@@ -69,6 +69,11 @@ impl Retired {
         self.procedures.push(procedure);
     }
 
+    pub(super) fn add_code(&mut self, code: Arc<Code>) {
+        self.bytes += code.bytes();
+        self.codes.push(code);
+    }
+
     pub(super) fn list(&self, slot: PredicateId, epoch: u32) -> &ClauseList {
         &self.lists[&(slot, epoch)].0
     }

@@ -4,8 +4,18 @@
 use super::{Cell, Heap, Stored, Tag};
 use crate::atom::Functor;
 
-/// The most subterms that a key is taken from. It also bounds the recursion here.
-const REACH: usize = 32;
+/// How deep a walk goes into arguments other than the last. This bounds the recursion here.
+const MAX_NESTING: usize = 32;
+
+/// How many words at each end of a number or a string its key is taken from.
+const END_WORDS: usize = 16;
+
+/// What a [walk](Terms::walk) does after visiting a subterm.
+pub enum Visit {
+    Enter,
+    Skip,
+    Stop,
+}
 
 /// The cells that a term points into.
 #[derive(Clone, Copy)]
@@ -78,70 +88,101 @@ impl<'a> Terms<'a> {
         match term.tag() {
             Tag::Float | Tag::BigInteger => {
                 let raw = &self.0[term.position() + 1..][..self.0[term.position()].raw_words()];
-                Some(
-                    raw.iter()
-                        .take(REACH)
-                        .fold(0, |hash, word| hash.rotate_left(7) ^ word.bits()),
-                )
+                let (start, rest) = raw.split_at(raw.len().min(END_WORDS));
+                let ends = start.iter().chain(rest.iter().rev().take(END_WORDS));
+                Some(ends.fold(0, |hash, word| hash.rotate_left(7) ^ word.bits()))
             }
             _ => self.key(term).map(Cell::bits),
         }
     }
 
-    /// Calls `visit` with the fine keys of a term's first subterms. Returns `None` if one of those is
-    /// unbound.
-    pub fn each_key(self, term: Cell, visit: &mut impl FnMut(u64)) -> Option<()> {
-        self.each_key_within(term, &mut { REACH }, visit)
+    /// Visits a term's subterms in the order in which they are written, dereferenced, until `visit` stops
+    /// it. Says whether it came to the end. `visit` must stop the walk of a cyclic term.
+    #[inline]
+    pub fn walk(self, term: Cell, visit: &mut impl FnMut(Cell) -> Visit) -> bool {
+        self.walk_within(term, 0, visit)
     }
 
-    fn each_key_within(
+    fn walk_within(
         self,
-        term: Cell,
-        reach: &mut usize,
-        visit: &mut impl FnMut(u64),
-    ) -> Option<()> {
-        visit(self.fine_key(term)?);
-        for &argument in self.arguments(self.deref(term)) {
-            let Some(left) = reach.checked_sub(1) else {
-                break;
+        mut term: Cell,
+        nesting: usize,
+        visit: &mut impl FnMut(Cell) -> Visit,
+    ) -> bool {
+        loop {
+            term = self.deref(term);
+            let arguments = match visit(term) {
+                Visit::Enter => self.arguments(term),
+                Visit::Skip => return true,
+                Visit::Stop => return false,
             };
-            *reach = left;
-            self.each_key_within(argument, reach, visit)?;
+            let Some((&last, others)) = arguments.split_last() else {
+                return true;
+            };
+            let mut others = others.iter().take_while(|_| nesting < MAX_NESTING);
+            if !others.all(|&other| self.walk_within(other, nesting + 1, visit)) {
+                return false;
+            }
+            term = last;
         }
-        Some(())
     }
 
-    /// Whether two terms differ in one of the subterms that [`Self::each_key`] visits, and so cannot
-    /// unify.
+    /// Whether a part of this image differs from another term in one of the subterms that a
+    /// [walk](Self::walk) visits, so that they cannot unify.
     #[inline]
     pub fn clashes(self, term: Cell, others: Self, other: Cell) -> bool {
         let other = others.deref(other);
-        if other.is_variable() {
+        if other.is_variable() || term.is_variable() {
             false
         } else if term.is_immediate() {
             term != other
         } else {
-            self.clashes_within(term, others, other, &mut { REACH })
+            // Only a term that shares its parts has more of them than its image has cells.
+            self.clashes_within(term, others, other, 0, &mut self.0.len())
         }
     }
 
-    fn clashes_within(self, term: Cell, others: Self, other: Cell, reach: &mut usize) -> bool {
-        let (term, other) = (self.deref(term), others.deref(other));
-        if term.is_variable() || other.is_variable() {
-            return false;
-        }
-        if term.tag() != other.tag() || self.fine_key(term) != others.fine_key(other) {
-            return true;
-        }
-        for (&argument, &other) in self.arguments(term).iter().zip(others.arguments(other)) {
-            let Some(left) = reach.checked_sub(1) else {
-                break;
-            };
-            *reach = left;
-            if self.clashes_within(argument, others, other, reach) {
+    /// Neither is a variable. In an image, nothing needs dereferencing.
+    fn clashes_within(
+        self,
+        mut term: Cell,
+        others: Self,
+        mut other: Cell,
+        nesting: usize,
+        reach: &mut usize,
+    ) -> bool {
+        loop {
+            if term.tag() != other.tag() {
                 return true;
             }
+            match term.tag() {
+                Tag::List => {}
+                Tag::Structure if self.0[term.position()] == others.0[other.position()] => {}
+                _ => return self.fine_key(term) != others.fine_key(other),
+            }
+            let (mine, theirs) = (self.arguments(term), others.arguments(other));
+            let Some(left) = reach.checked_sub(mine.len()) else {
+                return false;
+            };
+            *reach = left;
+            let mut pairs = mine
+                .iter()
+                .zip(theirs)
+                .map(|(&mine, &theirs)| (mine, others.deref(theirs)));
+            let is_bound =
+                |(mine, theirs): &(Cell, Cell)| !mine.is_variable() && !theirs.is_variable();
+            let last = pairs.next_back().filter(is_bound);
+            let differs = |(mine, theirs): (Cell, Cell)| match mine.is_immediate() {
+                true => mine != theirs,
+                false => self.clashes_within(mine, others, theirs, nesting + 1, reach),
+            };
+            if nesting < MAX_NESTING && pairs.filter(is_bound).any(differs) {
+                return true;
+            }
+            let Some(pair) = last else {
+                return false;
+            };
+            (term, other) = pair;
         }
-        false
     }
 }

@@ -11,6 +11,7 @@ mod compare;
 mod heap;
 mod key;
 mod list;
+mod matching;
 mod number;
 #[allow(unsafe_code)]
 mod stack;
@@ -23,7 +24,7 @@ mod walk;
 
 pub use cell::{Cell, Tag};
 pub use heap::{Heap, View};
-pub use key::Terms;
+pub use key::{Terms, Visit};
 pub use list::ListEnd;
 pub use number::Number;
 pub use stack::Stack;

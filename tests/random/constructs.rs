@@ -62,6 +62,8 @@ const CONSTRUCTS: &[Construct] = &[
     Construct::portable(12, choice).nesting(),
     Construct::portable(4, meta_call).nesting(),
     Construct::portable(3, catch).nesting(),
+    Construct::full(2, asserted_rule),
+    Construct::full(2, in_module).nesting(),
     Construct::full(1, cleanup).nesting(),
 ];
 
@@ -470,4 +472,48 @@ fn catch(a: &mut Author) -> String {
 
 fn cleanup(a: &mut Author) -> String {
     format!("call_cleanup({}, show(cleanup))", branch(a))
+}
+
+/// Goals in a module that inherits from `user`. A clause that they assert there hides the inherited
+/// predicate from then on.
+fn in_module(a: &mut Author) -> String {
+    let (module, goal) = (a.dice.word("left right user"), branch(a));
+    match a.dice.roll(5) {
+        0 | 1 => format!("{module}:{goal}"),
+        2 => format!("call({module}:{goal})"),
+        3 => format!("relay:relay({module}:{goal})"),
+        _ => {
+            let (variable, closure) = (a.fresh(Any), a.dice.word("same =="));
+            let (left, right) = (a.term(Any, 1), a.output(Any));
+            format!(
+                "{variable} = {module}, {variable}:maplist({closure}, [{left}], [{right}]), {goal}"
+            )
+        }
+    }
+}
+
+/// A rule that is asserted once and then called, so that it goes from its stored term to code, and its
+/// predicate to a procedure. Now and then it is retracted again.
+fn asserted_rule(a: &mut Author) -> String {
+    let (key, input, output) = (a.dice.roll(4), a.term(Any, 1), a.output(Any));
+    let body = a.dice.pick(&[
+        "same(In, Out)",
+        "same(In, Middle), nonvar(Middle), Out = f(Middle)",
+        "fact(_, Middle), same(Middle-In, Out)",
+        "( atomic(In) -> Out = In ; Out = other )",
+        "ground(In), In @< 2, !, Out = small",
+    ]);
+    let rule = format!("(learnt({key}, In, Out) :- {body})");
+    let rule = ["In", "Out", "Middle"]
+        .into_iter()
+        .fold(rule, |rule, name| rule.replace(name, &a.fresh(Any)));
+    let learn = format!("(clause(learnt({key}, _, _), _) -> true ; assertz({rule}))");
+    let forget = match a.dice.one_in(3) {
+        true => format!(
+            ", ({} == 3 -> retractall(learnt({key}, _, _)) ; true)",
+            a.known(Number)
+        ),
+        false => String::new(),
+    };
+    format!("{learn}, learnt({key}, {input}, {output}){forget}")
 }

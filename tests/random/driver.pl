@@ -62,3 +62,8 @@ redefine(Clause) :-
         format(Stream, ':- style_check(-singleton).~n~k.~n', [Clause]),
         close(Stream)),
     ignore(consult(File)).
+
+:- dynamic(learnt/3).
+
+:- meta_predicate(relay:relay(0)).
+relay:(relay(Goal) :- call(Goal)).

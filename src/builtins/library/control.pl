@@ -47,6 +47,14 @@ call_condition(Condition) :-
     choice_level(Level),
     call_body(Condition, Level).
 
+% call_each(+Goal...): the body of an asserted rule that has not been compiled.
+call_each(A) :- call(A).
+call_each(A, B) :- call(A), call(B).
+call_each(A, B, C) :- call(A), call(B), call(C).
+call_each(A, B, C, D) :- call(A), call(B), call(C), call(D).
+call_each(A, B, C, D, E) :- call(A), call(B), call(C), call(D), call(E).
+call_each(A, B, C, D, E, F) :- call(A), call(B), call(C), call(D), call(E), call(F).
+
 %! \+(:Goal) is iso, control, enquiry
 % Goal has no solution.
 \+ Goal :- call(Goal), !, fail.

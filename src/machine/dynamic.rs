@@ -1,0 +1,157 @@
+//! How much is spent on making a dynamic predicate fast, which depends on how it is used.
+//!
+//! An asserted rule is only stored. If its body is a few plain goals, its first calls run those by way
+//! of `call/1`, since many rules are retracted before compiling them would pay. Otherwise it is compiled
+//! at its first call. A small predicate that is called often and changed seldom becomes a
+//! [`Procedure`], as a static one is, and so gets machine code. None of this changes an answer, a choice
+//! point or the count of inferences.
+
+use super::{Machine, Next};
+use crate::atom::{Atom, Functor};
+use crate::code::{PredicateId, Procedure};
+use crate::program::{Clause, ClauseList, Definition, Name, Space};
+use crate::term::{Cell, Tag};
+
+/// Compiling a rule costs about as much as running its goals one by one so many times.
+const CALLS_BEFORE_COMPILING: u8 = 24;
+/// The most goals that the library's `call_each` takes.
+const MAX_PLAIN_GOALS: usize = 6;
+/// How many calls without a change make a predicate a procedure, the first time.
+const QUIET_CALLS: usize = 256;
+
+impl Machine {
+    /// Runs the rule that a search has found, which has no code.
+    #[inline(never)]
+    pub(super) fn start_stored_rule(
+        &mut self,
+        slot: PredicateId,
+        epoch: u32,
+        position: usize,
+    ) -> Next {
+        const CALL_EACH: Atom = Atom::known("call_each");
+        let (functor, space) = self.program.name(slot);
+        let clause = self.program.clauses_at(slot, epoch).get(position);
+        let patience = if self.tiers.stress.is_on {
+            1
+        } else {
+            CALLS_BEFORE_COMPILING
+        };
+        let is_cold = clause.count_call() < patience && !self.program[slot].is_bridged;
+        let Some(count) = is_cold.then(|| self.plain_goals(clause, space)).flatten() else {
+            let code = self.compile_stored(slot, &clause.clone(), Vec::new());
+            let start = code.start.address();
+            self.program.set_code(slot, epoch, position, code);
+            return Next::Start(start);
+        };
+        let mut body = self.heap.new_variable();
+        if !clause.unify(&mut self.heap, &self.arguments[..functor.arity()], body) {
+            return Next::Backtrack;
+        }
+        for index in 0..count {
+            let [goal, rest] = self.heap.unpack(body, Atom::COMMA).unwrap_or([body; 2]);
+            (self.arguments[index], body) = (self.qualify(space, goal), rest);
+        }
+        // The call of `call_each` stands for entering the clause, which is no inference.
+        self.meter.fuel += 1;
+        self.library_call(Functor::new(CALL_EACH, count))
+    }
+
+    /// How many goals the body has, if `call/1` would do for each exactly what its code would.
+    fn plain_goals(&self, clause: &Clause, space: Space) -> Option<usize> {
+        let terms = clause.term.terms();
+        let is_plain = |goal: Cell| {
+            let functor = match goal.tag() {
+                Tag::Atom | Tag::Structure => terms.key(goal)?.to_functor(),
+                _ => return None,
+            };
+            let is_inline_builtin = || {
+                let id = self
+                    .library()
+                    .find_builtin(self.text(functor.name), functor.arity());
+                id.map(|id| self.builtin(id)).is_some_and(|it| {
+                    !it.internal && it.function.is_inline() && functor.name != Atom::CUT
+                })
+            };
+            let is_own = functor != Functor::QUALIFIED
+                && self.visible_predicate(Name::new(functor, space)).is_some();
+            (is_own || is_inline_builtin()).then_some(())
+        };
+        let mut body = clause.body();
+        for count in 1..=MAX_PLAIN_GOALS {
+            let is_conjunction =
+                terms.key(body) == Some(Cell::functor(Functor::new(Atom::COMMA, 2)));
+            match *terms.arguments(body) {
+                [first, rest] if is_conjunction => body = is_plain(first).map(|()| rest)?,
+                _ => return is_plain(body).map(|()| count),
+            }
+        }
+        None
+    }
+
+    /// Gives code to the predicate's rules that have none, up to `most` of them. Returns how many.
+    pub(super) fn compile_stored_rules(&mut self, slot: PredicateId, most: usize) -> usize {
+        let epoch = self.program[slot].epoch();
+        let clauses = self.program[slot].clauses().into_iter();
+        let positions = Vec::from_iter(clauses.flat_map(|it| it.uncompiled()).take(most));
+        for &position in &positions {
+            let clause = self.program.clauses_at(slot, epoch).get(position).clone();
+            let code = self.compile_stored(slot, &clause, Vec::new());
+            self.program.set_code(slot, epoch, position, code);
+        }
+        positions.len()
+    }
+
+    /// Counts a call that a search is about to serve.
+    #[inline]
+    pub(super) fn note_search(&mut self, slot: PredicateId) {
+        let predicate = &self.program[slot];
+        let least = if self.tiers.stress.is_on {
+            2
+        } else {
+            QUIET_CALLS
+        };
+        // Each change of a procedure wastes its machine code, so the next one must wait longer.
+        let due = least << (2 * predicate.procedures_lost.min(10));
+        let small = predicate
+            .clauses()
+            .filter(|it| it.len() <= Procedure::MAX_CLAUSES);
+        if small.is_some_and(|clauses| clauses.count_call(due)) {
+            self.make_dynamic_procedure(slot);
+        }
+    }
+
+    #[cold]
+    fn make_dynamic_procedure(&mut self, slot: PredicateId) {
+        let predicate = &self.program[slot];
+        let needs_search =
+            predicate.is_tabled || predicate.is_incremental || predicate.single_sided;
+        let Some(clauses) = predicate
+            .clauses()
+            .filter(|_| predicate.dynamic && !needs_search)
+        else {
+            return;
+        };
+        // Clauses from before it was declared dynamic may have guards, which a search does not use.
+        let has_guard = |clause: &Clause| clause.code.as_ref().is_some_and(|it| it.guard.is_some());
+        if !clauses.iter().any(has_guard) && clauses.can_be_chosen_by_keys() {
+            self.compile_stored_rules(slot, Procedure::MAX_CLAUSES);
+            if let Definition::Clauses(clauses) = self.program[slot].definition.clone() {
+                self.make_procedure(slot, &clauses);
+            }
+        }
+    }
+
+    /// Must come before any change to a predicate's list of clauses.
+    #[inline]
+    pub(super) fn before_change(&mut self, slot: PredicateId) {
+        if self.program[slot]
+            .clauses()
+            .and_then(ClauseList::procedure)
+            .is_some()
+        {
+            let lost = &mut self.program[slot].procedures_lost;
+            *lost = lost.saturating_add(1);
+            self.forget_entries(slot);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Unifying with a stored term where it lies, so that only the parts that bind a variable are copied.
+
+use super::{Cell, Heap, Stored, Tag};
+
+/// The value of a variable of the image that has not been met yet. No term is this cell.
+const UNSEEN: Cell = Cell::from_bits(u64::MAX);
+
+/// Below this depth a subterm is copied and then unified, which bounds the recursion.
+const MAX_DEPTH: usize = 16;
+
+impl Stored {
+    /// Whether no subterm is shared, and so none is cyclic. Only such an image can be matched.
+    pub fn is_tree(&self) -> bool {
+        // An image is laid out breadth first, so each pointer leads further than the one before.
+        let (mut cells, mut furthest) = (self.cells().iter(), 0);
+        while let Some(cell) = cells.next() {
+            if !cell.is_immediate() && !cell.is_variable() {
+                if std::mem::replace(&mut furthest, cell.position()) >= cell.position() {
+                    return false;
+                }
+            } else if cell.is_immediate() && cell.raw_words() > 0 {
+                cells.nth(cell.raw_words() - 1);
+            }
+        }
+        true
+    }
+}
+
+struct Matcher<'a> {
+    heap: &'a mut Heap,
+    image: &'a Stored,
+    /// What each variable of the image stands for, by its position.
+    values: &'a mut [Cell],
+}
+
+impl Heap {
+    /// Unifies parts of one fresh copy of a [tree](Stored::is_tree) with terms, pair by pair. A pair
+    /// that fails saves copying the later parts.
+    #[inline]
+    pub fn unify_parts(
+        &mut self,
+        image: &Stored,
+        pairs: impl IntoIterator<Item = (Cell, Cell)>,
+    ) -> bool {
+        const SMALL: usize = 32;
+        let (mut small, mut large) = ([UNSEEN; SMALL], Vec::new());
+        let size = image.cells().len();
+        if size > SMALL {
+            large.resize(size, UNSEEN);
+            self.spend(size);
+        }
+        let mut matcher = Matcher {
+            heap: self,
+            image,
+            values: if size > SMALL { &mut large } else { &mut small },
+        };
+        pairs
+            .into_iter()
+            .all(|(part, term)| matcher.unify(part, term, 0))
+    }
+}
+
+impl Matcher<'_> {
+    #[inline(always)]
+    fn unify(&mut self, part: Cell, term: Cell, depth: usize) -> bool {
+        if part.is_immediate() {
+            self.heap.unify_constant(term, part)
+        } else if !part.is_variable() {
+            self.unify_compound(part, term, depth)
+        } else if self.values[part.position()] == UNSEEN {
+            self.values[part.position()] = self.heap.deref(term);
+            true
+        } else {
+            self.heap.unify(self.values[part.position()], term)
+        }
+    }
+
+    /// Also for the numbers and strings that take more than a cell.
+    fn unify_compound(&mut self, part: Cell, term: Cell, depth: usize) -> bool {
+        let term = self.heap.deref(term);
+        if term.is_variable() {
+            let copy = self.copy(part);
+            self.heap.bind(term, copy);
+            return true;
+        } else if term.tag() != part.tag() {
+            return false;
+        } else if !part.is_compound() || depth == MAX_DEPTH {
+            let copy = self.copy(part);
+            return self.heap.unify(copy, term);
+        }
+        let mut first = term.position();
+        if part.tag() == Tag::Structure {
+            if self.image.cells()[part.position()] != self.heap.cells[first] {
+                return false;
+            }
+            first += 1;
+        }
+        for (index, &argument) in self.image.terms().arguments(part).iter().enumerate() {
+            if !self.unify(argument, self.heap.cells[first + index], depth + 1) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Cheney's copy, from the image to the heap.
+    fn copy(&mut self, part: Cell) -> Cell {
+        let mut scan = self.heap.top();
+        let copy = self.copy_outermost(part);
+        while scan < self.heap.top() {
+            let cell = self.heap.cells[scan];
+            if cell.is_immediate() {
+                scan += cell.raw_words();
+            } else if cell.is_variable() {
+                let value = &mut self.values[cell.position()];
+                if *value == UNSEEN {
+                    *value = Cell::reference(scan);
+                }
+                self.heap.cells[scan] = *value;
+            } else {
+                self.heap.cells[scan] = self.copy_outermost(cell);
+            }
+            scan += 1;
+        }
+        copy
+    }
+
+    #[inline(always)]
+    fn copy_outermost(&mut self, part: Cell) -> Cell {
+        let cells = &self.image.cells()[part.position()..];
+        let size = match part.tag() {
+            Tag::List => 2,
+            _ => 1 + cells[0].to_functor().arity(),
+        };
+        let copy = part.moved_to(self.heap.top());
+        // These are too few for a call to `memcpy` to pay.
+        cells[..size]
+            .iter()
+            .for_each(|&cell| self.heap.cells.push(cell));
+        copy
+    }
+}
