@@ -27,6 +27,8 @@ pub struct Part {
     pub module: Option<Space>,
     /// Whether it is handed to a predicate of the program's, which may look it up in another module.
     pub is_handed_on: bool,
+    /// Whether a variable qualifies it.
+    pub is_in_any_module: bool,
 }
 
 impl Part {
@@ -38,6 +40,7 @@ impl Part {
             is_caught: false,
             module: None,
             is_handed_on: false,
+            is_in_any_module: false,
         }
     }
 
@@ -132,6 +135,7 @@ impl Walk {
             self.0.push(Part {
                 module,
                 is_handed_on: module.is_none(),
+                is_in_any_module: module.is_none(),
                 ..argument(1, part.role)
             });
             return (part.role != Role::Clause).then_some(Found::Call(functor));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::hooks::Expansions;
-use super::{Part, Written};
+use super::{Part, Written, subterms};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::collections::IndexMap;
@@ -127,6 +127,24 @@ impl Program {
     /// Whether an expansion hook may remove the calls of this name, or define it.
     pub fn may_expand(&self, goal: Functor) -> bool {
         self.expansions.mentioned.contains(&goal.name)
+    }
+
+    /// The names that an expansion hook may declare as operators. They are none unless a hook mentions
+    /// `op`, and then those in the hooks and in the terms that they may rewrite.
+    pub fn unseen_operators<'m>(&self, m: &'m Machine) -> HashSet<&'m str> {
+        let mentioned = &self.expansions.mentioned;
+        if !mentioned.iter().any(|&it| m.text(it) == "op") {
+            return HashSet::default();
+        }
+        let clauses = self.predicates.values().flat_map(|it| &it.clauses);
+        let rewritten = clauses
+            .chain(&self.directives)
+            .filter(|it| it.is_conditional);
+        let places = rewritten.flat_map(|it| subterms(&m.heap, it.read.term));
+        let atoms = places.filter_map(|it| m.heap.atom(it));
+        let names = atoms.chain(mentioned.iter().copied());
+        let new = names.filter(|&it| !m.dialect.operators.contains(it));
+        new.map(|it| m.text(it)).collect()
     }
 
     /// The predicates whose clauses are all known, with those clauses.

@@ -2,12 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::exports;
 use crate::analysis::{Clause, Found, Keyword, Meta, Part, Program, conjuncts};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::{Property, Role};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::explain::advice;
 use crate::machine::Machine;
+use crate::program::Space;
 use crate::rules;
 
 pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
@@ -26,12 +28,16 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         .filter(|&name| m.meaning(name).is_some())
         .map(|name| name.functor)
         .collect(),
-        is_open: program.is_open,
+        // A file that could not be loaded may have defined anything.
+        is_open: program.is_open || found.iter().any(|it| it.kind() == "existence_error"),
         suggestions: HashMap::default(),
     };
     for (clause, goals) in program.bodies() {
         meta.walk(goals)
             .for_each(|(part, found)| calls.note_definition(clause, part, found));
+    }
+    for header in program.in_time(program.directives.iter()) {
+        found.extend(calls.undefined_exports(header).into_iter().flatten());
     }
     for (clause, goals) in program.bodies() {
         let mut refused = HashSet::default();
@@ -107,7 +113,7 @@ impl Calls<'_> {
                         // The dry run has followed those that are whole directives.
                         self.is_open |= clause.predicate.is_some()
                             || !conjuncts(heap, clause.body).contains(&part.place)
-                            || !heap.is_ground(part.place);
+                            || part.place != clause.body && !heap.is_ground(part.place);
                     }
                     _ => {}
                 }
@@ -118,6 +124,19 @@ impl Calls<'_> {
 
     fn is_defined(&self, goal: Functor) -> bool {
         self.program.defines(goal) || self.program.damaged.contains(self.m.text(goal.name))
+    }
+
+    /// The warnings for a directive, if it is a module's header.
+    fn undefined_exports(&self, header: &Clause) -> Option<Vec<Diagnostic>> {
+        let (m, place) = (self.m, Location::new(&header.source, header.span));
+        let [name, _] = m.heap.unpack(header.body, m.atoms.find("module")?)?;
+        let exports = exports::undefined(m, Space::named(m.heap.atom(name)?)).into_iter();
+        let is_missing = |&it: &Functor| {
+            let is_damaged = self.program.damaged.contains(m.text(it.name));
+            !(self.is_open || self.is_expected(it) || is_damaged)
+        };
+        let warning = |it| exports::warning(m, it, place.clone());
+        Some(exports.filter(is_missing).map(warning).collect())
     }
 
     fn is_forbidden(&self, clause: &Clause, part: Part, goal: Functor) -> bool {
@@ -168,9 +187,13 @@ impl Calls<'_> {
         }
         let suggestion = self.suggestions.get(&key).and_then(Option::as_ref);
         let meant = suggestion.and_then(|suggestion| suggestion.own);
+        // A module that calls `user:Goal` expects the program that loads it to define that.
+        let is_hook = part.is_in_any_module
+            || part.module == Some(Space::User) && clause.module != Space::User;
         // If the program may define the predicate later or catch the error, only a likely misspelling
         // is reported.
-        if clause.is_conditional || (self.is_open || part.is_caught) && meant.is_none() {
+        let is_doubtful = (self.is_open || part.is_caught) && meant.is_none();
+        if clause.is_conditional || is_hook || is_doubtful {
             return None;
         }
         let help = suggestion.map_or(advice::DEFINE_IT, |it| &it.help);

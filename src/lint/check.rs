@@ -37,6 +37,11 @@ pub fn check<T>(
         }
     }
     let program = Program::read(m, transcript)?;
+    let operators = program.unseen_operators(m);
+    found.retain(|it| {
+        let mut words = it.source_line().unwrap_or_default().split_whitespace();
+        it.kind() != "syntax_error" || !words.any(|word| operators.contains(word))
+    });
     let meta = Meta::infer(m, &program);
     calls::check(m, &program, &meta, &mut found);
     arithmetic::check(m, &program, &meta, &mut found);

@@ -1,6 +1,6 @@
 //! Warnings about a program that has not been run.
 //!
-//! The loader gives those of [`placement`] and [`singletons`] as it reads each clause. The rest need
+//! The loader gives those of [`placement`], [`singletons`] and [`exports`] as it reads. The rest need
 //! the whole program, and come from [`check()`].
 //!
 //! A false alarm is a bug, so there is no warning about code that might be intended.
@@ -10,6 +10,7 @@ mod calls;
 mod check;
 mod comments;
 mod dialect;
+pub mod exports;
 mod left_recursion;
 pub mod placement;
 mod recursion;

@@ -31,10 +31,12 @@ pub fn harmless_part(
             .all(|(_, found)| is_enquiry(m, found))
             .then_some((kind, goal));
     }
-    let goals = conjuncts(&m.heap, goal).into_iter();
-    let declarations: Vec<Cell> = goals
-        .filter(|&goal| kind == "directive" && declares(m, goal))
-        .collect();
+    let mut declarations = conjuncts(&m.heap, goal);
+    // Among several goals, one that is left out might have bound a variable of another.
+    let is_alone = declarations.len() == 1;
+    declarations.retain(|&goal| {
+        kind == "directive" && declares(m, goal) && (is_alone || m.heap.is_ground(goal))
+    });
     (!declarations.is_empty()).then(|| ("declarations", m.heap.new_list(declarations)))
 }
 
@@ -51,11 +53,10 @@ fn declares(m: &Machine, goal: Cell) -> bool {
         atoms.map(|atom| m.text(atom)).any(|name| name == "user")
     };
     let properties = m.properties(functor);
-    let is_harmless = if properties.has(Property::Loads) {
+    if properties.has(Property::Loads) {
         !reads_keyboard()
     } else {
         // `initialization/1` is a declaration too, but it runs a goal.
         properties.has(Property::Declaration) && properties.roles().is_empty()
-    };
-    is_harmless && m.heap.is_ground(goal)
+    }
 }

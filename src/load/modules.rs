@@ -8,6 +8,7 @@ use crate::diagnostic::{
     Diagnostic, Loaded, Location, Severity, diagnose, indicator, running_directive,
 };
 use crate::error::{Result, Throw};
+use crate::lint::exports;
 use crate::machine::{Machine, Next};
 use crate::platform::path_text;
 use crate::program::{Name, Space};
@@ -67,8 +68,11 @@ pub fn finish_module(m: &mut Machine, [module, importer]: [Cell; 2]) -> Result<N
     };
     let header = load.and_then(|load| load.goals.first().cloned());
     let header = header.unwrap_or_default();
-    if m.is_swi() {
-        report_undefined_exports(m, space, &header);
+    // A dry run has not run what may define them, so it leaves them to the checker.
+    if loader.transcript.is_none() {
+        for export in exports::undefined(m, space) {
+            diagnose(m, exports::warning(m, export, header.clone()));
+        }
     }
     // The imports come next, and they are the doing of the directive that asked for this source.
     match &mut m.state::<Loaded>().directives[..] {
@@ -78,31 +82,6 @@ pub fn finish_module(m: &mut Machine, [module, importer]: [Cell; 2]) -> Result<N
     }
     let unified = m.unify(module, space.module().into())?;
     Ok((unified && m.unify(importer, into.module().into())?).into())
-}
-
-fn report_undefined_exports(m: &mut Machine, space: Space, header: &Location) {
-    let exports = m
-        .program
-        .modules
-        .get(space)
-        .into_iter()
-        .flat_map(|it| &it.exports);
-    let names = exports.map(|&slot| m.program.full_name(slot));
-    let is_undefined = |name: &Name| m.origin(*name) == *name && m.meaning(*name).is_none();
-    for name in Vec::from_iter(names.filter(is_undefined)) {
-        let message = format!(
-            "`{}` is exported, but the module does not define it",
-            indicator(m, name.functor)
-        );
-        let warning = Diagnostic::new(
-            Severity::Warning,
-            "undefined_export",
-            header.clone(),
-            message,
-        );
-        let help = "check its name and its number of arguments, or declare it `dynamic`";
-        diagnose(m, warning.with_help(help.to_owned()));
-    }
 }
 
 /// `import_predicate(+Into:Name/Arity, +Module, +Original)`.
