@@ -64,8 +64,7 @@ impl Mentions {
             predicates: HashMap::default(),
             source: "".into(),
         };
-        let clauses = program.predicates.values().flat_map(|it| &it.clauses);
-        for clause in program.in_time(clauses.chain(&program.directives)) {
+        for clause in program.in_time(program.clauses()) {
             finder.search(clause, meta);
         }
         let Finder {
@@ -134,7 +133,7 @@ impl Finder<'_> {
                 span,
             );
         }
-        for (part, found) in clause.goals.into_iter().flat_map(|goals| meta.walk(goals)) {
+        for &(part, found) in meta.goals(clause) {
             let (kind, goal) = match found {
                 Found::Call(goal) if Control::of(goal).is_none() => (MentionKind::Call, goal),
                 Found::Asserted(head) => (MentionKind::Declaration, head),

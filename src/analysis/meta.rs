@@ -52,10 +52,15 @@ impl<'a> Meta<'a> {
         meta
     }
 
-    /// What a body calls, also by way of the program's own predicates.
-    pub fn walk(&self, start: Part) -> impl Iterator<Item = (Part, Found)> {
-        let mut walk = Walk::new(start);
-        std::iter::from_fn(move || walk.next(self.m, &|name| self.roles_of(name)))
+    /// What a clause calls, also by way of the program's own predicates.
+    pub fn goals<'c>(&self, clause: &'c Clause) -> &'c [(Part, Found)] {
+        clause.walked.get_or_init(|| self.walk(clause).collect())
+    }
+
+    /// The same by what has been inferred so far, which is why it is not kept.
+    fn walk(&self, clause: &Clause) -> impl Iterator<Item = (Part, Found)> {
+        let mut walk = clause.goals.map(Walk::new);
+        std::iter::from_fn(move || walk.as_mut()?.next(self.m, &|name| self.roles_of(name)))
     }
 
     /// The arguments that a predicate calls, if it is the program's own.
@@ -87,7 +92,7 @@ impl<'a> Meta<'a> {
     }
 
     fn called_parameters(&self, clause: &Clause) -> Vec<(usize, Role)> {
-        let parts = clause.goals.into_iter().flat_map(|goals| self.walk(goals));
+        let parts = self.walk(clause);
         let variables = parts.filter(|(_, found)| matches!(found, Found::Variable));
         let roles =
             variables.filter_map(|(part, _)| self.parameter(clause, part).map(|role| (role, part)));
@@ -117,7 +122,7 @@ impl<'a> Meta<'a> {
     /// Whether an earlier goal of the clause inspects the variable that is called at `place`.
     fn is_examined(&self, clause: &Clause, place: Cell) -> bool {
         let heap = &self.m.heap;
-        let parts = clause.goals.into_iter().flat_map(|goals| self.walk(goals));
+        let parts = self.walk(clause);
         parts
             .take_while(|(part, _)| part.place != place)
             .any(|(part, found)| {

@@ -1,11 +1,12 @@
 //! A program as the checker holds it: every clause on the heap at once, as it was written.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::hooks::Expansions;
-use super::{Part, Written, subterms};
+use super::{Found, Part, Written, subterms};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::collections::IndexMap;
@@ -47,6 +48,8 @@ pub struct Clause {
     pub body: Cell,
     /// The body as it was written. A fact has none.
     pub goals: Option<Part>,
+    /// What [`Meta::goals`](super::Meta::goals) has found there.
+    pub(super) walked: OnceCell<Box<[(Part, Found)]>>,
     /// Whether it is inside `:- if`, or a hook may replace it, so that only running the program can tell if it counts.
     pub is_conditional: bool,
     pub is_bound_by_rules: bool,
@@ -110,14 +113,15 @@ impl Program {
         items.take_while(|_| self.deadline.is_none_or(|due| Instant::now() < due))
     }
 
-    /// Every clause and directive that has a body, with that body.
+    /// Every clause, and then every directive.
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        let clauses = self.predicates.values().flat_map(|it| &it.clauses);
+        clauses.chain(&self.directives)
+    }
+
+    /// Those that have a body, with that body.
     pub fn bodies(&self) -> impl Iterator<Item = (&Clause, Part)> {
-        let clauses = self
-            .predicates
-            .values()
-            .flat_map(|predicate| &predicate.clauses);
-        let all = clauses.chain(&self.directives);
-        self.in_time(all.filter_map(|clause| Some((clause, clause.goals?))))
+        self.in_time(self.clauses().filter_map(|it| Some((it, it.goals?))))
     }
 
     pub fn defines(&self, predicate: Functor) -> bool {
@@ -136,10 +140,7 @@ impl Program {
         if !mentioned.iter().any(|&it| m.text(it) == "op") {
             return HashSet::default();
         }
-        let clauses = self.predicates.values().flat_map(|it| &it.clauses);
-        let rewritten = clauses
-            .chain(&self.directives)
-            .filter(|it| it.is_conditional);
+        let rewritten = self.clauses().filter(|it| it.is_conditional);
         let places = rewritten.flat_map(|it| subterms(&m.heap, it.read.term));
         let atoms = places.filter_map(|it| m.heap.atom(it));
         let names = atoms.chain(mentioned.iter().copied());
@@ -236,6 +237,7 @@ impl Program {
             head,
             body,
             goals,
+            walked: OnceCell::new(),
             is_conditional,
             is_bound_by_rules,
         };

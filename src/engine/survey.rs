@@ -58,9 +58,8 @@ impl Engine {
         self.check(origins, |checked| {
             let last = paths.last().map(|it| it.as_ref().to_string_lossy());
             let (m, program) = (checked.m, checked.program);
-            let clauses = program.predicates.values().flat_map(|it| &it.clauses);
-            let own = clauses
-                .chain(&program.directives)
+            let own = program
+                .clauses()
                 .filter(|it| Some(&*it.source.name) == last.as_deref());
             // The file's module is that of its first clause, since its header is read before that begins.
             let module = own

@@ -1,21 +1,16 @@
-//! Arithmetic that cannot work: on an unbound variable, on what is not a number, or never evaluated.
+//! Arithmetic that comes too early, when a variable is still unbound, or that is never evaluated.
 
 use foldhash::HashMap;
 
-use crate::analysis::{
-    Clause, Found, Meta, Part, Predicate, Program, conjuncts, expressions, find_unbound, signature,
-    subterms,
-};
-use crate::arith;
+use crate::analysis::{Clause, Predicate, Program, conjuncts, expressions, find_unbound};
 use crate::atom::{Atom, Functor};
 use crate::diagnostic::Diagnostic;
-use crate::explain::advice;
 use crate::machine::Machine;
 use crate::term::{Cell, View};
 
 const IS: Atom = Atom::known("is");
 
-pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
+pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
     let always = inputs(program, |clauses, index| {
         clauses.iter().all(|clause| needs(m, clause, index))
     });
@@ -38,22 +33,10 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
             find(&past_base).filter(|unbound| is_calculated(m, clause, unbound.variable));
         let written = clause.written();
         for unbound in find(&always).chain(too_late) {
-            let (message, help) = (
-                unbound.message(m, written),
-                unbound.help(m, written, clause.body),
-            );
+            let message = unbound.message(m, written);
+            let help = unbound.help(m, written, clause.body);
             found.push(written.warn("unbound_arithmetic", unbound.variable, message, help));
         }
-        let is_plain_call = |(part, what): &(Part, Found)| matches!(*what, Found::Call(goal) if !part.is_caught && m.heap.functor(part.place) == Some(goal));
-        let mistakes = meta
-            .walk(goals)
-            .filter(is_plain_call)
-            .filter_map(|(part, _)| {
-                unevaluable(m, program, clause, part.place)
-                    .or_else(|| reassignment(m, clause, part.place))
-                    .or_else(|| atom_for_result(m, clause, part.place))
-            });
-        found.extend(mistakes.take(Clause::MAX_WARNINGS));
     }
     for (name, clauses) in program.closed() {
         for index in (0..name.arity()).filter(|&index| is_count(m, clauses, index)) {
@@ -95,67 +78,6 @@ fn is_calculated(m: &Machine, clause: &Clause, variable: Cell) -> bool {
         .into_iter()
         .filter_map(|goal| m.heap.unpack(goal, IS));
     results.any(|[result, _]| m.heap.identical(result, variable))
-}
-
-fn unevaluable(m: &Machine, program: &Program, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
-    // `arithmetic_function/1` makes a function of a predicate.
-    let is_declared = |term: Functor| {
-        let is_declaration =
-            |it: &Clause| signature(m, it.body) == Some(("arithmetic_function", 1));
-        program.defines(Functor::new(term.name, term.arity() + 1))
-            && program.directives.iter().any(is_declaration)
-    };
-    let is_unevaluable = |&(place, term): &(Cell, Functor)| match m.heap.split_list(place) {
-        Some((_, rest)) => m.heap.split_list(rest).is_some(),
-        None => {
-            arith::function(&m.atoms, term).is_none()
-                && term.name != Atom::NIL
-                && !is_declared(term)
-        }
-    };
-    let parts = expressions(m, goal).flat_map(|expression| subterms(&m.heap, expression));
-    let (place, term) = parts
-        .filter_map(|place| Some((place, m.heap.functor(place)?)))
-        .find(is_unevaluable)?;
-    let help = advice::for_unevaluable(m, term, m.heap.functor(goal), |name| program.defines(name));
-    let message = advice::not_a_number(m, term);
-    Some(clause.written().warn("not_a_number", place, message, help))
-}
-
-/// `total is A + B`, which can never succeed.
-fn atom_for_result(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
-    let [result, _] = m.heap.unpack_places(goal, IS)?;
-    let name = m.text(m.heap.atom(result)?);
-    let message = format!("`{name}` is an atom, so `is` cannot give it a value");
-    let (written, help) = (clause.written(), advice::capitalise(name));
-    Some(written.warn("lower_case_variable", result, message, help))
-}
-
-/// Warns of `X is X + 1`, which is an assignment only in other languages.
-fn reassignment(m: &Machine, clause: &Clause, goal: Cell) -> Option<Diagnostic> {
-    let &[variable, expression] = m.heap.arguments(goal) else {
-        return None;
-    };
-    let (&[left, right], operator) = (m.heap.arguments(expression), m.heap.functor(expression)?)
-    else {
-        return None;
-    };
-    let is_it = |term| m.heap.is_variable(term) && m.heap.identical(term, variable);
-    let is_changed = match (m.text(m.heap.functor(goal)?.name), m.text(operator.name)) {
-        ("is", "+" | "*") => is_it(left) || is_it(right),
-        ("is", "-" | "/" | "//") => is_it(left),
-        ("=", "+" | "-") => is_it(left) && m.heap.deref(right).as_small().is_some(),
-        _ => false,
-    };
-    is_changed.then(|| {
-        let written = clause.written();
-        let (name, expression) = (written.show(m, variable), written.show(m, expression));
-        let message =
-            format!("`{name}` cannot be given a new value: a variable keeps the one it has");
-        let help =
-            format!("use another variable for the result, as in `New{name} is {expression}`");
-        written.warn("reassignment", goal, message, help)
-    })
 }
 
 /// Whether the heads have only variables and integers in this argument, and some of each.

@@ -32,26 +32,24 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         is_open: program.is_open || found.iter().any(|it| it.kind() == "existence_error"),
         suggestions: HashMap::default(),
     };
-    for (clause, goals) in program.bodies() {
-        meta.walk(goals)
-            .for_each(|(part, found)| calls.note_definition(clause, part, found));
+    for (clause, _) in program.bodies() {
+        for &(part, found) in meta.goals(clause) {
+            calls.note_definition(clause, part, found);
+        }
     }
     for header in program.in_time(program.directives.iter()) {
         found.extend(calls.undefined_exports(header).into_iter().flatten());
     }
-    for (clause, goals) in program.bodies() {
-        let mut refused = HashSet::default();
-        let mistakes = meta.walk(goals).filter_map(|(part, what)| match what {
+    for (clause, _) in program.bodies() {
+        let (mut refused, goals) = (HashSet::default(), meta.goals(clause).iter());
+        let mistakes = goals.filter_map(|&(part, what)| match what {
             Found::Call(goal) if calls.is_forbidden(clause, part, goal) => refused
                 .insert(goal)
                 .then(|| rules::forbidden(m, goal, clause.written().locate(part.place))),
             Found::Call(goal) if calls.is_out_of_sight(clause, part, goal) => {
                 let (message, help) = advice::out_of_sight(m, clause.callee(part, goal))?;
-                Some(
-                    clause
-                        .written()
-                        .warn("undefined_predicate", part.place, message, help),
-                )
+                let written = clause.written();
+                Some(written.warn("undefined_predicate", part.place, message, help))
             }
             Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
                 calls.undefined(clause, part, goal)

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{arithmetic, calls, comments, dialect, recursion, slips};
+use super::{arithmetic, calls, goals, recursion, slips};
 use crate::analysis::{Meta, Passage, Program};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::Result;
@@ -44,11 +44,10 @@ pub fn check<T>(
     });
     let meta = Meta::infer(m, &program);
     calls::check(m, &program, &meta, &mut found);
-    arithmetic::check(m, &program, &meta, &mut found);
-    recursion::check(m, &program, &mut found);
-    dialect::check(m, &program, &meta, &mut found);
-    slips::check(m, &program, &meta, &mut found);
-    comments::check(m, &program, &meta, &mut found);
+    arithmetic::check(m, &program, &mut found);
+    recursion::check(m, &program, &meta, &mut found);
+    goals::check(m, &program, &meta, &mut found);
+    slips::check(m, &program, &mut found);
     // At the deadline the checks only stop looking, so this is what tells that they are incomplete.
     m.poll()?;
 

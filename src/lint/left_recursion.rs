@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{
-    Clause, Found, Predicate, Program, Walk, branches, conjuncts, signature, subterms,
+    Clause, Found, Meta, Predicate, Program, branches, conjuncts, signature, subterms,
 };
 use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Role};
@@ -28,6 +28,7 @@ type Node = (Functor, usize);
 pub fn check(
     m: &Machine,
     program: &Program,
+    meta: &Meta,
     relations: &HashSet<Functor>,
     reported: &HashSet<Functor>,
     found: &mut Vec<Diagnostic>,
@@ -36,7 +37,7 @@ pub fn check(
         m,
         program,
         relations,
-        parsers: parsers(m, program),
+        parsers: parsers(m, program, meta),
     };
     let mut reported = reported.clone();
     // A depth-first search. A node maps to its place on the path, for as long as it is there.
@@ -194,43 +195,41 @@ impl Graph<'_> {
 ///
 /// `sum(A+B) --> sum(A), "+", sum(B)` ends if it is given a tree to write out, so only such a call shows
 /// that it is a mistake.
-fn parsers(m: &Machine, program: &Program) -> HashSet<Functor> {
+fn parsers(m: &Machine, program: &Program, meta: &Meta) -> HashSet<Functor> {
     let heap = &m.heap;
-    let called_unbound = |clause: &Clause, mut seen: HashSet<Cell>| {
-        let (mut walk, mut called) = (Walk::new(clause.goals?), Vec::new());
-        while let Some((part, found)) = walk.next(m, &|_| None) {
-            // A goal such as `phrase/2` or `,/2` only holds the calls that follow.
-            let Found::Call(goal) = found else { continue };
-            if Control::of(goal).is_none() && m.properties(goal).roles().is_empty() {
-                let mut arguments = heap.arguments(part.place).iter();
-                let is_new = |&it: &Cell| heap.is_variable(it) && !seen.contains(&heap.deref(it));
-                called
-                    .extend((part.role == Role::Grammar && arguments.all(is_new)).then_some(goal));
-                seen.extend(heap.variables(part.place));
+    let add_calls = |clause: &Clause, mut bound: HashSet<Cell>, called: &mut Vec<Functor>| {
+        let goals = meta.goals(clause);
+        if goals.iter().all(|(part, _)| part.role != Role::Grammar) {
+            return;
+        }
+        for &(part, found) in goals {
+            // A goal such as `phrase/2` or `,/2` only holds the calls that follow it.
+            if let Found::Call(goal) = found
+                && Control::of(goal).is_none()
+                && meta.all_roles(goal).is_empty()
+            {
+                let is_new = |&it: &Cell| heap.is_variable(it) && !bound.contains(&heap.deref(it));
+                let is_unbound = heap.arguments(part.place).iter().all(is_new);
+                called.extend((part.role == Role::Grammar && is_unbound).then_some(goal));
+                bound.extend(heap.variables(part.place));
             }
         }
-        Some(called)
     };
-    let given = |clause: &Clause| heap.variables(clause.head).into_iter().collect();
-    let seeds = program
-        .bodies()
-        .map(|(it, _)| called_unbound(it, given(it)));
-    let (mut pending, mut parsers) = (
-        Vec::from_iter(seeds.flatten().flatten()),
-        HashSet::default(),
-    );
+    let (mut pending, mut parsers) = (Vec::new(), HashSet::default());
+    for (clause, _) in program.bodies() {
+        add_calls(
+            clause,
+            HashSet::from_iter(heap.variables(clause.head)),
+            &mut pending,
+        );
+    }
     while let Some(name) = pending.pop() {
-        if let Some(predicate) = program
+        let predicate = program
             .predicates
             .get(&name)
-            .filter(|_| parsers.insert(name))
-        {
-            let clauses = program.in_time(predicate.clauses.iter());
-            pending.extend(
-                clauses
-                    .filter_map(|it| called_unbound(it, HashSet::default()))
-                    .flatten(),
-            );
+            .filter(|_| parsers.insert(name));
+        for clause in program.in_time(predicate.into_iter().flat_map(|it| &it.clauses)) {
+            add_calls(clause, HashSet::default(), &mut pending);
         }
     }
     parsers

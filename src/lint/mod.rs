@@ -8,9 +8,8 @@
 mod arithmetic;
 mod calls;
 mod check;
-mod comments;
-mod dialect;
 pub mod exports;
+mod goals;
 mod left_recursion;
 pub mod placement;
 mod recursion;

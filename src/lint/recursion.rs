@@ -6,7 +6,7 @@
 use foldhash::HashSet;
 
 use super::left_recursion::{self, KIND, match_head, may_commit, relations};
-use crate::analysis::{Clause, Program, branches, clash, conjuncts, is_output};
+use crate::analysis::{Clause, Meta, Program, branches, clash, conjuncts, is_output};
 use crate::atom::{Atom, Functor};
 use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, indicator};
@@ -18,7 +18,7 @@ use crate::term::Cell;
 const MAX_CLAUSES: usize = 1000;
 const MAX_BRANCHES: usize = 32;
 
-pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
+pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
     let relations = relations(m, program);
     let recursion = Recursion {
         m,
@@ -45,7 +45,7 @@ pub fn check(m: &Machine, program: &Program, found: &mut Vec<Diagnostic>) {
         reported.extend(warning.is_some().then_some(name));
         found.extend(warning);
     }
-    left_recursion::check(m, program, &relations, &reported, found);
+    left_recursion::check(m, program, meta, &relations, &reported, found);
 }
 
 struct Recursion<'a> {

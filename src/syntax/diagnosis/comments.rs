@@ -3,14 +3,20 @@
 use super::Finding;
 use super::scene::{Scene, ends_with_full_stop};
 use crate::syntax::lexer::{Bracket, Kind};
+use crate::syntax::{Position, Span};
 
-/// Whether the rest of a line, after a term, is `%` and code instead of `%` and prose.
-pub fn looks_like_remainder(rest: &str) -> bool {
-    let Some(comment) = rest.trim_start().strip_prefix('%').map(str::trim) else {
-        return false;
-    };
+/// The message and the help.
+pub const PERCENT_FOR_REMAINDER: [&str; 2] = [
+    "`%` starts a comment, so the rest of this line is ignored",
+    "for a remainder, write `mod`",
+];
+
+/// The `%` and the spaces around it, if the `rest` of a line after a term is `%` and code, not prose.
+pub fn percent_for_remainder(start: Position, rest: &str) -> Option<Span> {
+    let comment = rest.trim_start().strip_prefix('%')?.trim_start();
+    let end = start.after(&rest.as_bytes()[..rest.len() - comment.len()]);
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
-    let after = comment.trim_start_matches(is_word).trim_start();
+    let after = comment.trim_start_matches(is_word).trim();
     let has_prose = comment
         .split(|it| !is_word(it))
         .any(|word| word.starts_with(char::is_lowercase) && !matches!(word, "is" | "mod"));
@@ -20,10 +26,10 @@ pub fn looks_like_remainder(rest: &str) -> bool {
         Some(first) if first.is_uppercase() => after == "," || after.starts_with(['=', '<', '>']),
         _ => false,
     };
-    goes_on && !has_prose
+    (goes_on && !has_prose).then_some(Span { start, end })
 }
 
-pub(super) fn percent_for_remainder(scene: &Scene) -> Option<Finding> {
+pub(super) fn swallowed_divisor(scene: &Scene) -> Option<Finding> {
     let follows_operand = |&index: &usize| {
         let previous = &scene.tokens[index - 1].kind;
         matches!(
@@ -41,16 +47,14 @@ pub(super) fn percent_for_remainder(scene: &Scene) -> Option<Finding> {
     let mut candidates = (1..=scene.at)
         .filter(follows_operand)
         .filter(hides_punctuation);
-    let index = candidates.find(|&index| looks_like_remainder(comment_before(index)))?;
-    let (operand, comment) = (&scene.tokens[index - 1], comment_before(index));
-    let length = comment.len() - comment.trim_start()[1..].trim_start().len();
-    let mut percent = scene.span_from(index - 1, operand.text.len() + length);
-    percent.start = operand.span.end;
-    let message = "`%` starts a comment, so the rest of this line is ignored";
-    let finding = Finding::new(operand.span, message, "for a remainder, write `mod`")
-        .replacing(percent, " mod ");
-    Some(match ends_with_full_stop(comment) {
-        true => finding.resuming_at(scene.tokens[index].start()),
-        false => finding,
+    candidates.find_map(|index| {
+        let (operand, comment) = (&scene.tokens[index - 1], comment_before(index));
+        let percent = percent_for_remainder(operand.span.end, comment)?;
+        let [message, help] = PERCENT_FOR_REMAINDER;
+        let finding = Finding::new(operand.span, message, help).replacing(percent, " mod ");
+        Some(match ends_with_full_stop(comment) {
+            true => finding.resuming_at(scene.tokens[index].start()),
+            false => finding,
+        })
     })
 }

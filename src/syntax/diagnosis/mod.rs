@@ -18,7 +18,7 @@ use super::lexer::Lexis;
 use super::parser::Failure;
 use super::{Bookmark, Operators, Span};
 use crate::atom::{Atoms, Functor};
-pub use comments::looks_like_remainder;
+pub use comments::{PERCENT_FOR_REMAINDER, percent_for_remainder};
 use scene::Scene;
 
 /// The most tokens by which a rule can move the start of the next clause back. Without a limit, a text
@@ -115,7 +115,7 @@ impl Finding {
 const RULES: &[fn(&Scene) -> Option<Finding>] = &[
     operators::foreign_comment,
     operators::unopened_comment,
-    comments::percent_for_remainder,
+    comments::swallowed_divisor,
     characters::unclosed_quote,
     characters::flawed_token,
     characters::quote_inside_quotes,
