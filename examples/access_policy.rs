@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use hornlet::{Engine, Error};
+use hornlet::{Engine, Error, Snapshot};
 
 const POLICY: &str = "
     role(ann, admin).
@@ -32,8 +32,10 @@ const REQUESTS: &[(&str, &str)] = &[
 ];
 
 /// The role that allows the action, if there is one.
-fn decide(policy: &mut Engine, user: &str, action: &str) -> Result<Option<String>, Error> {
-    let query = policy.query("may(User, Action, Role)");
+fn decide(policy: &Snapshot, user: &str, action: &str) -> Result<Option<String>, Error> {
+    // The engine shares the clauses, and takes no lock to use them.
+    let mut engine = policy.engine();
+    let query = engine.query("may(User, Action, Role)");
     let answer = query.bind("User", user).bind("Action", action).first()?;
     answer.map(|answer| answer.get("Role")).transpose()
 }
@@ -44,14 +46,14 @@ fn main() -> Result<(), Error> {
         .inference_limit(10_000)
         .build()?;
     policy.consult_str("policy", POLICY)?;
+    let policy = policy.snapshot();
 
     let workers = Vec::from_iter(REQUESTS.chunks(2).map(|requests| {
-        // A clone shares the clauses, and takes no lock to use them.
-        let mut policy = policy.clone();
+        let policy = policy.clone();
         thread::spawn(move || {
             let decisions = requests
                 .iter()
-                .map(|(user, action)| decide(&mut policy, user, action));
+                .map(|(user, action)| decide(&policy, user, action));
             decisions.collect::<Result<Vec<_>, _>>()
         })
     }));
