@@ -18,17 +18,20 @@
 //! | Pass values in and out | [`Term`], [`FromTerm`] |
 //! | Write predicates in Rust | [`Engine::define`], [`Engine::define_iter`] |
 //! | Run rules that you do not trust | [`Builder`], [`InterruptHandle`] |
-//! | Use several threads | Give each a clone of the [`Engine`] |
+//! | Serve rules from several threads | [`Engine::seal`], [`Snapshot`], [`Query::context`] |
+//! | Give it facts | [`Engine::assert`], [`Engine::assert_all`] |
+//! | Ask why | [`Query::explain`], [`Proof`] |
 //!
 //! Nothing that a program does ends the process, and after any [`Error`] the engine is still usable.
 //! `docs/embedding.md`, in the crate's source, is the guide.
 //!
 //! # Features
 //!
-//! Both are on by default. A host needs neither, and gets the same answers without them.
+//! The first two are on by default. A host needs neither, and gets the same answers without them.
 //!
 //! - `native` compiles hot predicates to machine code, with Cranelift.
 //! - `cli` builds the `hornlet` binary.
+//! - `serde` adds `to_term`, `from_term` and `Answer::to`, for types that `serde` knows.
 
 #![deny(missing_docs)]
 

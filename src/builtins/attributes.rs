@@ -15,10 +15,26 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("del_attrs", Pure, &Det(del_attrs)),
     Builtin::public("term_attvars", Pure, &Det(term_attvars)),
     Builtin::public("copy_term_nat", Pure, &Det(copy_term_nat)),
+    Builtin::internal(
+        "attribute_chain",
+        Pure,
+        &Det(|m, [term, chain]| m.unify(chain, m.heap.attributes(term))),
+    ),
     Builtin::internal("call_predicate", Pure, &Transfer(call_predicate)),
 ];
 
 const ATT: Atom = Atom::known("att");
+/// The solver trusts what it keeps under this name, so a program can neither give it nor get at it.
+const SOLVER: Atom = Atom::known("clpfd");
+
+/// As [`attributes`], with an atom in place of the solver's state.
+fn shown_attributes(heap: &Heap, variable: Cell) -> impl Iterator<Item = (Cell, Cell)> {
+    const HIDDEN: Atom = Atom::known("$fd");
+    attributes(heap, variable).map(|(module, value)| match module.as_atom() {
+        Some(SOLVER) => (module, HIDDEN.into()),
+        _ => (module, value),
+    })
+}
 
 /// Each `Module` and `Value` of a variable's attributes.
 fn attributes(heap: &Heap, variable: Cell) -> impl Iterator<Item = (Cell, Cell)> {
@@ -50,7 +66,9 @@ fn put_attr(m: &mut Machine, [variable, module, value]: [Cell; 3]) -> Result<boo
     if !variable.is_variable() {
         return Err(Throw::uninstantiation_error(variable));
     }
-    m.expect_atom(module)?;
+    if m.expect_atom(module)? == SOLVER {
+        return Err(Throw::permission_error("modify", "attribute", module));
+    }
     let mut all = Vec::from_iter(attributes(&m.heap, variable));
     match all.iter_mut().find(|(other, _)| *other == module) {
         Some(attribute) => attribute.1 = value,
@@ -63,7 +81,7 @@ fn put_attr(m: &mut Machine, [variable, module, value]: [Cell; 3]) -> Result<boo
 /// `get_attr(@Term, +Module, ?Value)`.
 fn get_attr(m: &mut Machine, [term, module, value]: [Cell; 3]) -> Result<bool> {
     m.expect_atom(module)?;
-    let found = attributes(&m.heap, term).find(|(other, _)| *other == module);
+    let found = shown_attributes(&m.heap, term).find(|(other, _)| *other == module);
     Ok(found.is_some_and(|(_, found)| m.heap.unify(value, found)))
 }
 
@@ -77,7 +95,7 @@ fn del_attr(m: &mut Machine, [term, module]: [Cell; 2]) -> Result<bool> {
 
 /// `get_attrs(@Term, ?Attributes)`. The chain is a copy, so that `setarg/3` cannot spoil the variable's own.
 fn get_attrs(m: &mut Machine, [term, chain]: [Cell; 2]) -> Result<bool> {
-    let all = Vec::from_iter(attributes(&m.heap, term));
+    let all = Vec::from_iter(shown_attributes(&m.heap, term));
     let link =
         |more, &(module, value): &(Cell, Cell)| m.heap.new_compound(ATT, &[module, value, more]);
     let copy = all.iter().rev().fold(Cell::NIL, link);

@@ -158,6 +158,7 @@ fn declared(m: &Machine, indicators: Cell) -> Result<Vec<Name>> {
 fn make_public(m: &mut Machine, [indicators]: [Cell; 1]) -> Result<bool> {
     // Other systems have other forms of this directive, which are ignored.
     for name in declared(m, indicators).unwrap_or_default() {
+        m.check_unsealed(name)?;
         let slot = m.program.slot(name.functor, name.space);
         m.program[slot].public = !m.program[slot].is_foreign();
     }

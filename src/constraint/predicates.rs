@@ -56,6 +56,9 @@ fn post_in(m: &mut Machine, dialect: Dialect, goal: Cell) -> Result<bool> {
 
 /// `fd_adopt_clpfd`: from now on, the predicates that both dialects have are those of clpfd.
 fn adopt_clpfd(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
+    if !m.program.constraints.is_clpfd {
+        m.check_constraints_unsealed()?;
+    }
     m.program.constraints.is_clpfd = true;
     Ok(true)
 }

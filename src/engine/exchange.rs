@@ -12,6 +12,8 @@ pub struct Exchange {
     pub contexts: Vec<Context>,
     /// The error that a predicate has ended the query with.
     pub failure: Option<Error>,
+    /// Whether a table may depend on a context. The next query has another, so it must not use that table.
+    pub has_reached_tables: bool,
 }
 
 impl Exchange {

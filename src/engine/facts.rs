@@ -78,7 +78,11 @@ impl Engine {
         let unqualified = m.strip_module(functor.name.into());
         let name = m.predicate_to_change(unqualified, functor);
         let slot = m.unsealed(|m| m.declare_dynamic(name));
-        let added = slot.map(|slot| m.add_clauses(slot, facts));
+        let added = slot.and_then(|slot| {
+            m.settle_kind_of_rule(slot, false)?;
+            m.add_clauses(slot, facts);
+            Ok(())
+        });
         added.map_err(|throw| run.error(throw))
     }
 
@@ -106,8 +110,9 @@ impl Engine {
     /// defined now, or define a name that one of them calls. Other predicates stay free, and the host
     /// can still [assert](Self::assert) and [retract](Self::retract_all).
     ///
-    /// No flag but `double_quotes` can be set either, and a change to that or to an operator lasts
-    /// only for its own query or consult.
+    /// No flag but `double_quotes` can be set either. A change to that, to an operator, to the debugger,
+    /// to a standard stream or to a global variable that the program relies on lasts only for its own
+    /// query or consult.
     ///
     /// ```
     /// let mut engine = hornlet::Engine::new();

@@ -14,9 +14,11 @@ use super::{Engine, Error, LIBRARY, Term};
 use crate::atom::{Atom, Functor};
 use crate::code::SourceId;
 use crate::collections::IndexMap;
+use crate::diagnostic::indicator;
 use crate::error::{Result as Attempt, Stop, Throw};
 use crate::machine::Access::Pure;
 use crate::machine::{Builtin, Machine, Next, Transfer};
+use crate::program::Space;
 use crate::syntax::Positions;
 use crate::term::Cell;
 
@@ -30,7 +32,13 @@ pub const TABLE: &[Builtin] = &[
 
 type Row = Vec<Term>;
 type Rows = Box<dyn Iterator<Item = Result<Row, Error>> + Send>;
-type Closure = Arc<dyn Fn(&Exchange, Row) -> Result<Rows, Failure> + Send + Sync>;
+type Function = dyn Fn(&Exchange, Row) -> Result<Rows, Failure> + Send + Sync;
+
+#[derive(Clone)]
+struct Closure {
+    function: Arc<Function>,
+    reads_context: bool,
+}
 
 enum Failure {
     Returned(Error),
@@ -68,8 +76,8 @@ impl Engine {
     /// row to unify with them, or `None` to fail. The array's length is the arity.
     ///
     /// An [`Error::Exception`] that it returns is thrown, an [`Error::Conversion`] is thrown as the
-    /// ISO error, and an [`Error::host`], a limit, an interrupt or a halt ends the query. Any other error is thrown as a
-    /// `system_error`. A panic ends the query and unwinds to the host.
+    /// ISO error, and an [`Error::host`], a limit, an interrupt or a halt ends the query. Any other
+    /// error is thrown as a `system_error`. A panic ends the query and unwinds to the host.
     ///
     /// # Errors
     /// [`Error::Usage`] if a builtin has this name and arity. A library predicate, or one of the
@@ -100,7 +108,8 @@ impl Engine {
     }
 
     /// As [`Self::define`], but the closure also gets the query's [context](super::Query::context) of
-    /// the type that it asks for. A query that has none ends in [`Error::Usage`].
+    /// the type that it asks for. A query that has none ends in [`Error::Usage`]. If a tabled predicate
+    /// calls it, the engine's tables are dropped when the query ends.
     ///
     /// # Errors
     /// [`Error::Usage`] if a builtin has this name and arity.
@@ -130,6 +139,10 @@ impl Engine {
             let row = predicate(context, arguments).map_err(Failure::Returned)?;
             Ok(row.map(Ok))
         });
+        let closure = Closure {
+            reads_context: true,
+            ..closure
+        };
         self.install(name, ARITY, "host_row", closure)
     }
 
@@ -186,8 +199,9 @@ impl Engine {
             .new_compound(m.atoms.intern(driver), &[Cell::count(number), head]);
         let clause = m.heap.new_compound(Atom::NECK, &[head, body]);
         let added = m.split_clause(clause).and_then(|parts| {
-            m.own_predicate(parts.functor.into())
-                .inspect(|&old| m.undefine(old));
+            // The program may have declared things about the name, even without defining it.
+            let old = m.program.find(parts.functor, Space::User);
+            old.inspect(|&old| m.undefine(old));
             m.unsealed(|m| m.add_clause(&parts, &Positions::default(), SourceId::LIBRARY))
         });
         m.finish();
@@ -206,7 +220,7 @@ fn erased<const ARITY: usize, I>(
 where
     I: IntoIterator<Item = Result<[Term; ARITY], Error>, IntoIter: Send + 'static>,
 {
-    Arc::new(move |exchange, arguments| {
+    let function: Arc<Function> = Arc::new(move |exchange, arguments| {
         let arguments = arguments
             .try_into()
             .expect("the clause's head has this arity");
@@ -215,7 +229,11 @@ where
                 .into_iter()
                 .map(|row| row.map(Row::from)),
         ))
-    })
+    });
+    Closure {
+        function,
+        reads_context: false,
+    }
 }
 
 /// `host_row(+Number, ?Goal)`.
@@ -256,7 +274,7 @@ impl Call {
         let number = m.expect_natural(number)?;
         let closures = m.read_state::<Closures>();
         let closures = closures.expect("only `install` writes a clause that calls this");
-        let ((name, arity), closure) = closures.0.get_index(number).expect("none is ever removed");
+        let closure = &closures.0[number];
         let room = m.memory_left();
         let mut export = Export::new(&m.heap, &m.atoms, room).heeding(&m.meter.alarm);
         let variables = variables
@@ -273,7 +291,10 @@ impl Call {
         let none = Exchange::default();
         let rows = arguments
             .map_err(|unfit| Failure::Returned(unfit.into()))
-            .and_then(|arguments| closure(m.read_state().unwrap_or(&none), arguments));
+            .and_then(|arguments| (closure.function)(m.read_state().unwrap_or(&none), arguments));
+        if closure.reads_context && m.tables.schedule.running().is_some() {
+            m.state::<Exchange>().has_reached_tables = true;
+        }
         match rows {
             Ok(rows) => Ok(Self {
                 rows,
@@ -282,8 +303,9 @@ impl Call {
             }),
             Err(Failure::Returned(error)) => Err(thrown(m, error, goal)),
             Err(Failure::NoContext(wanted)) => {
+                let predicate = indicator(m, m.callable_functor(goal)?);
                 let text =
-                    format!("`{name}/{arity}` needs a query with a context of the type `{wanted}`");
+                    format!("`{predicate}` needs a query with a context of the type `{wanted}`");
                 Err(end_query(m, Error::Usage(text)))
             }
         }

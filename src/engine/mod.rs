@@ -314,7 +314,12 @@ impl Engine {
             }
         }
         run.start_in_library("load_opened");
-        run.step()?;
+        let loaded = run.step();
+        if run.machine().program.seal.is_some() {
+            // A directive may have filled them under settings of its own.
+            run.machine().tables.drop_all();
+        }
+        loaded?;
         let diagnostics = run.machine().state::<Reporter>().collected.take();
         let diagnostics = diagnostics.unwrap_or_default();
         run.machine().link_all();

@@ -62,7 +62,7 @@ prove_condition(Condition, Module, Steps, Rest) :-
 
 prove_goal(Goal, Module, step(Goal, Source, Line, Steps)) :-
     ( Module == user -> Called = Goal ; Called = Module:Goal ),
-    (   has_proof(Called, Bridged)
+    (   has_proof(Called, Bridged, Matched)
     ->  (   Bridged == true
         ->  split_qualified(Called, Caller, Plain),
             with_qualified_arguments(Caller:Plain, Caller, Passed),
@@ -70,10 +70,23 @@ prove_goal(Goal, Module, step(Goal, Source, Line, Steps)) :-
         ;   predicate_home(Called, Home, Head)
         ),
         choice_level(Level),
-        placed_clause(Home:Head, placed(Body, Source, Line)),
+        (   Matched == true
+        ->  matching_rule(Home, Head, placed(Body, Source, Line))
+        ;   placed_clause(Home:Head, placed(Body, Source, Line))
+        ),
         prove_body(Body, Home, Level, Steps, [])
     ;   Source = none,
         Line = 0,
         Steps = [],
         call(Called)
     ).
+
+% The body of a => rule has a cut after its guard, which also cuts off the error.
+matching_rule(Module, Goal, Placed) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    placed_clause(Module:Head, Placed),
+    subsumes_term(Head, Goal),
+    Head = Goal.
+matching_rule(_, Goal, _) :-
+    no_rule_matches(Goal).

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::proof::{Proof, Step};
 use super::term::{Export, Notation, Unfit};
+use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::compile;
 use crate::diagnostic::Loaded;
@@ -30,9 +31,9 @@ fn query_body(m: &mut Machine, [query, body]: [Cell; 2]) -> Result<bool> {
     m.unify(body, converted)
 }
 
-/// `has_proof(+Goal, -Bridged)`: the goal is not a leaf. `Bridged` says whether a call qualifies its
-/// arguments.
-fn has_proof(m: &mut Machine, [goal, bridged]: [Cell; 2]) -> Result<bool> {
+/// `has_proof(+Goal, -Bridged, -Matched)`: the goal is not a leaf. The two say whether a call qualifies
+/// its arguments, and whether its clauses are `=>` rules.
+fn has_proof(m: &mut Machine, [goal, bridged, matched]: [Cell; 3]) -> Result<bool> {
     let goal = m.strip_module(goal);
     let name = m
         .heap
@@ -45,7 +46,9 @@ fn has_proof(m: &mut Machine, [goal, bridged]: [Cell; 2]) -> Result<bool> {
     // A transparent predicate's body runs in its caller's module, which only a real call arranges.
     let is_transparent = is_bridged && predicate.meta.is_none();
     let is_leaf = predicate.is_foreign() || predicate.is_tabled || is_transparent;
-    Ok(!is_leaf && m.unify_atom(bridged, if is_bridged { "true" } else { "false" })?)
+    let truth = |is_so| Cell::from(if is_so { Atom::TRUE } else { Atom::FALSE });
+    let is_matched = m.has_single_sided_rules(slot);
+    Ok(!is_leaf && m.unify(bridged, truth(is_bridged))? && m.unify(matched, truth(is_matched))?)
 }
 
 /// `proof_text(+Proof, -Text)`.

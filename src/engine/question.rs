@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::answer::position_of;
 use super::proving::export_proof;
-use super::residue::sets_settings;
+use super::residue::is_command;
 use super::run::{Run, room_for_host};
 use super::term::{Export, Import};
 use super::{Answer, Error, Proof, Term, View};
@@ -44,7 +44,7 @@ impl Question {
         };
         if let Some((goal, _)) = read {
             run.settings
-                .take_if(|_| sets_settings(&run.engine.machine, goal));
+                .take_if(|_| is_command(&run.engine.machine, goal));
         }
         let asked = run.timed(|m| self.start(m, read));
         asked.map_err(|error| run.heeded(error))
@@ -170,10 +170,15 @@ impl Asked {
     }
 }
 
-/// Whether the program has ever named a builtin that can change a ground term.
+/// Whether the program has ever named a predicate that can change a ground term in place.
 fn may_change_terms(m: &Machine) -> bool {
-    let mut names = ["setarg", "nb_setarg", "nb_linkarg"].into_iter();
-    names.any(|name| {
-        (m.atoms.find(name)).is_some_and(|name| m.program.mentions(Functor::new(name, 3)))
+    #[rustfmt::skip]
+    const DESTRUCTIVE: &[(&str, usize)] = &[
+        ("setarg", 3), ("setarg", 4), ("nb_setarg", 3), ("nb_linkarg", 3), ("g_link", 2),
+        ("sort", 1), ("msort", 1), ("keysort", 1), ("add_nb_set", 2), ("add_nb_set", 3),
+        ("ht_put", 3), ("ht_put", 5), ("ht_put_new", 3), ("ht_update", 4), ("ht_del", 3),
+    ];
+    DESTRUCTIVE.iter().any(|&(name, arity)| {
+        (m.atoms.find(name)).is_some_and(|name| m.program.mentions(Functor::new(name, arity)))
     })
 }

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::exchange::Exchange;
-use super::residue::{Settings, restore_syntax};
+use super::residue::Settings;
 use super::term::Export;
 use super::{Engine, Error};
 use crate::atom::Atom;
@@ -195,7 +195,7 @@ impl<'engine> Run<'engine> {
         let m = &mut *self.engine.machine;
         rules::report_violations(m, &self.origin);
         load::abandon(m);
-        restore_syntax(m);
+        m.restore_sealed_state();
         if let Some(settings) = self.settings.take() {
             settings.restore(m);
         }
@@ -205,7 +205,11 @@ impl<'engine> Run<'engine> {
             m.state::<Reporter>().collected = None;
         }
         m.read_state::<Exchange>()?;
-        std::mem::take(m.state::<Exchange>()).failure
+        let exchange = std::mem::take(m.state::<Exchange>());
+        if exchange.has_reached_tables {
+            m.tables.drop_all();
+        }
+        exchange.failure
     }
 }
 

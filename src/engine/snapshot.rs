@@ -91,6 +91,10 @@ impl Engine {
         }
         let m = &mut *self.machine;
         for (name, arity, space) in wanted {
+            // The module may be one that only that engine had.
+            if matches!(space, Space::Module(_)) && m.program.modules.get(space).is_none() {
+                continue;
+            }
             let slot = m
                 .program
                 .slot(Functor::new(m.atoms.intern(&name), arity), space);
@@ -152,11 +156,16 @@ impl Drop for Engine {
 
 /// Whether the slot stands for a builtin or a library predicate, which any engine would link alike.
 fn is_linked(m: &Machine, slot: PredicateId) -> bool {
-    match (m.program.name(slot).1, &m.program[slot].definition) {
-        (_, Definition::Unknown) => false,
-        (Space::Library, _) | (Space::User, Definition::Builtin(_)) => true,
-        (Space::User, &Definition::Alias(own)) => m.program.name(own).1 == Space::Library,
-        _ => false,
+    let (functor, space) = m.program.name(slot);
+    // An import can give it any other name, and a replica must not collect those.
+    let has_its_own_name =
+        || space.is_module() && m.library().provides(m.text(functor.name), functor.arity());
+    match m.program[slot].definition {
+        Definition::Unknown => false,
+        _ if space == Space::Library => true,
+        Definition::Clauses(_) => false,
+        Definition::Builtin(_) => has_its_own_name(),
+        Definition::Alias(own) => !m.program.name(own).1.is_module() && has_its_own_name(),
     }
 }
 

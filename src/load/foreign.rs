@@ -20,7 +20,7 @@ pub fn adopt_dialect(m: &mut Machine, dialect: Cell) -> bool {
                 .clauses()
                 .is_some_and(|clauses| !clauses.is_empty())
     };
-    if !is_for_swi || m.is_swi() || m.program.slots().any(has_clauses) {
+    if !is_for_swi || m.is_swi() || m.program.seal.is_some() || m.program.slots().any(has_clauses) {
         return false;
     }
     m.adopt_swi();

@@ -132,6 +132,7 @@ impl Machine {
         let name = self.predicate_to_change(parts.head, parts.functor);
         self.reserve(0)?;
         let slot = self.unsealed(|m| m.declare_dynamic(name))?;
+        self.settle_kind_of_rule(slot, parts.is_single_sided)?;
         self.insert_clause(
             slot,
             &parts,

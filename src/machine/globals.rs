@@ -41,6 +41,11 @@ impl Globals {
         }
     }
 
+    /// Between queries, all the variables.
+    pub(super) fn idle(&mut self) -> &mut Vec<(Atom, Stored)> {
+        &mut self.suspended
+    }
+
     /// A collection also frees the reserve.
     pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.reserve = 0..0;

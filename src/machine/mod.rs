@@ -136,6 +136,8 @@ impl Machine {
             Tiers::new(backend),
             Atoms::default(),
             Program::default(),
+            Dialect::default(),
+            Streams::default(),
         )
     }
 
@@ -144,6 +146,8 @@ impl Machine {
         tiers: Tiers,
         atoms: Atoms,
         program: Program,
+        dialect: Dialect,
+        streams: Streams,
     ) -> Self {
         Self {
             heap: Heap::default(),
@@ -158,8 +162,8 @@ impl Machine {
             atoms,
             program,
             tables: Tables::default(),
-            dialect: Dialect::default(),
-            streams: Streams::default(),
+            dialect,
+            streams,
             unknown: Unknown::default(),
             occurs_check: OccursCheck::default(),
             policy: Policy::default(),
@@ -177,11 +181,16 @@ impl Machine {
         }
     }
 
-    /// Makes an idle machine quick to clone, however large its program is.
+    /// Makes an idle machine quick to clone, however large its program is. A clone then touches only
+    /// reference counts that are this machine's own, so threads with one each do not slow each other.
     pub fn freeze(&mut self) {
         self.atoms.freeze();
         self.program.freeze();
         self.states.freeze();
+        self.tables.complete.freeze();
+        self.tiers.bytes.freeze();
+        self.dialect.operators = self.dialect.operators.unshared();
+        self.freeze_seal();
         // Otherwise every clone might begin by collecting the same atoms.
         self.schedule_collection(true);
     }
@@ -228,13 +237,13 @@ impl Clone for Machine {
             self.tiers.clone(),
             self.atoms.clone(),
             self.program.clone(),
+            self.dialect.clone(),
+            self.streams.fork(),
         );
         clone.tables = self.tables.fork();
         clone.meter = self.meter.fork();
         clone.memory = self.memory.fork();
         clone.tracer = self.tracer.clone();
-        clone.dialect = self.dialect.clone();
-        clone.streams = self.streams.fork();
         clone.unknown = self.unknown;
         clone.occurs_check = self.occurs_check;
         clone.policy = self.policy.clone();

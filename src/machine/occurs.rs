@@ -68,10 +68,11 @@ impl Machine {
     ) -> Option<Next> {
         const UNIFY: Functor = Functor::known("=", 2);
         let (head, body) = clause.load(&mut self.heap);
-        let body = if purpose == Purpose::Call {
-            Cell::TRUE
-        } else {
-            body
+        let body = match purpose {
+            Purpose::Call => Cell::TRUE,
+            // The proof has a new variable there, which fits any body.
+            Purpose::Locate => self.arguments[arity],
+            Purpose::Inspect | Purpose::Retract => body,
         };
         let own = [self.heap.arguments(head), &[body]].concat();
         let (own, given) = (

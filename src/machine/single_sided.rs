@@ -21,11 +21,7 @@ impl Machine {
 
     /// A predicate's first clause decides whether all of them are `=>` rules.
     #[inline]
-    pub(super) fn settle_kind_of_rule(
-        &mut self,
-        slot: PredicateId,
-        is_single_sided: bool,
-    ) -> Result<()> {
+    pub fn settle_kind_of_rule(&mut self, slot: PredicateId, is_single_sided: bool) -> Result<()> {
         let predicate = &mut self.program[slot];
         if predicate.single_sided != is_single_sided {
             if predicate

@@ -18,6 +18,7 @@ use crate::atom::Atom;
 use crate::code::{
     Code, CodeAddress, Kind, Label, Point, PointAddress, PredicateId, Procedure, Profile, Step,
 };
+use crate::collections::Freezable;
 use crate::error::Throw;
 use crate::program::{Definition, Space};
 use crate::term::{Cell, Stack};
@@ -114,7 +115,7 @@ pub struct Tiers {
     /// The entry of a slot without code.
     idle: Option<CodeAddress>,
     /// The executable memory that this engine and its clones hold.
-    pub bytes: Arc<AtomicUsize>,
+    pub bytes: Freezable<Arc<AtomicUsize>>,
     pub mailbox: Mailbox,
 }
 
@@ -153,7 +154,7 @@ impl Tiers {
             procedures: Vec::new(),
             callees: Callees::default(),
             idle: None,
-            bytes: Arc::default(),
+            bytes: Freezable::default(),
             mailbox: Mailbox::default(),
         }
     }

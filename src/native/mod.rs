@@ -63,7 +63,7 @@ fn compile(m: &Machine, hot: &Point) {
                 function::compile(m, stubs, point, &mut assembly).map(|offset| (point, offset)),
             );
         }
-        let executable = Arc::new(assembly.into_executable(m.tiers.bytes.clone())?);
+        let executable = Arc::new(assembly.into_executable(Arc::clone(&m.tiers.bytes))?);
         for (point, offset) in compiled {
             pages_of(point)?.keep(executable.clone());
             point.set_native(CodeAddress::new(executable.address() + offset));

@@ -20,7 +20,7 @@ pub use mode::Mode;
 pub use modules::{MetaDeclaration, Module, Modules};
 pub use name::{Name, Space};
 pub use retired::InUse;
-pub use seal::Seal;
+pub use seal::{Seal, SealedNames};
 
 use crate::atom::{Atom, Functor};
 use crate::code::{BuiltinId, Code, PredicateId, SourceId};

@@ -75,7 +75,7 @@ pub enum EndOfStream {
 }
 
 /// What is written before a line is awaited.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Prompt {
     pub every_line: String,
     /// Takes the place of `every_line`, once.

@@ -223,6 +223,11 @@ impl Operators {
         self.roles(name)?.get(fixity)
     }
 
+    /// A copy that has a reference count of its own.
+    pub fn unshared(&self) -> Self {
+        Self(Arc::new(IndexMap::clone(&self.0)))
+    }
+
     pub fn contains(&self, name: Atom) -> bool {
         self.0.contains_key(&name)
     }

@@ -8,10 +8,11 @@ use super::schedule::Schedule;
 use super::variant::{Encoder, hash};
 use crate::atom::Atom;
 use crate::code::PredicateId;
+use crate::collections::Freezable;
 
 #[derive(Default)]
 pub struct Tables {
-    pub complete: CompleteTables,
+    pub complete: Freezable<CompleteTables>,
     pub schedule: Schedule,
     pub readers: Readers,
     pub encoder: Encoder,

@@ -1,6 +1,6 @@
 //! `explain` and `why/1`.
 
-use hornlet::{Engine, Error, Term};
+use hornlet::{Dialect, Engine, Error, Term};
 
 use crate::{ask, each_tier, loaded};
 
@@ -114,4 +114,78 @@ fn a_deep_proof_takes_room_for_its_length_and_obeys_the_limits() {
     assert!(matches!(outcome, Err(Error::InferenceLimit)));
     let outcome = engine.query("L = [a|L], size(L, _)").explain();
     assert!(matches!(outcome, Err(Error::MemoryLimit)));
+}
+
+#[test]
+fn a_proof_goes_through_modules_tables_constraints_and_single_sided_rules() {
+    const SHAPES: &str = "\
+:- module(shapes, [twice/1, corners/2]).
+:- meta_predicate twice(0).
+twice(Goal) :- Goal, Goal.
+corners(Shape, N) :- sides(Shape, N).
+sides(square, 4).";
+    const MIXED: &str = "\
+:- use_module(library(clpfd)).
+:- table path/2.
+path(X, Z) :- path(X, Y), edge(Y, Z).
+path(X, Y) :- edge(X, Y).
+edge(a, b).
+edge(b, a).
+loop(X) :- path(X, X), \\+ path(X, c).
+small(X) :- X #< 3, X #> 0, dif(X, 1), digit(X).
+digit(1).
+digit(2).
+kind([], Kind) => Kind = empty.
+kind([X], Kind), integer(X) => Kind = number.
+kind([_], Kind) => Kind = other.
+same(X, X).";
+    let cases = [
+        (
+            "corners(square, _)",
+            "corners(square,4)  % shapes:4\n  sides(square,4)  % shapes:5",
+        ),
+        (
+            "twice(digit(2))",
+            "twice(digit(2))  % shapes:3\n  call(user:digit(2))\n  call(user:digit(2))",
+        ),
+        (
+            "loop(a)",
+            "loop(a)  % program:7\n  path(a,a)\n  \\+path(a,c)",
+        ),
+        (
+            "small(_)",
+            "small(2)  % program:8\n  2#<3\n  2#>0\n  dif(2,1)\n  digit(2)  % program:10",
+        ),
+        (
+            "freeze(X, X > 1), digit(X)",
+            "freeze(2,2>1),digit(2)\n  freeze(2,2>1)\n  digit(2)  % program:10",
+        ),
+        (
+            "kind([1], _)",
+            "kind([1],number)  % program:12\n  integer(1)\n  number=number",
+        ),
+        (
+            "kind([a], _)",
+            "kind([a],other)  % program:13\n  other=other",
+        ),
+        ("kind([1], other)", "no"),
+    ];
+    each_tier(|builder| {
+        let mut engine = builder.dialect(Dialect::Swi).build().unwrap();
+        engine.consult_str("shapes", SHAPES).unwrap();
+        engine.consult_str("program", MIXED).unwrap();
+        for (query, proof) in cases {
+            assert_eq!(drawn(&mut engine, query), proof);
+        }
+        assert!(drawn(&mut engine, "kind(_, _)").contains("existence_error(matching_rule"));
+        assert_eq!(ask(&mut engine, "shapes:why(sides(_, N))"), "N = 4");
+        assert!(
+            engine
+                .take_output()
+                .ends_with("sides(square,4)  % shapes:5\n")
+        );
+        ask(&mut engine, "set_prolog_flag(occurs_check, true)");
+        assert_eq!(drawn(&mut engine, "same(X, f(X))"), "no");
+        assert_eq!(drawn(&mut engine, "same(a, _)"), "same(a,a)  % program:14");
+    });
 }

@@ -2,7 +2,7 @@
 
 use hornlet::{Dialect, Engine, Error, Term};
 
-use crate::{ask, loaded};
+use crate::{Log, ask, loaded};
 
 /// Only `ann` is allowed. Each other clause would allow anyone, if a name changed its meaning.
 const POLICY: &str = "
@@ -140,4 +140,129 @@ fn the_host_still_changes_dynamic_predicates() {
     engine.assert(Term::compound("deputy", ["cy"])).unwrap();
     assert!(ask(&mut engine, "assertz(deputy(eve))").starts_with("permission_error"));
     assert_eq!(ask(&mut engine, "findall(X, admin(X), L)"), "L = [bob,cy]");
+}
+
+/// Each policy allows nobody, unless the text after it gets its way.
+#[test]
+fn nothing_that_a_sealed_clause_reaches_through_the_library_can_be_changed() {
+    for (policy, text) in [
+        (
+            "allow :- format(atom(yes), '~p', [no]).",
+            "portray(_) :- write(yes).",
+        ),
+        (
+            "allow :- message_to_string(no, S), atom_string(yes, S).",
+            "prolog:message(no) --> [yes].",
+        ),
+        (
+            "allow :- print_message(silent, no), fail.",
+            "message_hook(_, _, _) :- throw(up).",
+        ),
+        ("allow :- expand_term(no, yes).", "term_expansion(no, yes)."),
+        (
+            "allow :- put_attr(X, guard, 1), X = 2. attr_unify_hook(N, N).",
+            "guard:attr_unify_hook(_, _).",
+        ),
+        ("allow :- recorded(door, open).", ":- recordz(door, open)."),
+        (
+            "allow :- clause(door(open), true).",
+            ":- dynamic(door/1). door(open).",
+        ),
+        (
+            "allow :- check(C), call(C, a, []). check(lists:member).",
+            "lists:member(_, _).",
+        ),
+        (
+            "allow :- Goal = (X #< 0), call(Goal), X = -1.",
+            ":- use_module(library(clpfd), []).",
+        ),
+        (
+            "allow :- catch(clause(secret, _), _, fail). secret.",
+            ":- public(secret/0).",
+        ),
+        (
+            "allow :- \\+ X = f(X).",
+            ":- set_prolog_flag(occurs_check, true).",
+        ),
+    ] {
+        let dialect = if text.contains("portray") {
+            Dialect::Swi
+        } else {
+            Dialect::default()
+        };
+        let mut open = loaded(Engine::builder().dialect(dialect), policy);
+        let mut engine = open.clone();
+        engine.seal();
+        let outcome = engine.consult_str("tenant", text);
+        assert!(
+            matches!(outcome, Err(Error::Load(_))),
+            "{text}: {outcome:?}"
+        );
+        assert_eq!(ask(&mut engine, "allow"), "no", "{text}");
+        // Without the seal it does.
+        open.consult_str("tenant", text).unwrap();
+        assert_ne!(ask(&mut open, "allow"), "no", "{text}");
+    }
+}
+
+#[test]
+fn a_sealed_engine_keeps_its_dialect_and_its_main_goal() {
+    let mut engine = loaded(Engine::builder(), ":- initialization(true, main).");
+    engine.seal();
+    assert!(
+        engine
+            .consult_str("tenant", ":- expects_dialect(swi).")
+            .is_err()
+    );
+    engine
+        .consult_str("tenant", ":- initialization(fail, main).")
+        .unwrap();
+    assert_eq!(engine.main_goal(), Some("true".into()));
+}
+
+#[test]
+fn what_a_sealed_clause_reads_is_put_back_with_the_tables_that_saw_it() {
+    for (policy, change) in [
+        (
+            ":- nb_setval(door, shut). allow :- nb_getval(door, open).",
+            "nb_setval(door, open)",
+        ),
+        (
+            ":- nb_setval(door, d(shut)). allow :- nb_getval(door, d(open)).",
+            "nb_getval(door, D), nb_setarg(1, D, open)",
+        ),
+        ("allow :- nb_current(door, _).", "nb_setval(door, open)"),
+        ("allow :- flag(door, 1, 1).", "flag(door, _, 1)"),
+        ("allow :- g_read(door, 1).", "g_assign(door, 1)"),
+        ("allow :- term_to_atom(f(a), 'f a').", "op(200, fy, f)"),
+    ] {
+        let mut engine = loaded(Engine::builder(), &format!(":- table(allow/0). {policy}"));
+        engine.seal();
+        let attempt = format!("{change}, abolish_all_tables, allow");
+        assert!(engine.query(&attempt).holds().unwrap(), "{change}");
+        assert!(
+            !engine.query("catch(allow, _, fail)").holds().unwrap(),
+            "{change}"
+        );
+        let warnings = engine.consult_str("tenant", &format!(":- {attempt}."));
+        assert!(warnings.unwrap().is_empty(), "{change}");
+        assert!(
+            !engine.query("catch(allow, _, fail)").holds().unwrap(),
+            "{change}"
+        );
+    }
+    let mut engine = sealed(Dialect::default());
+    ask(&mut engine, "nb_setval(unrelated, 1)");
+    assert_eq!(ask(&mut engine, "nb_getval(unrelated, X)"), "X = 1");
+}
+
+#[test]
+fn no_query_leaves_a_sealed_engine_tracing() {
+    let log = Log::default();
+    let mut engine = loaded(Engine::builder().error_output(log.clone()), "hello.");
+    engine.seal();
+    ask(&mut engine, "trace, hello");
+    assert!(log.take().contains("Call: hello"));
+    ask(&mut engine, "hello");
+    assert_eq!(log.take(), "");
 }

@@ -451,3 +451,104 @@ fn terms_are_ordered_and_hashed_as_prolog_would() {
         3
     );
 }
+
+#[test]
+fn no_table_carries_one_querys_context_to_the_next() {
+    each_tier(|builder| {
+        let policy = ":- table([allow/0, trusted/0]). allow :- trusted. trusted :- caller(ann).";
+        let mut engine = loaded(builder, policy);
+        define_caller(&mut engine).unwrap();
+        for user in ["ann", "eve", "ann"] {
+            let allowed = engine.call("allow", ()).context(session(user)).holds();
+            assert_eq!(allowed.unwrap(), user == "ann");
+        }
+    });
+}
+
+#[test]
+fn incremental_tables_follow_the_hosts_changes_in_one_engine_only() {
+    let policy = ":- dynamic(edge/2 as incremental). :- table(reach/1 as incremental).
+        reach(Y) :- reach(X), edge(X, Y). reach(a).";
+    let mut engine = loaded(Engine::builder().dialect(Dialect::Swi), policy);
+    engine.seal();
+    let reached = |engine: &mut Engine| ask(engine, "setof(_X, reach(_X), L)");
+    assert_eq!(reached(&mut engine), "L = [a]");
+    let snapshot = engine.snapshot();
+    let mut engine = snapshot.engine();
+    engine.assert_all("edge", [("a", "b")]).unwrap();
+    assert_eq!(reached(&mut engine), "L = [a,b]");
+    engine.assert(Term::compound("edge", ["b", "c"])).unwrap();
+    assert_eq!(reached(&mut engine), "L = [a,b,c]");
+    engine
+        .retract_all(Term::compound("edge", ["b".into(), Term::var()]))
+        .unwrap();
+    assert_eq!(reached(&mut engine), "L = [a,b]");
+    assert_eq!(reached(&mut snapshot.engine()), "L = [a]");
+}
+
+#[test]
+fn sandboxed_code_leaves_the_standard_streams_as_they_were() {
+    let builder = Engine::builder()
+        .sandbox()
+        .input(&b"a."[..])
+        .capture_output();
+    let mut engine = builder.build().unwrap();
+    let text = ":- set_stream(user_input, type(binary)), set_stream(user_output, alias(log)), prompt(_, 'key: ').";
+    engine.consult_str("tenant", text).unwrap();
+    assert_eq!(
+        ask(&mut engine, "read(X), \\+ stream_property(_, alias(log))"),
+        "X = a"
+    );
+    assert_eq!(engine.take_output(), "");
+    // The stream that was current may be gone by the time that it is to be put back.
+    ask(&mut engine, "open_string(b, _S), set_input(_S)");
+    assert_eq!(ask(&mut engine, "current_input(_S), close(_S)"), "true");
+    assert_eq!(ask(&mut engine, "read(X)"), "X = end_of_file");
+}
+
+#[test]
+fn a_declaration_made_beforehand_does_not_expose_a_host_predicate() {
+    let mut engine = loaded(Engine::builder(), ":- public(secret/1).");
+    engine.define("secret", |[_]| Ok(None)).unwrap();
+    assert!(ask(&mut engine, "clause(secret(_), _)").starts_with("permission_error"));
+}
+
+#[test]
+fn a_snapshot_does_not_grow_with_the_names_that_its_engines_invent() {
+    let snapshot = Engine::new().snapshot();
+    let request = |n| {
+        let mut engine = snapshot.engine();
+        let text = format!(
+            ":- use_module(library(lists), [last/2 as name{n}]). :- name{n}([a], _), m{n}:last([a], _)."
+        );
+        engine.consult_str("tenant", &text).unwrap();
+    };
+    let atoms = || ask(&mut snapshot.engine(), "statistics(atoms, N)");
+    (0..2).for_each(|n| {
+        request(n);
+        atoms();
+    });
+    let before = atoms();
+    (2..5).for_each(request);
+    assert_eq!(atoms(), before);
+}
+
+#[test]
+fn no_rule_can_reach_the_solvers_state() {
+    let mut engine = Engine::builder().sandbox().build().unwrap();
+    let read = "_X #> 3, get_attr(_X, clpfd, A), get_attrs(_X, B), _X = 4";
+    assert_eq!(ask(&mut engine, read), "A = '$fd', B = att(clpfd,'$fd',[])");
+    for forgery in [
+        "put_attr(_, clpfd, '$fd'([7], 7))",
+        "put_attrs(_, att(clpfd, _, []))",
+    ] {
+        assert_eq!(
+            ask(&mut engine, forgery),
+            "permission_error(modify,attribute,clpfd)"
+        );
+    }
+    for removal in ["del_attr(X, clpfd)", "del_attrs(X)"] {
+        let query = format!("X #> Y, {removal}, X = a, Y = 3");
+        assert!(engine.query(&query).holds().is_ok(), "{removal}");
+    }
+}

@@ -77,7 +77,7 @@ pending_goals(Variables, Goals) :-
 
 all_attributes([], []).
 all_attributes([Variable|Variables], [Attributes|Others]) :-
-    get_attrs(Variable, Attributes),
+    attribute_chain(Variable, Attributes),
     all_attributes(Variables, Others).
 
 restore_originals([], []).

@@ -57,8 +57,9 @@ pub struct Export<'engine> {
     known: HashMap<Cell, Term>,
     /// Whether each compound term that is copied becomes known.
     remembers: bool,
-    /// The name of a list cell, which for a host is the same in every dialect.
-    dot: Arc<str>,
+    /// The name of a list cell, which for a host is the same in every dialect. It is not the atom's
+    /// own text, because every thread would be counting references to that.
+    dot: Option<Arc<str>>,
     /// How many more bytes may be copied.
     room: usize,
 }
@@ -78,11 +79,7 @@ impl<'engine> Export<'engine> {
             variables: HashMap::default(),
             known: HashMap::default(),
             remembers: false,
-            dot: if atoms.is_swi() {
-                ".".into()
-            } else {
-                atoms.shared_text(Atom::DOT)
-            },
+            dot: None,
             room,
         }
     }
@@ -229,7 +226,7 @@ impl<'engine> Export<'engine> {
                 Step::Leave(term, name) => {
                     let first = made.len() - self.heap.arguments(term).len();
                     let name = match self.heap.split_list(term) {
-                        Some(_) => self.dot.clone(),
+                        Some(_) => self.dot.get_or_insert_with(|| ".".into()).clone(),
                         None => self.atoms.shared_text(name),
                     };
                     let copy = Term::from_parts(name, made.drain(first..).collect());
