@@ -3,14 +3,19 @@
 //! Each line gives a figure beside its target. Memory is read from Linux's `/proc`.
 
 use std::hint::black_box;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use hornlet::{Engine, Error, Native};
+use hornlet::{Engine, Error, Native, Snapshot};
 
 type Benchmark = fn() -> Result<(), Error>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("snapshot", fresh_engines),
+    ("serving", two_servers),
+    ("facts", many_facts),
+    ("requests", many_requests),
     ("idle", idle_engines),
     ("new", new_engine),
     ("query", small_query),
@@ -21,6 +26,15 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("builtin", stopping_a_builtin),
     ("leak", leaks),
 ];
+
+const POLICY: &str = "
+    :- table(includes/2).
+    includes(Role, Lower) :- includes(Role, Middle), inherits(Middle, Lower).
+    includes(Role, Role).
+    inherits(admin, editor). inherits(editor, reader).
+    grants(reader, read). grants(editor, write). grants(admin, delete).
+    allow(Action, Document) :-
+        caller(User), role(Document, User, Role), includes(Role, Lower), grants(Lower, Action).";
 
 const FAMILY: &str = "
     parent(ann, bob). parent(ann, cy). parent(bob, di). parent(cy, ed).
@@ -41,6 +55,131 @@ fn main() -> Result<(), Error> {
     let is_wanted = |name| wanted.is_empty() || wanted.iter().any(|word| word == name);
     let mut chosen = BENCHMARKS.iter().filter(|(name, _)| is_wanted(*name));
     chosen.try_for_each(|(_, benchmark)| benchmark())
+}
+
+struct Session {
+    user: String,
+}
+
+/// A sealed policy, with a fact for each of this many documents.
+fn policy(documents: usize) -> Result<Snapshot, Error> {
+    let mut engine = Engine::builder().sandbox().build()?;
+    engine.consult_str("policy", POLICY)?;
+    engine.assert_all(
+        "role",
+        (0..documents).map(|n| (n, format!("user{n}"), "editor")),
+    )?;
+    engine.define_with("caller", |session: &Session, [_]| {
+        Ok(Some([session.user.as_str().into()]))
+    })?;
+    engine.seal();
+    assert!(engine.query("includes(editor, _)").holds()?);
+    Ok(engine.snapshot())
+}
+
+/// Asks whether the document's editor may read it.
+fn decide(engine: &mut Engine, document: usize) -> Result<(), Error> {
+    let session = Session {
+        user: format!("user{document}"),
+    };
+    assert!(
+        engine
+            .call("allow", ("read", document))
+            .context(session)
+            .holds()?
+    );
+    Ok(())
+}
+
+fn fresh_engines() -> Result<(), Error> {
+    for (label, documents) in [("100", 100), ("1,000,000", 1_000_000)] {
+        let policy = policy(documents)?;
+        let mut requests = (0..documents).step_by(documents / 100).cycle();
+        let mut next = || requests.next().expect("a cycle has no end");
+        let mut engine = policy.engine();
+        let warm = median(1000, || decide(&mut engine, next()))?;
+        let fresh = median(1000, || decide(&mut policy.engine(), next()))?;
+        report(
+            &format!("a warm decision, among {label} facts"),
+            time(warm),
+            "",
+        );
+        let figure = format!(
+            "{} ({:.1} times)",
+            time(fresh),
+            fresh.div_duration_f64(warm)
+        );
+        report(
+            "the same on a fresh engine from a snapshot",
+            figure,
+            "5 times",
+        );
+    }
+    Ok(())
+}
+
+fn two_servers() -> Result<(), Error> {
+    let policy = policy(100)?;
+    let speedup = speedup(|| (0..30_000).try_for_each(|n| decide(&mut policy.engine(), n % 100)));
+    report(
+        "two threads on one snapshot, against one",
+        format!("{speedup:.2} times"),
+        "1.7 times",
+    );
+    Ok(())
+}
+
+fn many_facts() -> Result<(), Error> {
+    let rows = || (0..1_000_000).map(|n| (n, format!("user{}", n % 10_000), "editor"));
+    let facts = rows().map(|(document, user, role)| format!("role({document}, {user}, {role}).\n"));
+    let text = format!(":- dynamic(role/3).\n{}", String::from_iter(facts));
+    let best_of_three = |add: &dyn Fn(&mut Engine) -> Result<(), Error>| {
+        (0..3).try_fold(Duration::MAX, |best, _| {
+            let (mut engine, start) = (Engine::new(), Instant::now());
+            add(&mut engine)?;
+            let best = best.min(start.elapsed());
+            assert!(engine.query("role(999999, user9999, editor)").holds()?);
+            Ok::<_, Error>(best)
+        })
+    };
+    let consulted = best_of_three(&|engine| engine.consult_str("facts", &text).map(drop))?;
+    let asserted = best_of_three(&|engine| engine.assert_all("role", rows()))?;
+    report("consulting 1,000,000 facts", time(consulted), "");
+    let figure = format!(
+        "{} (1/{:.1})",
+        time(asserted),
+        consulted.div_duration_f64(asserted)
+    );
+    report("the same with assert_all", figure, "1/2");
+    Ok(())
+}
+
+fn many_requests() -> Result<(), Error> {
+    let policy = policy(100)?;
+    let serve = |requests: std::ops::Range<usize>| {
+        for request in requests {
+            // Each brings an atom that no other has had.
+            let session = Session {
+                user: format!("user{}", request % 100),
+            };
+            let action = format!("action{request}");
+            let mut engine = policy.engine();
+            assert!(
+                !engine
+                    .call("allow", (action, request % 100))
+                    .context(session)
+                    .holds()?
+            );
+        }
+        kibibytes("VmRSS")
+    };
+    let (before, after) = (serve(0..100_000)?, serve(100_000..10_100_000)?);
+    report(
+        "10,000,000 requests: resident",
+        format!("{:+} KiB", after - before),
+        "no growth",
+    );
+    Ok(())
 }
 
 fn idle_engines() -> Result<(), Error> {
@@ -126,33 +265,38 @@ fn clone_and_change() -> Result<(), Error> {
 
 fn two_threads() -> Result<(), Error> {
     let engine = loaded(&format!("{FAMILY}{LOOPS}"))?;
-    let compute = |engine: &mut Engine| engine.query("work(5000)").holds();
-    let ask = |engine: &mut Engine| {
-        (0..30_000).try_fold(true, |all, _| {
+    let engine = Mutex::new(engine);
+    let copy = || engine.lock().expect("no holder panics").clone();
+    let compute = || {
+        copy()
+            .query("work(5000)")
+            .holds()
+            .map(|holds| assert!(holds))
+    };
+    let ask = || {
+        let mut engine = copy();
+        (0..30_000).try_for_each(|_| {
             let query = engine.query("grandparent(Old, Young)").bind("Old", "ann");
-            Ok(all && query.first()?.is_some())
+            query.first().map(|answer| assert!(answer.is_some()))
         })
     };
     for (label, speedup) in [
-        (
-            "two threads against one: computing",
-            speedup(&engine, compute),
-        ),
-        ("two threads against one: queries", speedup(&engine, ask)),
+        ("two threads against one: computing", speedup(compute)),
+        ("two threads against one: queries", speedup(ask)),
     ] {
         report(label, format!("{speedup:.2} times"), "nearly 2");
     }
     Ok(())
 }
 
-/// How much more work clones get done on two threads than on one, each at its best of nine tries.
-fn speedup(engine: &Engine, job: fn(&mut Engine) -> Result<bool, Error>) -> f64 {
+/// How much more work gets done on two threads than on one, each at its best of nine tries.
+fn speedup(job: impl Fn() -> Result<(), Error> + Sync) -> f64 {
     let best = |threads| {
         let once = |_| {
             let start = Instant::now();
             thread::scope(|scope| {
-                for mut clone in vec![engine.clone(); threads] {
-                    scope.spawn(move || assert!(matches!(job(&mut clone), Ok(true))));
+                for _ in 0..threads {
+                    scope.spawn(|| job().expect("the job has no limits"));
                 }
             });
             start.elapsed()
