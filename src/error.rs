@@ -10,6 +10,9 @@ use crate::term::{Cell, Heap, Number};
 
 pub type Result<T, E = Throw> = std::result::Result<T, E>;
 
+/// In SWI-Prolog's dialect, an error's context is `context(system:Name/Arity, Message)`.
+pub const CONTEXT: Atom = Atom::known("context");
+
 /// Boxed, so that a `Result` fits in registers.
 #[derive(Debug)]
 pub struct Throw(pub Box<Thrown>);
@@ -181,6 +184,11 @@ impl Throw {
         }));
         let formal = heap.new_compound(atoms.intern(name), &arguments);
         let context = match context {
+            Some(predicate) if atoms.is_swi() => {
+                let parts = [atoms.intern("system").into(), heap.new_indicator(predicate)];
+                let parts = [heap.new_compound(Atom::COLON, &parts), heap.new_variable()];
+                heap.new_compound(CONTEXT, &parts)
+            }
             Some(predicate) => heap.new_indicator(predicate),
             None => heap.new_variable(),
         };

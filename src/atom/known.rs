@@ -7,7 +7,7 @@ pub(super) const NAMES: &[&str] = &[
 
     // SWI-Prolog's dialect. There the first `[]` and `.` serve only lists, and these are the atoms.
     "[]", ".", "=>", "$no_arguments", "string", "is_string", "any_arg", "each_arg", "match_rules",
-    "no_rule_matches", "subsumes_term", "occurs_check",
+    "no_rule_matches", "context", "$clause", "subsumes_term", "occurs_check",
 
     // Control, and the goals that the compiler turns into instructions.
     ";", "->", "*->", "\\+", "!", "true", "false", "fail", "call", "once", "ignore", "not",

@@ -26,24 +26,19 @@ pub(super) const TABLE: &[Builtin] = &[
 
 /// `asserta(+Clause)`. ISO 8.9.1.
 fn asserta(m: &mut Machine, [clause]: [Cell; 1]) -> Result<bool> {
-    m.assert(clause, End::Front).map(|()| true)
+    m.assert(clause, End::Front).map(|_| true)
 }
 
 /// `assertz(+Clause)`. ISO 8.9.2.
 fn assertz(m: &mut Machine, [clause]: [Cell; 1]) -> Result<bool> {
-    m.assert(clause, End::Back).map(|()| true)
+    m.assert(clause, End::Back).map(|_| true)
 }
 
 /// `clause(+Head, ?Body)`. ISO 8.8.1.
 fn clause(m: &mut Machine, [head, body]: [Cell; 2]) -> Result<Next> {
     let head = m.strip_module(head);
     let name = Name::new(m.callable_functor(head.term)?, head.space);
-    let slot = m.visible_predicate(name);
-    let is_readable =
-        |slot: PredicateId| m.program[slot].public || m.is_swi() && !m.program[slot].is_foreign();
-    if !slot.is_some_and(is_readable) {
-        check_dynamic(m, slot, name, "access", "private_procedure")?;
-    }
+    let slot = readable(m, name)?;
     if !body.is_variable() && m.heap.functor(body).is_none() {
         return Err(Throw::type_error("callable", body));
     }
@@ -75,9 +70,7 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
         .unwrap_or([context.term, Cell::TRUE]);
     let head = m.strip_further(context.part(head));
     let name = m.predicate_to_change(head, m.callable_functor(head.term)?);
-    m.check_unsealed(name)?;
-    let slot = m.own_predicate(name);
-    check_dynamic(m, slot, name, "modify", "static_procedure")?;
+    let slot = changeable(m, name)?;
     // A body is stored with its module, if that is not the predicate's.
     let module = m.body_module(context, head, name.space);
     if module != name.space
@@ -93,7 +86,7 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
     Ok(search(m, slot, head.term, body, Purpose::Retract))
 }
 
-fn search(
+pub(super) fn search(
     m: &mut Machine,
     slot: Option<PredicateId>,
     head: Cell,
@@ -125,11 +118,30 @@ fn retractall(m: &mut Machine, [head]: [Cell; 1]) -> Result<bool> {
 fn abolish(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
     let indicator = m.strip_module(indicator);
     let name = m.predicate_to_change(indicator, indicated(m, indicator.term)?);
+    let slot = changeable(m, name)?;
+    slot.inspect(|&slot| m.abolish(slot));
+    Ok(true)
+}
+
+/// The predicate, if there is one. The program must be allowed to read its clauses.
+#[inline]
+pub(super) fn readable(m: &mut Machine, name: Name) -> Result<Option<PredicateId>> {
+    let slot = m.visible_predicate(name);
+    let is_readable =
+        |slot: PredicateId| m.program[slot].public || m.is_swi() && !m.program[slot].is_foreign();
+    if !slot.is_some_and(is_readable) {
+        check_dynamic(m, slot, name, "access", "private_procedure")?;
+    }
+    Ok(slot)
+}
+
+/// The predicate, if there is one. The program must be allowed to remove its clauses.
+#[inline]
+pub(super) fn changeable(m: &mut Machine, name: Name) -> Result<Option<PredicateId>> {
     m.check_unsealed(name)?;
     let slot = m.own_predicate(name);
     check_dynamic(m, slot, name, "modify", "static_procedure")?;
-    slot.inspect(|&slot| m.abolish(slot));
-    Ok(true)
+    Ok(slot)
 }
 
 /// The predicate must be dynamic, or one that the program does not have but could.

@@ -28,6 +28,7 @@ mod options;
 mod predicates;
 mod process;
 mod read;
+mod references;
 mod slices;
 mod solutions;
 mod sort;
@@ -60,6 +61,7 @@ pub const FAMILIES: &[&[Builtin]] = &[
     // One to a line.
     control::TABLE,
     database::TABLE,
+    references::TABLE,
     predicates::TABLE,
     modules::TABLE,
     globals::TABLE,

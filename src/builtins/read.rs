@@ -5,6 +5,7 @@ use super::streams::{Content, split_stream};
 use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
+use crate::program::Space;
 use crate::stream::StreamId;
 use crate::syntax::{
     Bookmark, DoubleQuotes, NamedVariable, Reader, SyntaxError, WriteOptions, clause_length,
@@ -45,6 +46,8 @@ struct Options {
     /// Each with the term that is to receive its answer.
     reports: Vec<(Report, Cell)>,
     double_quotes: Option<DoubleQuotes>,
+    /// The module whose operators count.
+    module: Option<Space>,
     fails_on_error: bool,
 }
 
@@ -68,7 +71,10 @@ impl Options {
                 "double_quotes" => {
                     options.double_quotes = Some(available(m, option.choice(m, QUOTES)?))
                 }
-                "syntax_errors" => options.fails_on_error = option.choice(m, ON_ERROR)?,
+                "module" => options.module = Some(Space::named(option.atom()?)),
+                "syntax_errors" | "syntax_error" => {
+                    options.fails_on_error = option.choice(m, ON_ERROR)?
+                }
                 _ => return Err(option.invalid()),
             }
         }
@@ -84,7 +90,12 @@ impl Options {
     ) -> Result<bool> {
         let usual = m.dialect.double_quotes;
         m.dialect.double_quotes = self.double_quotes.unwrap_or(usual);
+        let operators = self.module.map(|module| m.operators_of(module));
+        let outer = operators.map(|it| std::mem::replace(&mut m.dialect.operators, it));
         let attempt = read(m);
+        if let Some(outer) = outer {
+            m.dialect.operators = outer;
+        }
         m.dialect.double_quotes = usual;
         match attempt? {
             Ok(read) => deliver(m, read, term, &self.reports),
@@ -153,7 +164,7 @@ fn term_string(m: &mut Machine, [term, string, options]: [Cell; 3]) -> Result<bo
     let defaults = ["quoted", "numbervars"]
         .map(|name| m.heap.new_compound(m.atoms.intern(name), &[Cell::TRUE]));
     let options = m.heap.new_partial_list(defaults, options);
-    let text = m.term_text(term, m.expect_write_options(options)?)?;
+    let text = m.text_with_options(term, options)?;
     m.unify_string(string, &text)
 }
 

@@ -118,7 +118,13 @@ impl Machine {
     /// The open stream that a stream term or an alias names.
     pub(super) fn expect_stream(&self, term: Cell) -> Result<StreamId> {
         let id = match (self.heap.atom(term), self.stream_id(term)) {
-            (Some(alias), _) => self.streams.with_alias(self.text(alias)),
+            (Some(alias), _) => {
+                (self.streams.with_alias(self.text(alias))).or(match self.text(alias) {
+                    "current_input" => Some(self.streams.current_input),
+                    "current_output" => Some(self.streams.current_output),
+                    _ => None,
+                })
+            }
             (_, Some(id)) => self.streams.settings(id).map(|_| id),
             _ if self.heap.is_variable(term) => return Err(Throw::instantiation_error()),
             _ => return Err(Throw::domain_error("stream_or_alias", term)),

@@ -1,6 +1,6 @@
 //! Making terms and taking them apart (ISO 8.5).
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use foldhash::quality::FixedState;
 
@@ -19,11 +19,21 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("term_variables", Pure, &Det(term_variables)).is("iso"),
     Builtin::public("numbervars", Pure, &Det(numbervars)),
     Builtin::public("term_hash", Pure, &Det(term_hash)),
+    Builtin::public("variant_sha1", Pure, &Det(variant_sha1)),
     Builtin::internal("same_cell", Pure, &Det(same_cell)),
     Builtin::internal("stored_size", Pure, &Det(stored_size)),
     Builtin::internal("skip_list", Pure, &Det(skip_list)),
     Builtin::internal("fresh_list", Pure, &Det(fresh_list)),
 ];
+
+/// `variant_sha1(@Term, -Hash)`. Programs use it as a key that never collides, which 160 bits of SipHash
+/// give as well as SHA-1 does. The canonical text names variables by their order, so variants share it.
+fn variant_sha1(m: &mut Machine, [term, hash]: [Cell; 2]) -> Result<bool> {
+    let text = m.term_text(term, WriteOptions::canonical())?;
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let [a, b, c] = [0, 1, 2].map(|salt: u8| hasher.hash_one((salt, &text)));
+    m.unify_atom(hash, &format!("{a:016x}{b:016x}{:08x}", c as u32))
+}
 
 /// `functor(?Term, ?Name, ?Arity)`. ISO 8.5.1.
 fn functor(m: &mut Machine, [term, name, arity]: [Cell; 3]) -> Result<bool> {

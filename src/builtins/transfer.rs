@@ -116,7 +116,14 @@ fn input_byte<const CONSUMES: bool, const N: usize>(
 /// `put_char(+Stream, +Char)`. ISO 8.12.3.
 fn put_char<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     let (stream, [character]) = split_stream(arguments);
-    put_character(m, stream, m.expect_character(character)?)
+    let character = match m.expect_character(character) {
+        Err(_) if m.is_swi() && m.heap.is_integer(character) => m.expect_code(character)?,
+        Err(fault) if m.is_swi() && m.heap.is_string(character) => {
+            m.expect_text(character)?.parse().map_err(|_| fault)?
+        }
+        found => found?,
+    };
+    put_character(m, stream, character)
 }
 
 /// `put_code(+Stream, +Code)`. ISO 8.12.3.
@@ -158,10 +165,11 @@ fn tab<const N: usize>(m: &mut Machine, arguments: [Cell; N]) -> Result<bool> {
     m.put(id, " ".repeat(count))
 }
 
-/// `read_line_to_codes(+Stream, ?Codes)`: -1 at the end.
+/// `read_line_to_codes(+Stream, ?Codes)`: -1 at the end, or in SWI-Prolog's dialect `end_of_file`.
 fn read_line_to_codes(m: &mut Machine, [stream, line]: [Cell; 2]) -> Result<bool> {
     match read_line(m, stream)? {
         Some(text) => Unit::Code.unify(m, line, &text),
+        None if m.is_swi() => m.unify(line, Atom::END_OF_FILE.into()),
         None => m.unify(line, END_CODE),
     }
 }

@@ -109,7 +109,10 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
             .then_some(())
             .ok_or_else(|| m.wrong_type(expected, term))
     };
-    let at_least = |least, expected| test(m.expect_integer(term)? >= least, expected);
+    let at_least = |least, expected| match m.expect_integer(term) {
+        Err(_) if m.is_swi() => test(false, expected),
+        value => test(value? >= least, expected),
+    };
     let each = |expect: fn(&Machine, Cell) -> Result<char>| {
         (m.expect_list(term)?.into_iter()).try_for_each(|element| expect(m, element).map(drop))
     };
@@ -137,7 +140,7 @@ fn check_named(m: &Machine, name: &str, term: Cell) -> Option<Result<()>> {
         "compound" => test(term.is_compound(), "compound"),
         "boolean" | "bool" => test(
             matches!(term.as_atom(), Some(Atom::TRUE | Atom::FALSE)),
-            "bool",
+            if m.is_swi() { "boolean" } else { "bool" },
         ),
         "pair" => m.expect_pair(term).map(drop),
         "char" | "character" => m.expect_character(term).map(drop),
@@ -181,9 +184,12 @@ fn check_domain(m: &mut Machine, inside: bool, domain: Cell, term: Cell) -> Resu
     if term.is_variable() {
         return Err(Throw::instantiation_error());
     }
-    let formal = m
-        .heap
-        .new_compound(m.atoms.intern("domain_error"), &[domain, term]);
+    let class = if m.is_swi() {
+        "type_error"
+    } else {
+        "domain_error"
+    };
+    let formal = m.heap.new_compound(m.atoms.intern(class), &[domain, term]);
     let context = m.heap.new_variable();
     Err(Throw::ball(
         m.heap.new_compound(Atom::ERROR, &[formal, context]),

@@ -105,6 +105,7 @@ impl Machine {
                 "space_args" => options.spacing = option.boolean(self)?,
                 // A term that is cyclic is refused either way.
                 "cycles" => drop(option.boolean(self)?),
+                "attributes" => option.choice(self, &[("ignore", ())])?,
                 "module" => drop(option.atom()?),
                 "max_depth" => {
                     options.max_depth = Some(option.natural()?)

@@ -3,12 +3,14 @@
 #[rustfmt::skip]
 const BUNDLED: &[&str] = &[
     "aggregate", "ansi_term", "apply", "apply_macros", "arithmetic", "assoc", "backcomp", "between",
-    "charsio", "clpfd", "codesio", "csv", "ctypes", "date", "dcg/basics", "dcg/high_order", "dcgs", "debug", "dialect",
-    "edinburgh", "error", "filesex", "format", "gensym", "hashtable", "heaps", "iso_ext", "listing",
-    "lists", "main", "nb_set", "occurs", "option", "ordsets", "pairs", "pio", "plunit", "pprint",
-    "predicate_options", "prolog_code", "pure_input", "quintus", "random", "rbtrees", "readln", "readutil",
-    "record", "solution_sequences", "sort", "statistics", "strings", "system", "tabling", "terms", "thread", "time",
-    "tty", "ugraphs", "utf8", "varnumbers", "writef", "yall",
+    "charsio", "clp/clpfd", "clpfd", "codesio", "csv", "ctypes", "date", "dcg/basics",
+    "dcg/high_order", "dcgs", "debug", "dialect", "dif", "edinburgh", "error", "filesex", "format",
+    "gensym", "hashtable", "heaps", "http/dcg_basics", "iso_ext", "listing", "lists", "main",
+    "make", "nb_set", "occurs", "option", "ordsets", "oset", "pairs", "pio", "plunit",
+    "portray_text", "pprint", "predicate_options", "prolog_code", "prolog_stack", "pure_input",
+    "quintus", "random", "rbtrees", "readln", "readutil", "record", "solution_sequences", "sort",
+    "statistics", "strings", "system", "tabling", "terms", "thread", "time", "tty", "ugraphs",
+    "utf8", "varnumbers", "when", "writef", "yall",
 ];
 
 pub fn is_bundled_library(path: &str) -> bool {

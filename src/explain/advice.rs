@@ -71,6 +71,7 @@ pub fn for_undefined(
         .or_else(|| {
             from_elsewhere(m.text(goal.name), goal.arity()).map(|help| help.to_owned().into())
         })
+        .or_else(|| super::lacking::lacking(m.text(goal.name), goal.arity()).map(Suggestion::from))
         .or_else(|| in_library(m, goal))
 }
 

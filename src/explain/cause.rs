@@ -5,6 +5,7 @@ use crate::analysis::signature;
 use crate::atom::{Atom, Functor};
 use crate::builtins::usage;
 use crate::diagnostic::{Diagnostic, Location, indicator, shown, title};
+use crate::error::CONTEXT;
 use crate::machine::Machine;
 use crate::term::{Cell, ListEnd};
 
@@ -36,6 +37,7 @@ fn indicated(m: &Machine, term: Cell) -> Option<Functor> {
 impl Fault {
     pub fn of(m: &Machine, ball: Cell) -> Option<Self> {
         let [formal, context] = m.heap.unpack(ball, Atom::ERROR)?;
+        let context = (m.heap.unpack(context, CONTEXT)).map_or(context, |[predicate, _]| predicate);
         Some(Self {
             class: m.text(m.heap.functor(formal)?.name).into(),
             arguments: m.heap.arguments(formal).to_vec(),

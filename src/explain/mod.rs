@@ -7,6 +7,7 @@ pub mod advice;
 mod cause;
 mod culprit;
 mod errors;
+mod lacking;
 mod refinement;
 mod runaway;
 mod summary;

@@ -38,6 +38,12 @@ pub fn cure(m: &Machine, fault: &Fault) -> Option<String> {
         {
             "this takes characters, codes or a string alike"
         }
+        ("type_error", "character", Some(("put_char", _))) if number.is_some() || is_codes => {
+            "this takes a code or a string too"
+        }
+        ("type_error", "list" | "text", _) if m.heap.deref(culprit).as_small() == Some(-1) => {
+            "`read_line_to_codes/2` gives `end_of_file` at the end, and not -1"
+        }
         ("type_error", "integer", _) if matches!(number, Some(Number::Float(value)) if value.fract() == 0.0) => {
             "`4 / 2` and `2 ** 3` are integers"
         }

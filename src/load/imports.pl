@@ -139,8 +139,9 @@ import_one(Name/Arity-NewName, Module, import(Into, _, Export)) :-
     ),
     ( Export == true -> export_predicates(Into:NewName/Arity) ; true ).
 
-% import_library(+Name, +Request): library(Name) is bundled.
-import_library(Name, Request) :-
+% import_library(+Path, +Request): library(Path) is bundled.
+import_library(Path, Request) :-
+    ( memberchk(Path, [clp/clpfd, 'clp/clpfd']) -> Name = clpfd ; Name = Path ),
     Request = import(Into, Imports, _),
     (   library_module(Name, Exports)
     ->  forall(member(Export, Exports), offer_from_library(Export, Name)),
@@ -168,5 +169,5 @@ library_module(clpfd, Exports) :-
 library_module(record, [op(1150, fx, record), record/1 = define_record]).
 
 % library_imported(+Name): what is to be done at each import of such a library.
-library_imported(clpfd) :-
-    fd_adopt_clpfd.
+library_imported(Name) :-
+    ( Name == clpfd -> fd_adopt_clpfd ; true ).

@@ -112,7 +112,7 @@ impl Machine {
     }
 
     /// `asserta/1` and `assertz/1`.
-    pub fn assert(&mut self, term: Cell, end: End) -> Result<()> {
+    pub fn assert(&mut self, term: Cell, end: End) -> Result<PredicateId> {
         let parts = self.split_clause(term)?;
         if self.policy.rules.is_some()
             && let Some((_, body)) = parts.body
@@ -123,7 +123,7 @@ impl Machine {
         self.settle_kind_of_rule(slot, parts.is_single_sided)?;
         self.reserve(0)?;
         self.insert_clause(slot, &parts, &Positions::default(), SourceId::ASSERTED, end);
-        Ok(())
+        Ok(slot)
     }
 
     /// As `assertz/1`, for the host, whom neither the rules nor the seal bind.

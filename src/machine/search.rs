@@ -17,7 +17,8 @@ pub enum Purpose {
     Inspect,
     /// Likewise, and then erase it.
     Retract,
-    /// As `Inspect`, but that term has three arguments: the body, the source and the line.
+    /// As `Inspect`, but that term has three arguments: the body, the source and the line. Or it has
+    /// two: the body and the rank.
     Locate,
 }
 
@@ -182,6 +183,13 @@ impl Machine {
                 .unify(source, Cell::count(clause.source.0 as usize));
             self.heap.unify(line, Cell::count(clause.line as usize));
             body = inner;
+        } else if search.purpose == Purpose::Locate
+            && let &[inner, rank] = self.heap.arguments(body)
+        {
+            let clauses = self.program.clauses_at(search.slot, search.epoch);
+            let own = self.heap.new_integer(clauses.rank(position));
+            self.heap.unify(rank, own);
+            body = inner;
         }
         let unified = clause.unify(&mut self.heap, &self.arguments[..arity], body);
         if unified && search.purpose == Purpose::Retract {
@@ -190,6 +198,18 @@ impl Machine {
         }
         self.after_walk();
         unified.into()
+    }
+
+    /// Erases the clause with this rank, and says whether there was one.
+    pub fn erase_ranked(&mut self, slot: PredicateId, rank: i64) -> bool {
+        let predicate = &self.program[slot];
+        let epoch = predicate.epoch();
+        let Some(position) = predicate.clauses().and_then(|it| it.position_of(rank)) else {
+            return false;
+        };
+        self.before_change(slot);
+        self.program.erase(slot, epoch, position);
+        true
     }
 
     /// `retractall/1`, for a dynamic predicate.

@@ -5,6 +5,8 @@
 //! When erased clauses pile up, the list is replaced by a compacted copy, and searches in progress
 //! continue in the old one.
 
+use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -21,6 +23,7 @@ use crate::term::{Cell, Heap, Terms};
 struct Entry {
     clause: Clause,
     /// The clause's place in the predicate's order. Unlike its position, this survives compaction.
+    /// It is the number of the addition that made the clause, negated if that was at the front.
     rank: i64,
     /// The generation that erased it.
     erased: u64,
@@ -43,8 +46,6 @@ pub struct ClauseList {
     /// them.
     indexes: [OnceLock<Box<Index>>; MAX_INDEXES],
     procedure: OnceLock<Arc<Procedure>>,
-    /// The lowest and the highest rank given out.
-    ranks: (i64, i64),
     /// How many entries compaction put here. They are sorted by rank.
     inherited: usize,
     bytes: usize,
@@ -310,15 +311,10 @@ impl ClauseList {
         .filter(|&link| self.entries[link as usize].erased == NEVER)
     }
 
-    pub(super) fn add(&mut self, clause: Clause, end: End) {
-        let rank = match end {
-            End::Front => &mut self.ranks.0,
-            End::Back => &mut self.ranks.1,
-        };
-        *rank += if end == End::Front { -1 } else { 1 };
+    pub(super) fn add(&mut self, clause: Clause, rank: i64, end: End) {
         let entry = Entry {
             clause,
-            rank: *rank,
+            rank,
             erased: NEVER,
         };
         self.add_entry(entry, end);
@@ -357,31 +353,33 @@ impl ClauseList {
             || self.skipped.get() > 16 * self.len() + 256
     }
 
-    /// The position here of a clause that had `position` in an older list.
-    pub(super) fn find_again(&self, older: &Self, position: usize) -> Option<usize> {
-        let Entry { rank, clause, .. } = &older.entries[position];
-        let (mut low, mut high) = (0, self.inherited);
-        while low < high {
-            let middle = low.midpoint(high);
-            match self.entries[middle].rank.cmp(rank) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Equal => {
-                    // Ranks start afresh when a predicate is abolished and defined again.
-                    return std::ptr::eq(self.get(middle).term.cells(), clause.term.cells())
-                        .then_some(middle);
+    pub fn rank(&self, position: usize) -> i64 {
+        self.entries[position].rank
+    }
+
+    /// The position of the clause with this rank, unless it has been erased.
+    pub fn position_of(&self, rank: i64) -> Option<usize> {
+        let find = |mut range: Range<usize>, key: fn(i64) -> i64| {
+            while !range.is_empty() {
+                let middle = range.start.midpoint(range.end);
+                match key(self.rank(middle)).cmp(&key(rank)) {
+                    Ordering::Less => range.start = middle + 1,
+                    Ordering::Equal => return Some(middle),
+                    Ordering::Greater => range.end = middle,
                 }
-                std::cmp::Ordering::Greater => high = middle,
             }
-        }
-        None
+            None
+        };
+        // The entries after the inherited ones are in the order of their addition.
+        let position = find(0..self.inherited, |rank| rank)
+            .or_else(|| find(self.inherited..self.entries.len(), i64::abs))?;
+        let entry = &self.entries[position];
+        (entry.rank == rank && entry.erased == NEVER).then_some(position)
     }
 
     /// A compacted copy, with what `change` makes of each clause.
     pub fn filter_map(&self, mut change: impl FnMut(&Clause) -> Option<Clause>) -> Self {
-        let mut mapped = Self {
-            ranks: self.ranks,
-            ..Self::default()
-        };
+        let mut mapped = Self::default();
         for position in self.live_positions() {
             let entry = &self.entries[position as usize];
             if let Some(clause) = change(&entry.clause) {

@@ -108,6 +108,8 @@ pub struct Program {
     held: Vec<Stored>,
     /// How many clauses have been erased. A search ignores the erasures made after it began.
     generation: u64,
+    /// How many clauses have been added, which gives each a rank of its own.
+    additions: i64,
     bytes: usize,
     pub constraints: ConstraintFlags,
 }
@@ -132,6 +134,7 @@ impl Default for Program {
             changes: Vec::new(),
             held: Vec::new(),
             generation: 0,
+            additions: 0,
             constraints: ConstraintFlags::default(),
             bytes: 0,
         }
@@ -263,6 +266,8 @@ impl Program {
     /// Adds a clause to a predicate that is defined by clauses.
     pub fn add(&mut self, slot: PredicateId, clause: Clause, end: End) {
         self.note_change(slot);
+        self.additions += 1;
+        let rank = self.newest_rank(end);
         let predicate = &mut self.predicates[slot.0];
         let Definition::Clauses(clauses) = &mut predicate.definition else {
             return;
@@ -272,7 +277,7 @@ impl Program {
             self.retired.add_procedure(outdated);
         }
         self.bytes += clause.bytes();
-        clauses.add(clause, end);
+        clauses.add(clause, rank, end);
         if predicate.dynamic {
             clauses.index_if_large();
         }
@@ -283,7 +288,7 @@ impl Program {
         if self[slot].epoch != epoch {
             let found = self[slot]
                 .clauses()
-                .and_then(|now| now.find_again(self.clauses_at(slot, epoch), position));
+                .and_then(|now| now.position_of(self.clauses_at(slot, epoch).rank(position)));
             let Some(moved) = found else { return };
             position = moved;
         }
@@ -318,6 +323,14 @@ impl Program {
         match self[slot].clauses() {
             Some(clauses) if self[slot].epoch == epoch => clauses,
             _ => self.retired.list(slot, epoch),
+        }
+    }
+
+    /// The rank of the clause that was added last, at this end of its predicate.
+    pub fn newest_rank(&self, end: End) -> i64 {
+        match end {
+            End::Front => -self.additions,
+            End::Back => self.additions,
         }
     }
 

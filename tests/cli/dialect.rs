@@ -76,3 +76,28 @@ fn json_tells_a_string_from_an_atom() {
     let bindings = r#"{"X":["a",{"string":"a"}],"Y":{"float":"-inf"}}"#;
     assert!(found.stdout.contains(bindings), "{found:?}");
 }
+
+#[test]
+fn a_builtin_that_only_other_systems_have_is_named_as_such() {
+    for (goal, feature) in [
+        ("thread_create(true, _, [])", "no threads"),
+        ("get_dict(a, _, _)", "no dicts"),
+        ("re_match(a, a)", "no regular expressions"),
+    ] {
+        run(&["-g", goal]).gives(2, "").mentioning(feature);
+    }
+}
+
+#[test]
+fn a_library_is_imported_under_each_of_its_names() {
+    let program = ":- module(m, [p/1]).
+        :- use_module(library(clp/clpfd)), use_module(library(dif)).
+        :- use_module(library(record), [(record)/1, op(_, _, record)]).
+        :- record point(x = 2).
+        p(Y) :- default_point(P), point_x(P, X), X #= Y + 1.";
+    for dialect in ["iso", "swi"] {
+        run_program(program, &["--dialect", dialect, "--query", "p(Y)"])
+            .gives(0, "Y = 1\n")
+            .quietly();
+    }
+}

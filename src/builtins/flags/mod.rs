@@ -164,8 +164,8 @@ fn set_prolog_flag(m: &mut Machine, [name, value]: [Cell; 2]) -> Result<bool> {
     };
     let text = value.as_atom().map(|atom| m.text(atom));
     let text = match (text, flag) {
-        (Some("false"), Choice(SWITCH, ..)) if m.is_swi() => Some("off"),
-        (Some("true"), Choice(SWITCH, ..)) if m.is_swi() => Some("on"),
+        (Some("false"), Choice(SWITCH, ..)) => Some("off"),
+        (Some("true"), Choice(SWITCH, ..)) => Some("on"),
         _ => text,
     };
     let choice_among = |choices: &[&str]| choices.iter().position(|&choice| Some(choice) == text);

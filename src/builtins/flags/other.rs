@@ -27,11 +27,14 @@ const FOREIGN: &[(&str, &str, Effect)] = &[
     ("autoload", "true", Tuning),
     ("color_term", "false", Tuning),
     ("compile_meta_arguments", "none", Tuning),
+    ("cpu_count", "1", Tuning),
     ("debug_on_error", "false", Tuning),
     ("debugger_write_options", "[]", Tuning),
     ("gc", "true", Tuning),
     ("generate_debug_info", "true", Tuning),
+    ("history", "0", Tuning),
     ("last_call_optimisation", "true", Tuning),
+    ("multifile_warning", "off", Tuning),
     ("optimise", "false", Tuning),
     ("optimise_unify", "true", Tuning),
     ("report_error", "true", Tuning),
@@ -57,15 +60,21 @@ const FOREIGN: &[(&str, &str, Effect)] = &[
     ("max_char_code", "1114111", Behaviour),
     ("max_tagged_integer", "1152921504606846975", Behaviour),
     ("min_tagged_integer", "-1152921504606846976", Behaviour),
+    ("os_error", "error", Behaviour),
     ("prefer_rationals", "false", Behaviour),
     ("protect_static_code", "false", Behaviour),
     ("rational_syntax", "none", Behaviour),
     ("stack_limit", "1073741824", Behaviour),
     ("strict_iso", "on", Behaviour),
+    ("syntax_error", "error", Behaviour),
     ("table_space", "1073741824", Behaviour),
     ("threads", "false", Behaviour),
     ("toplevel_print_anon", "false", Behaviour),
     ("var_prefix", "false", Behaviour),
+    #[cfg(unix)]
+    ("unix", "true", Behaviour),
+    #[cfg(windows)]
+    ("windows", "true", Behaviour),
 ];
 
 /// The values that the program has given, as text, since the collector does not see a state.

@@ -21,7 +21,9 @@ string([Code|Codes]) --> [Code], string(Codes).
 % All the codes before the first that is in the text Stops.
 string_without(Stops, Codes) -->
     { string_codes(Stops, StopCodes) },
-    codes_without(StopCodes, Codes).
+    % Where the input is characters, the stops are given as characters too.
+    { is_list(Stops), Stops \== StopCodes -> append(Stops, StopCodes, Either) ; Either = StopCodes },
+    codes_without(Either, Codes).
 
 codes_without(Stops, Codes) -->
     (   [Code], { \+ memberchk(Code, Stops) }

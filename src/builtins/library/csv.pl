@@ -59,7 +59,7 @@ csv_file_options(File, Options, Format, OpenOptions) :-
 % Reads one record, or end_of_file; Format is from csv_options/2.
 csv_read_row(Stream, Row, Format) :-
     read_line_to_codes(Stream, Line),
-    (   Line == -1
+    (   \+ is_list(Line)
     ->  Row = end_of_file
     ;   csv_complete_row(Line, Stream, Format, Found),
         Row = Found
@@ -72,7 +72,7 @@ csv_complete_row(Codes, Stream, Format, Row) :-
         Line is max(1, Next - 1),
         csv_row(Fields, Format, Line, Row)
     ;   read_line_to_codes(Stream, More),
-        More \== -1
+        is_list(More)
     ->  append(Codes, [0'\n|More], Longer),
         csv_complete_row(Longer, Stream, Format, Row)
     ;   syntax_error('a field in quotes is not closed, or has text after its closing quote')

@@ -49,5 +49,8 @@ property_of_predicate(Property, Head) :-
     ->  predicate_source(Head, _, Line),
         Line > 0
     ;   predicate_properties(Head, Properties),
-        ( Property == visible -> Properties \== [] ; member(Property, Properties) )
+        (   Property == visible -> Properties \== []
+        ;   nonvar(Property) -> memberchk(Property, Properties)
+        ;   member(Property, Properties)
+        )
     ).

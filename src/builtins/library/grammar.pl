@@ -11,3 +11,10 @@ phrase(Body, List) :-
 phrase(Body, List, Rest) :-
     grammar_body_goal(Body, List, Rest, Goal),
     call(Goal).
+
+%! dcg_translate_rule(+Rule, -Clause)
+% Clause is what the grammar rule Rule stands for.
+dcg_translate_rule(Rule, Clause) :-
+    require(nonvar, Rule),
+    Rule = (_ --> _),
+    grammar_rule_clause(Rule, Clause).

@@ -38,10 +38,11 @@ merge_heaps(heap(Left, LeftSize), heap(Right, RightSize), heap(Tree, Size)) :-
     Size is LeftSize + RightSize,
     meld(Left, Right, Tree).
 
+% Of equal priorities, the left comes first, but in SWI-Prolog's dialect the right does, as it does there.
 meld(nil, Tree, Tree).
 meld(node(P, K, Trees), Other, Tree) :-
     (   Other = node(Priority, Key, Subtrees)
-    ->  (   P @=< Priority
+    ->  (   ( P == Priority -> \+ in_swi_dialect ; P @< Priority )
         ->  Tree = node(P, K, [Other|Trees])
         ;   Tree = node(Priority, Key, [node(P, K, Trees)|Subtrees])
         )

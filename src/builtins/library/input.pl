@@ -195,3 +195,18 @@ word_codes(Joiners, Codes) -->
         word_codes(Joiners, Rest)
     ;   { Codes = [] }
     ).
+
+%! read_clause(+Stream, -Term, +Options)
+% The same as read_term/3.
+read_clause(Stream, Term, Options) :-
+    read_term(Stream, Term, Options).
+
+%! fill_buffer(+Stream)
+% Waits until Stream has input, or has ended.
+fill_buffer(Stream) :-
+    peek_code(Stream, _).
+
+%! read_pending_codes(+Stream, -Codes, ?Tail)
+% Reads some of the input, which is always a line, as read_line_to_codes/3 does.
+read_pending_codes(Stream, Codes, Tail) :-
+    read_line_to_codes(Stream, Codes, Tail).

@@ -61,12 +61,13 @@ list_clauses(Module:Head, Shown) :-
     ;   true
     ),
     (   predicate_property(Module:Head, dynamic)
-    ->  format(':- dynamic(~q~w).~n~n', [Indicator, Options])
+    ->  ( in_swi_dialect -> Form = ':- dynamic ~q~w.~n~n' ; Form = ':- dynamic(~q~w).~n~n' ),
+        format(Form, [Indicator, Options])
     ;   predicate_property(Module:Head, foreign)
     ->  format('% ~q is defined by the host program.~n~n', [Indicator])
     ;   true
     ),
-    (   \+ any_clause(Module:Head, _)
+    (   \+ any_clause(Module:Head, _), \+ in_swi_dialect
     ->  true
     ;   forall(any_clause(Module:Head, Body), ( as_written(Module:Head, Shown, Body, Clause), portray_clause(Clause) )),
         nl
@@ -103,3 +104,9 @@ read_meter(meter(InferencesBefore, SecondsBefore)) :-
     Seconds is cputime - SecondsBefore,
     Inferences is max(0, InferencesNow - InferencesBefore - 2),
     format(user_error, '% ~D inferences, ~3f seconds~n', [Inferences, Seconds]).
+
+%! listing(+Predicates, +Options) is meta(:, ?)
+% As listing/1; variables are always named A, B and so on.
+listing(Predicates, Options) :-
+    require(list, Options),
+    listing(Predicates).

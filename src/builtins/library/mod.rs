@@ -8,6 +8,8 @@ pub const SOURCES: &[&str] = &[
     include_str!("database.pl"),
     include_str!("dialect.pl"),
     include_str!("swi_system.pl"),
+    include_str!("swi_internals.pl"),
+    include_str!("osets.pl"),
     include_str!("edinburgh.pl"),
     include_str!("grammar.pl"),
     include_str!("streams.pl"),

@@ -100,3 +100,14 @@ descend_to_root(Guess, Degree, Integer, Root) :-
     ->  descend_to_root(Better, Degree, Integer, Root)
     ;   Root = Guess
     ).
+
+%! float_class(+Float, -Class)
+% Class is nan, infinite, zero, subnormal or normal.
+float_class(Float, Class) :-
+    require(float, Float),
+    (   Float =\= Float -> Class = nan
+    ;   abs(Float) > 1.7976931348623157e308 -> Class = infinite
+    ;   Float =:= 0 -> Class = zero
+    ;   abs(Float) < 2.2250738585072014e-308 -> Class = subnormal
+    ;   Class = normal
+    ).

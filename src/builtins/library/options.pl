@@ -125,3 +125,19 @@ command_option(Setting, Option) :-
     atomic_list_concat(Words, -, Written),
     atomic_list_concat(Words, '_', Name),
     Option =.. [Name, Value].
+
+%! meta_options(:IsMeta, :Options, -Qualified) is meta(1, :, ?)
+% Qualified is Options, with their module on the value of each one whose name passes call(IsMeta, Name).
+meta_options(IsMeta, Given, Qualified) :-
+    strip_module(Given, Module, Options),
+    require(list, Options),
+    qualified_options(Options, IsMeta, Module, Qualified).
+
+qualified_options([], _, _, []).
+qualified_options([Option|Options], IsMeta, Module, [New|Qualified]) :-
+    (   ( Option = (Name = Value) -> New = (Name = Module:Value) ; Option =.. [Name, Value], New =.. [Name, Module:Value] ),
+        call(IsMeta, Name)
+    ->  true
+    ;   New = Option
+    ),
+    qualified_options(Options, IsMeta, Module, Qualified).

@@ -1,4 +1,5 @@
 % The recorded database of Edinburgh Prolog: terms filed under keys, apart from the clauses.
+% A reference stands for one such term, or for one clause.
 
 %! recorda(+Key, @Term)
 % Files a copy of Term under Key, before the others. Of a compound Key, only the functor counts.
@@ -35,11 +36,14 @@ recorded(Key, Term, '$record'(Number)) :-
     clause('$record'(Filed, Number, Term), true).
 
 %! erase(+Reference)
-% Removes a term that recorda/3 or recordz/3 filed.
+% Removes the recorded term or the clause that has this Reference.
 erase(Reference) :-
     require(ground, Reference),
-    (   Reference = '$record'(Number),
-        retract('$record'(_, Number, _))
+    (   (   Reference = '$record'(Number)
+        ->  retract('$record'(_, Number, _))
+        ;   Reference = '$clause'(_, _),
+            erase_clause(Reference)
+        )
     ->  true
     ;   throw(error(existence_error(db_reference, Reference), erase/1))
     ).
@@ -65,8 +69,30 @@ distinct_keys(Keys, Key) :-
     add_nb_set(Key, Seen, true).
 
 %! instance(+Reference, -Term)
-% Term is filed with that Reference.
+% Term is the recorded term, or the clause as Head :- Body, that has this Reference.
 instance(Reference, Term) :-
     require(ground, Reference),
-    recorded(_, Term, Reference),
-    !.
+    (   Reference = '$clause'(_, _)
+    ->  Term = (Head :- Body),
+        referenced_clause(Reference, Head, Body)
+    ;   once(recorded(_, Term, Reference))
+    ).
+
+%! clause(?Head, ?Body, ?Reference) is meta(:, ?, ?)
+% As clause/2, with the Reference of the clause; either Head or Reference must be given.
+clause(Qualified, Body, Reference) :-
+    (   var(Reference)
+    ->  ranked_clause(Qualified, ranked(Body, Rank)),
+        clause_reference(Qualified, Rank, Reference)
+    ;   strip_module(Qualified, _, Head),
+        referenced_clause(Reference, Head, Body)
+    ).
+
+%! nth_clause(+Head, ?Number, ?Reference) is meta(:, ?, ?)
+% Reference is that of the clause with this Number, from 1, of the predicate that Head names.
+nth_clause(Qualified, Number, Reference) :-
+    strip_module(Qualified, Module, Head),
+    require(callable, Head),
+    most_general_goal(Head, General),
+    findall(Each, clause(Module:General, _, Each), References),
+    nth1(Number, References, Reference).

@@ -12,7 +12,10 @@ sequence(_, []) -->
 % As sequence//2, with Separator between the elements.
 sequence(Element, Separator, [X|Xs]) -->
     call(Element, X),
-    separated_elements(Element, Separator, Xs).
+    (   { in_swi_dialect }
+    ->  ( { Xs \== [] }, Separator -> !, committed_elements(Element, Separator, Xs) ; { Xs = [] } )
+    ;   separated_elements(Element, Separator, Xs)
+    ).
 sequence(_, _, []) -->
     [].
 
@@ -22,6 +25,10 @@ separated_elements(Element, Separator, [X|Xs]) -->
     separated_elements(Element, Separator, Xs).
 separated_elements(_, _, []) -->
     [].
+
+committed_elements(Element, Separator, [X|Xs]) -->
+    call(Element, X),
+    ( { Xs \== [] }, Separator -> !, committed_elements(Element, Separator, Xs) ; { Xs = [] } ).
 
 %! optional(:Match, :Default)// is meta(//, //)
 % Match if it comes next, and otherwise Default.

@@ -66,24 +66,36 @@ unifier_of([Mark|Marks], [Variable|Variables], [Value|Values], SoFar, Unifier) :
     ( Mark == free -> Value = Variable, Next = SoFar ; Next = [Variable = Value|SoFar] ),
     unifier_of(Marks, Variables, Values, Next, Unifier).
 
-%! '$skip_list'(-Length, @List, -Tail)
-% Tail is what follows the Length elements at the start of List.
-'$skip_list'(Length, List, Tail) :-
-    skip_list(List, Count, End),
-    ( End == fail -> list_after(Count, List, Rest) ; Rest = End ),
-    Length = Count,
-    Tail = Rest.
+%! license(+License) is declaration
+% Names the licence of a file, for SWI-Prolog's tools. It changes nothing.
+license(_).
 
-list_after(Count, List, Rest) :-
-    (   Count =:= 0
-    ->  Rest = List
-    ;   List = [_|Tail],
-        Fewer is Count - 1,
-        list_after(Fewer, Tail, Rest)
+%! require(+Indicators) is declaration
+% Asks for predicates of the library, which are in sight already.
+require(_).
+
+%! redefine_system_predicate(+Head) is declaration
+% Announces a definition that replaces the library's, which needs no announcing.
+redefine_system_predicate(_).
+
+%! compile_predicates(+Indicators)
+% Asks for dynamic predicates to be compiled, as they are once they stop changing. They stay dynamic.
+compile_predicates(_).
+
+%! set_prolog_stack(+Stack, +Setting)
+% Warns that it does nothing: --max-memory limits all the stacks together.
+set_prolog_stack(_, _) :-
+    print_message(warning, format('hornlet does not heed `set_prolog_stack/2`: `--max-memory` sets the limit', [])).
+
+%! portray_text(+Boolean)
+% Warns, unless Boolean is false, that lists of codes are always shown as lists.
+portray_text(Wanted) :-
+    (   Wanted == false
+    ->  true
+    ;   print_message(warning, format('hornlet does not heed `portray_text/1`: codes are shown as numbers', []))
     ).
 
-%! '$filled_array'(-Array, +Name, +Arity, @Value)
-% Array is a term Name/Arity, each argument of which is a copy of Value.
-'$filled_array'(Array, Name, Arity, Value) :-
-    findall(Value, between(1, Arity, _), Values),
-    compound_name_arguments(Array, Name, Values).
+%! blob(@Term, ?Type)
+% Term is an atom and Type is text, or Term is the [] of --dialect swi and Type is reserved_symbol.
+blob(Term, Type) :-
+    ( atom(Term) -> Type = text ; Term == [], Type = reserved_symbol ).

@@ -134,10 +134,9 @@ top_levels([Term|Terms], Depth, [Top|Tops]) :-
     top_levels(Terms, Depth, Tops).
 
 %! variant_hash(@Term, -Hash)
-% Hash is an atom that is the same for all variants of Term.
+% Hash is an integer that is the same for all variants of Term.
 variant_hash(Term, Hash) :-
-    variant_hash_code(Term, Code),
-    format(atom(Hash), '~16r', [Code]).
+    variant_hash_code(Term, Hash).
 
 %! rational(@Term)
 % Term is an integer, since there are no other rational numbers.
@@ -158,3 +157,11 @@ nb_linkval(Name, Value) :-
 % Removes the global variable Name.
 nb_delete(Name) :-
     link_global(Name, []).
+
+%! copy_term(+Variables, @Term, -NewVariables, -Copy)
+% Copy is Term with NewVariables in place of the variables in Variables; it shares the others.
+copy_term(Variables, Term, NewVariables, Copy) :-
+    term_variables(Variables, Renamed),
+    term_variables(Renamed-Term, All),
+    append(Renamed, Shared, All),
+    copy_term_nat(Shared-Variables-Term, Shared-NewVariables-Copy).
