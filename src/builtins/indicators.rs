@@ -37,6 +37,8 @@ pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(St
                     "incremental" => is_incremental = true,
                     // In SWI-Prolog these choose how tables are kept, and change no answer.
                     "variant" | "subsumptive" | "shared" | "private" | "opaque" => {}
+                    // These are about threads and saved states, of which there are none.
+                    "local" | "volatile" => {}
                     _ => return Err(Throw::domain_error("table_option", option.term)),
                 }
             }

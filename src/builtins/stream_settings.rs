@@ -175,7 +175,12 @@ fn read_key(m: &mut Machine, [stream, code]: [Cell; 2]) -> Result<bool> {
 }
 
 fn is_terminal(m: &mut Machine, [stream]: [Cell; 1]) -> Result<bool> {
-    let output = m.streams.output(m.expect_stream(stream)?);
+    let id = m.expect_stream(stream)?;
+    if id == StreamId::INPUT {
+        let may_wait = m.streams.input(id).is_some_and(|input| input.may_wait());
+        return Ok(may_wait && !m.policy.sandbox && io::stdin().is_terminal());
+    }
+    let output = m.streams.output(id);
     Ok(output.is_some_and(|it| it.is_standard_output()) && io::stdout().is_terminal())
 }
 

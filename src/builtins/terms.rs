@@ -27,9 +27,16 @@ pub(super) const TABLE: &[Builtin] = &[
 ];
 
 /// `variant_sha1(@Term, -Hash)`. Programs use it as a key that never collides, which 160 bits of SipHash
-/// give as well as SHA-1 does. The canonical text names variables by their order, so variants share it.
+/// give as well as SHA-1 does. Variables are named by their order, so variants have the same text.
 fn variant_sha1(m: &mut Machine, [term, hash]: [Cell; 2]) -> Result<bool> {
-    let text = m.term_text(term, WriteOptions::canonical())?;
+    let variables = m.heap.variables(term).into_iter().zip(0..);
+    let options = WriteOptions {
+        variable_names: variables
+            .map(|(it, number)| (it, format!("V{number}")))
+            .collect(),
+        ..WriteOptions::canonical()
+    };
+    let text = m.term_text(term, options)?;
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     let [a, b, c] = [0, 1, 2].map(|salt: u8| hasher.hash_one((salt, &text)));
     m.unify_atom(hash, &format!("{a:016x}{b:016x}{:08x}", c as u32))

@@ -47,7 +47,7 @@ fn canonical(name: &Path) -> PathBuf {
 type Stamp = (Option<SystemTime>, u64);
 
 impl File {
-    /// Looks for `name` with and without `.pl`: next to the file `beside`, then in the working directory.
+    /// Looks for `name` with `.pl`, as it is and with `.prolog`: next to the file `beside`, then in the working directory.
     pub fn find(name: &Path, beside: Option<&Self>) -> io::Result<Self> {
         let folders = beside
             .into_iter()
@@ -55,10 +55,11 @@ impl File {
         let nearby = folders.filter_map(|file| Some(file.parent()?.join(name)));
         let mut failure = io::Error::from(io::ErrorKind::NotFound);
         for plain in nearby.chain([name.to_owned()]) {
-            let mut candidates = [plain.with_added_extension("pl"), plain];
+            let [short, long] = ["pl", "prolog"].map(|it| plain.with_added_extension(it));
+            let mut candidates = [short, plain, long];
             // A bare name is more likely to mean `name.pl` than, say, a program built from it.
             if name.extension().is_some() {
-                candidates.reverse();
+                candidates.swap(0, 1);
             }
             for candidate in candidates {
                 match Self::at(&candidate) {

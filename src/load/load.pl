@@ -111,7 +111,7 @@ load_all(Qualified, When, Imports, Export) :-
         \+ ( Files = [Code|_], integer(Code) )
     ->  require(acyclic, Files),
         findall(File, ( member(File, Files), \+ load_all(Into:File, When, Imports, Export) ), [])
-    ;   Files = library(Name), bundled_library(Name)
+    ;   Files = library(Written), library_name(Written, Name), bundled_library(Name)
     ->  import_library(Name, import(Into, Imports, Export))
     ;   Files == user
     ->  on_behalf_of(consult/1, open_user),
@@ -142,12 +142,20 @@ source_path(Specification, Path) :-
     ;   throw(error(existence_error(source_sink, Specification), consult/1))
     ).
 
+library_name(Written, Name) :-
+    ( is_of_type(text, Written) -> atom_string(Name, Written) ; Name = Written ).
+
 has_alias(Specification) :-
     compound(Specification),
     functor(Specification, _, 1).
 
 path_text(Path, Text) :-
-    ( nonvar(Path), Path = _/_ -> format(atom(Text), '~w', [Path]) ; Text = Path ).
+    (   nonvar(Path), Path = Folder/Name
+    ->  require(acyclic, Path),
+        path_text(Folder, Start),
+        format(atom(Text), '~w/~w', [Start, Name])
+    ;   Text = Path
+    ).
 
 find_source(Specification, Path) :-
     searched_path(Specification, [], Path),

@@ -101,3 +101,28 @@ fn a_library_is_imported_under_each_of_its_names() {
             .quietly();
     }
 }
+
+#[test]
+fn the_answers_in_the_manual_are_true() {
+    let page = include_str!("../../docs/compatibility.md");
+    let (_, table) = page.split_once("|---|---|---|---|---|\n").unwrap();
+    for row in table.lines().take_while(|line| line.starts_with('|')) {
+        let cells = Vec::from_iter(row.split('|').map(|cell| cell.trim().trim_matches('`')));
+        for (dialect, answer) in [("iso", cells[2]), ("swi", cells[3])] {
+            let found = run(&["--dialect", dialect, "--query", cells[1]]);
+            match answer {
+                "error" => found.gives(2, ""),
+                "fails" => found.gives(1, ""),
+                _ => found.gives(0, &format!("X = {answer}\n")),
+            };
+        }
+    }
+}
+
+#[test]
+fn a_file_is_found_as_swi_prolog_finds_it() {
+    let main = ":- consult(a), consult(dynamic/b), use_module(library(\"lists\")).";
+    let sandpit = Sandpit::with(&[("main.pl", main), ("a.prolog", "a.")]);
+    let command = "mkdir dynamic; echo 'b.' > dynamic/b.pl; hornlet main.pl -g 'a, b'";
+    sandpit.shell(command).gives(0, "").quietly();
+}

@@ -3,8 +3,14 @@
 %! stream_property(?Stream, ?Property) is iso
 %  An open stream has the property.
 stream_property(Stream, Property) :-
-    stream_properties(Stream, Property, Pairs),
-    member(Stream-Property, Pairs).
+    ( atom(Stream), is_stream(Stream) -> named_stream(Stream, Own) ; Own = Stream ),
+    (   nonvar(Property), Property = tty(Boolean)
+    ->  stream_property(Own, mode(_)),
+        is_terminal(Own),
+        Boolean = true
+    ;   stream_properties(Own, Property, Pairs),
+        member(Own-Property, Pairs)
+    ).
 
 %! current_op(?Priority, ?Specifier, ?Name) is iso, enquiry
 %  Name is an operator.

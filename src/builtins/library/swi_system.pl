@@ -37,6 +37,10 @@ volatile(_).
 % Lets clause/2 read a static predicate, as it always can with --dialect swi.
 '$clausable'(_).
 
+%! '$hide'(+Indicator) is declaration
+% Keeps a predicate out of SWI-Prolog's tracer; this one still shows it.
+'$hide'(_).
+
 %! is_dict(@Term)
 % Fails, because there are no dicts.
 is_dict(_) :-
