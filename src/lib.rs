@@ -101,6 +101,8 @@ mod readme {}
 
 pub use analysis::{Mention, MentionKind};
 pub use diagnostic::{Diagnostic, Fix, Report, Severity};
+#[doc(hidden)]
+pub use engine::grading;
 pub use engine::{
     Answer, Answers, Arguments, Binding, Builder, Dialect, Engine, Error, FlushHandle, FromTerm,
     InterruptHandle, PendingGoal, Proof, Query, ReferenceEntry, Snapshot, Survey, Term, View,

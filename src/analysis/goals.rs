@@ -45,19 +45,15 @@ impl Part {
     }
 
     /// The body of a rule, a grammar rule or a directive.
-    pub fn body_of(heap: &Heap, term: Cell) -> Option<Self> {
+    pub fn body_of(heap: &Heap, mut term: Cell) -> Option<Self> {
         const QUERY: Atom = Atom::known("?-");
+        while let Some([_, plain]) = heap.unpack(term, QUALIFIED) {
+            term = plain;
+        }
         let functor = heap.functor(term)?;
         let role = match (functor.name, functor.arity()) {
             (Atom::NECK, 1 | 2) | (QUERY, 1) => Role::Goal(0),
             _ if functor == grammar::RULE => Role::Grammar,
-            (QUALIFIED, 2)
-                if heap
-                    .unpack::<2>(heap.arguments(term)[1], QUALIFIED)
-                    .is_none() =>
-            {
-                return Self::body_of(heap, heap.arguments(term)[1]);
-            }
             _ => return None,
         };
         Some(Self::body(heap.places(term).next_back()?, role))

@@ -21,6 +21,9 @@ pub(super) const NAMES: &[&str] = &[
     "leave_catch", "caught", "run_cleanups", "run_directive", "top_level", "trace_goal", "trace_query",
     "$test", "qualify_argument", "call_transparent",
 
+    // What an assignment's rules look for.
+    "lend_names", "run_condition", "call_for_program", "join_table_values",
+
     // Modules, and the hooks that the loader looks for.
     "user", "system", "term_expansion", "goal_expansion",
 
@@ -40,8 +43,8 @@ pub(super) const NAMES: &[&str] = &[
     "=..", "=@=", "\\=@=", "dynamic", "discontiguous", "initialization", "multifile", "phrase",
     "$stream", "$stream_position", "portray",
 
-    // The balls of a program's own limits.
-    "time_limit_exceeded", "inference_limit_exceeded",
+    // The balls of a program's own limits, and that of `abort/0`.
+    "time_limit_exceeded", "inference_limit_exceeded", "$aborted",
 ];
 
 pub(super) const fn number(text: &str) -> u32 {

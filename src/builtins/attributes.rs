@@ -8,7 +8,7 @@ use crate::term::{Cell, Heap};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("attvar", Pure, &Det(attvar)),
-    Builtin::public("put_attr", Pure, &Det(put_attr)),
+    Builtin::public("put_attr", Pure, &Det(put_attr)).is("defers"),
     Builtin::public("get_attr", Pure, &Det(get_attr)),
     Builtin::public("del_attr", Pure, &Det(del_attr)),
     Builtin::public("get_attrs", Pure, &Det(get_attrs)),

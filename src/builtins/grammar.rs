@@ -1,5 +1,6 @@
 //! What `phrase/3` and `expand_term/2` need of the translation of grammar rules.
 
+use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine};
 use crate::syntax::{Positions, grammar};
@@ -22,7 +23,11 @@ fn grammar_body_goal(m: &mut Machine, [body, list, rest, goal]: [Cell; 4]) -> Re
         return Err(Throw::instantiation_error());
     }
     let room = m.memory_left();
-    let translated = grammar::translate_body(&mut m.heap, body, [list, rest], room)?;
+    let rules = m.policy.rules.as_ref();
+    let unify = rules.map_or(Atom::EQUAL, |rules| {
+        m.atoms.intern(&rules.grammar_unification)
+    });
+    let translated = grammar::translate_body(&mut m.heap, body, [list, rest], unify, room)?;
     // Only the first cell is checked, or a rule that calls `phrase/3` at each step would be quadratic.
     for end in [list, rest] {
         if !end.is_variable() && end != Cell::NIL && end.tag() != Tag::List {

@@ -129,7 +129,11 @@ fn unify_modules(m: &mut Machine, list: Cell, spaces: Vec<Space>) -> Result<bool
 
 /// `module_names(-Modules)`.
 fn module_names(m: &mut Machine, [names]: [Cell; 1]) -> Result<bool> {
-    let made = m.program.modules.iter().map(|(space, _)| space);
+    let made = m
+        .program
+        .modules
+        .iter()
+        .map(|(space, _)| m.program.modules.public(space));
     let all: IndexSet<Space> = [Space::User, Space::SYSTEM]
         .into_iter()
         .chain(made)

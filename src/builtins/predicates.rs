@@ -14,6 +14,7 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("matching_predicates", Pure, &Det(matching_predicates)),
     Builtin::internal("predicate_properties", Pure, &Det(predicate_properties)),
     Builtin::internal("predicate_home", Pure, &Det(predicate_home)),
+    Builtin::internal("bound_by_rules", Pure, &Det(bound_by_rules)),
     Builtin::internal("meta_head", Pure, &Det(meta_head)),
 ];
 
@@ -63,6 +64,7 @@ fn fitting(m: &Machine, space: Option<Space>, name: Cell, arity: Cell) -> IndexS
         let (functor, home) = m.program.name(slot);
         let predicate = &m.program[slot];
         let is_candidate = home.is_module()
+            && (space.is_some() || !m.program.modules.is_concealed(home))
             && (predicate.clauses().is_some() || predicate.import.is_some())
             && (sees_all || space.is_none_or(|space| space == home))
             && fits(name, functor.name.into())
@@ -116,7 +118,9 @@ fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Resul
         .filter(|own| !own.is_foreign())
         .and_then(|own| own.clauses());
     let count = clauses.map(|clauses| Cell::count(clauses.len()));
-    let other_module = home.filter(|&home| home != name.space);
+    let other_module = home
+        .map(|home| m.program.modules.public(home))
+        .filter(|&home| home != name.space);
     let values = [
         ("number_of_clauses", count),
         (
@@ -135,13 +139,26 @@ fn predicate_properties(m: &mut Machine, [head, properties]: [Cell; 2]) -> Resul
 /// `predicate_home(+Head, -Module, -Plain)`: the program's predicate that `Head` means is defined in
 /// `Module`, with the head `Plain`. That has another name if the predicate was renamed on import.
 fn predicate_home(m: &mut Machine, [head, module, plain]: [Cell; 3]) -> Result<bool> {
-    let Some(slot) = m.visible_predicate(name_of(m, head)?) else {
+    let name = name_of(m, head)?;
+    let Some(slot) = m.visible_predicate(name) else {
         return Ok(false);
     };
     let (functor, home) = m.program.name(slot);
+    let home = if m.program.modules.is_concealed(home) {
+        name.space
+    } else {
+        home
+    };
     let arguments = m.heap.arguments(m.strip_module(head).term).to_vec();
     let renamed = m.heap.new_compound(functor.name, &arguments);
     Ok(m.unify(module, home.module().into())? && m.unify(plain, renamed)?)
+}
+
+/// `bound_by_rules(+Head)`: an assignment's rules bind the clauses of the program's predicate.
+fn bound_by_rules(m: &mut Machine, [head]: [Cell; 1]) -> Result<bool> {
+    let slot = m.visible_predicate(name_of(m, head)?);
+    let first = slot.and_then(|slot| m.program[slot].clauses()?.iter().next());
+    Ok(first.is_some_and(|clause| m.policy.binds(clause.source)))
 }
 
 /// `meta_head(+Head, -Declaration)`: as `meta_predicate/1` was given it, or as the catalogue has it.

@@ -6,13 +6,14 @@ use std::time::Duration;
 use crate::arith::sources::{seed, set_seed};
 use crate::error::{Result, Stop, Throw};
 use crate::machine::Access::{Outside, Pure};
-use crate::machine::{Builtin, Det, Machine, Next, Transfer};
+use crate::machine::{ABORTED, Builtin, Det, Machine, Next, Transfer};
 use crate::platform::{self, Instant, calendar_time, processor_time};
 use crate::term::{Cell, Number};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))).is("iso"),
     Builtin::public("halt", Outside, &Det(halt)).is("iso"),
+    Builtin::public("abort", Outside, &Det(|_, []| Err(Throw::ball(ABORTED.into())))),
     Builtin::public("sleep", Outside, &Det(sleep)),
     Builtin::public("get_time", Pure, &Det(get_time)),
     Builtin::public("garbage_collect", Pure, &Det(garbage_collect)),

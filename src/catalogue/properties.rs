@@ -37,6 +37,8 @@ pub enum Property {
     Loads,
     /// It has no effect and it terminates, so a dry run may use it in the condition of `:- if`.
     Enquiry,
+    /// It can leave a goal to be run after its caller has gone, which an assignment's rules still bind.
+    Defers,
     /// It is written in Prolog, round builtins that the sandbox refuses. The sandbox refuses it first,
     /// so that the error has the name that the program called.
     Outside,
@@ -49,6 +51,7 @@ impl Property {
             "control" => Self::Control,
             "output" => Self::Output,
             "declaration" => Self::Declaration,
+            "defers" => Self::Defers,
             "loads" => Self::Loads,
             "outside" => Self::Outside,
             "enquiry" => Self::Enquiry,

@@ -1,5 +1,6 @@
 //! A source's name and text, shared by everything that points into it.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::syntax::{Bookmark, Position, Span};
@@ -64,6 +65,11 @@ impl Location {
     pub fn new(source: &Arc<Source>, span: Span) -> Self {
         let source = source.clone();
         Self { source, span }
+    }
+
+    /// A file as a whole.
+    pub fn of_file(path: &Path) -> Self {
+        Self::new(&Source::new(path.to_string_lossy(), ""), Span::default())
     }
 
     /// Another stretch of the same source.

@@ -7,6 +7,7 @@ mod dialect;
 mod error;
 mod exchange;
 mod facts;
+pub mod grading;
 mod handles;
 mod host;
 mod proof;
@@ -58,6 +59,7 @@ pub(crate) static LIBRARY: Library = Library::new(
             crate::explain::TABLE,
             load::TABLE,
             load::UNIT_TESTS,
+            load::GRADING,
             host::TABLE,
             proving::TABLE,
         ],
@@ -238,6 +240,7 @@ impl Engine {
             self.main_goal()?,
             self.machine.state::<Loaded>().main.clone(),
         );
+        self.machine.policy.binds_query = !self.machine.policy.is_main_exempt;
         let mut query = self.query("Goal").bind("Goal", goal);
         query.origin = directive;
         Some(query)

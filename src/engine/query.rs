@@ -198,6 +198,27 @@ impl Answers<'_> {
     pub fn may_have_more(&self) -> bool {
         !matches!(self.0, Progress::Over)
     }
+
+    /// Cuts the query, as dropping this does.
+    ///
+    /// # Errors
+    /// Whatever ends one of its cleanup goals, which dropping would pass over.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::new();
+    /// let mut answers = engine.query("call_cleanup(repeat, throw(unsaved))").into_iter();
+    /// assert!(answers.next().unwrap().is_ok());
+    /// assert!(answers.close().is_err());
+    /// ```
+    pub fn close(self) -> Result<(), Error> {
+        let Progress::Running(mut run, _) = self.0 else {
+            return Ok(());
+        };
+        if run.machine().cut_query() {
+            run.step()?;
+        }
+        run.close()
+    }
 }
 
 impl Iterator for Answers<'_> {

@@ -78,6 +78,13 @@ impl<'engine> Run<'engine> {
         &mut self.engine.machine
     }
 
+    /// Ends the query and makes its limits whole again, but leaves any load in progress open.
+    pub fn renew(&mut self) {
+        self.timed(Machine::finish);
+        self.time_left = self.engine.limits.time;
+        self.machine().streams.allowance = self.engine.limits.output.unwrap_or(usize::MAX);
+    }
+
     pub fn start_in_library(&mut self, goal: &str) {
         let m = self.machine();
         let goal = m.atom(goal);

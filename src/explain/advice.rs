@@ -388,6 +388,10 @@ pub fn refusal(m: &Machine, goal: Functor) -> (String, String) {
     let rules = m.policy.rules.as_ref().map_or("", |rules| &rules.name);
     let name = indicator(m, goal);
     let message = format!("`{name}` is not allowed by the rules in {rules}");
+    if m.predicates_named(goal).any(|it| m.is_beyond_rules(it)) {
+        let help = "it is in a file of tests, and does things that the program itself may not";
+        return (message, help.into());
+    }
     let under = if m.is_iso(goal) {
         "another name"
     } else {

@@ -20,6 +20,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         meta,
         own,
         expected: HashSet::default(),
+        asserted: HashSet::default(),
         imported: (m
             .program
             .slots()
@@ -76,6 +77,8 @@ struct Calls<'a> {
     own: Vec<Functor>,
     /// The predicates that the program asserts, or whose existence it tests.
     expected: HashSet<Functor>,
+    /// Those that it asserts, which become its own even if the library has the name.
+    asserted: HashSet<Functor>,
     /// The names that imports have given to predicates that are defined under others.
     imported: HashSet<Functor>,
     is_open: bool,
@@ -90,7 +93,10 @@ impl Calls<'_> {
     fn note_definition(&mut self, clause: &Clause, part: Part, found: Found) {
         let heap = &self.m.heap;
         match found {
-            Found::Asserted(head) => self.expected.extend([head]),
+            Found::Asserted(head) => {
+                self.expected.insert(head);
+                self.asserted.insert(head);
+            }
             Found::Variable if part.role == Role::Clause => {
                 self.is_open |= !self.meta.traces(clause, part)
             }
@@ -146,7 +152,7 @@ impl Calls<'_> {
                     .visible_predicate(clause.callee(part, goal))
                     .is_none();
         clause.is_bound_by_rules
-            && (means_library || !self.is_defined(goal))
+            && (means_library || !self.is_defined(goal) && !self.asserted.contains(&goal))
             && rules::is_refused(self.m, goal, clause.predicate.is_none())
     }
 

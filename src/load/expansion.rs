@@ -17,7 +17,11 @@ impl Load {
     /// Whether the terms that come next from this source go through the hooks.
     pub fn expands(&self, m: &Machine, source: SourceId) -> bool {
         // A program must not rewrite the tests that judge whether it keeps the rules.
-        let is_protected = || m.policy.rules.is_some() && !m.policy.binds(source);
+        let is_protected = || {
+            m.policy.rules.is_some()
+                && !m.policy.binds(source)
+                && !m.program.modules.is_concealed(m.source_module())
+        };
         let has_hook = |name| hooks(m, m.source_module(), name).next().is_some();
         !self.is_dry_run
             && !self.conditionals.are_skipping()

@@ -89,6 +89,7 @@ pub fn import_predicate(m: &mut Machine, [indicator, module, original]: [Cell; 3
     let (from, original) = (m.expect_module(module)?, m.expect_atom(original)?);
     for name in all_named(m, m.strip_module(indicator))? {
         let exported = Name::new(Functor::new(original, name.functor.arity()), from);
+        m.check_renaming(name, exported)?;
         if m.is_iso(name.functor) {
             return Err(m.protected("modify", "static_procedure", name));
         } else if m.is_sealed(name) || may_import(m, name, exported) {
@@ -114,8 +115,8 @@ fn may_import(m: &mut Machine, name: Name, exported: Name) -> bool {
             diagnose(m, overriding(m, name, later.space, place));
         }
         return is_idle;
-    } else if earlier == name {
-        return true;
+    } else if earlier == name || m.program.modules.is_concealed(earlier.space) {
+        return earlier == name;
     }
     let predicate = indicator(m, name.functor);
     let [first, second] = [earlier, later].map(|it| m.text(it.space.module()).to_owned());

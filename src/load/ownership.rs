@@ -102,7 +102,10 @@ pub fn declare(m: &mut Machine, name: Name, place: &Location) -> Result<Predicat
     let origin = m.origin(name);
     let slot = m.declare(name)?;
     m.publish(slot);
-    if origin != name && m.own_predicate(origin).is_some() {
+    if origin != name
+        && m.own_predicate(origin).is_some()
+        && !m.program.modules.is_concealed(origin.space)
+    {
         diagnose(m, overriding(m, name, origin.space, place.clone()));
     }
     Ok(slot)

@@ -30,6 +30,7 @@ pub const SOURCES: &[&str] = &[
     include_str!("expansion.pl"),
     include_str!("context.pl"),
     include_str!("plunit.pl"),
+    include_str!("grading.pl"),
 ];
 
 // Whatever may report is a `Transfer`, because the host's hook may run.
@@ -287,7 +288,7 @@ fn begin_directive(m: &mut Machine, [number]: [Cell; 1]) -> Result<bool> {
     let number = m.expect_natural(number)?;
     let load = innermost(m)?;
     let place = load.goals.get(number).cloned().unwrap_or_default();
-    m.directive_source = load.id;
+    m.directive_source = load.texts.last().map_or(load.id, |text| text.id);
     if let Some(running) = m.state::<Loaded>().directives.last_mut() {
         *running = place;
     }

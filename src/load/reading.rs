@@ -2,7 +2,7 @@
 
 use super::modules::shared_multifile;
 use super::state::{Generated, Load, Loader};
-use super::{dry_run, expansion, foreign, ownership, unit_tests};
+use super::{dry_run, expansion, foreign, ownership, submission, test_notes, unit_tests};
 use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
 use crate::builtins::{TableDeclaration, all_named, declare_incremental, unheeded_flag};
@@ -51,6 +51,7 @@ impl Load {
         }
         if m.state::<Loader>().open.is_empty() {
             rules::report_pending(m);
+            test_notes::warn_of_shared_names(m);
         }
         Ok(None)
     }
@@ -169,6 +170,9 @@ impl Load {
         place: &Location,
         previous: Option<Layout>,
     ) -> Result<Option<LoaderGoal>> {
+        if self.is_submission && self.test_unit.is_some() && submission::is_test(m, read.term) {
+            return Ok(None);
+        }
         if m.policy.binds(id) && !self.conditionals.are_skipping() {
             rules::check(
                 m,
@@ -255,6 +259,9 @@ impl Load {
             },
             _ => ("directive", goal),
         };
+        if kind == "main" {
+            m.policy.is_main_exempt = !m.policy.binds(self.id);
+        }
         let runnable = if self.is_dry_run {
             dry_run::harmless_part(m, kind, goal)
         } else {
@@ -337,13 +344,17 @@ impl Load {
         }
         let single_sided = m.single_sided_clause(read.term, &mut read.positions);
         read.term = single_sided.unwrap_or(read.term);
-        let mut clause = read.term;
-        unit_tests::refuse_forgery(m, clause)?;
-        if let Some(unit) = &self.test_unit {
-            clause = unit_tests::kept_clause(m, clause, &mut read.positions, unit, place)?;
-        }
+        let unit = self.test_unit.as_deref();
+        let clause = unit_tests::kept_clause(m, read.term, &mut read.positions, (id, unit), place)?;
+        let (clause, id) = match self.is_submission {
+            true => submission::lawful_clause(m, clause, id, place),
+            false => (clause, id),
+        };
         let mut parts = m.split_clause_in(clause, m.source_module())?;
         parts.is_single_sided |= single_sided.is_some();
+        if self.is_submission && submission::is_given(m, parts.functor, place) {
+            return Ok(());
+        }
         let written = Name::new(parts.functor, parts.head.space);
         let home = self.home_of(m, written, parts.head.qualifiers > 0);
         let is_rule = m

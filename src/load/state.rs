@@ -23,6 +23,8 @@ pub struct Loader {
     pub records: IndexMap<SourceId, Record>,
     /// Each was begun by a directive of the one before it.
     pub open: Vec<Load>,
+    /// Whether it is a student's work that is being loaded, for a grader.
+    pub is_submission: bool,
     /// In a dry run, all that has been read.
     pub transcript: Option<Vec<Passage>>,
 }
@@ -57,6 +59,7 @@ pub struct Load {
     /// The clause that was read last, unless something else has been since.
     pub previous: Option<Layout>,
     pub is_dry_run: bool,
+    pub is_submission: bool,
     /// The predicates in which this load's clauses must take their old place among the host's.
     pub kept: Vec<(PredicateId, usize)>,
     /// The unit of tests that has begun and not ended.
@@ -112,6 +115,7 @@ impl Load {
             previous: None,
             is_dry_run: m.state::<Loader>().transcript.is_some(),
             kept: Vec::new(),
+            is_submission: m.state::<Loader>().is_submission,
             test_unit: None,
             muted: Vec::new(),
             double_quotes: m.dialect.double_quotes,

@@ -14,7 +14,7 @@ use super::Machine;
 use crate::atom::Atom;
 use crate::code::{PredicateId, SourceId};
 use crate::error::Result;
-use crate::program::{End, Space};
+use crate::program::{Concealed, End, Space};
 use crate::syntax::Positions;
 use crate::term::{Cell, Stored};
 
@@ -41,13 +41,38 @@ impl Machine {
                 (caller != Space::User).then(|| self.properties(functor).module_sensitive());
             return arguments.filter(|it| !it.is_empty()).map(Crossing::Wrap);
         }
-        match &predicate.meta {
+        let (lends, caller) = (
+            self.lends(caller, target),
+            self.apparent_caller(caller, target),
+        );
+        // An interpreted body leaves no frame, by which the rules could tell whose goals it runs.
+        let is_bound = predicate.source.is_some_and(|it| self.policy.binds(it));
+        let crossing = match &predicate.meta {
             Some(meta) => (predicate.is_bridged || caller != home)
                 .then(|| meta.qualified.clone())
                 .filter(|arguments| !arguments.is_empty())
                 .map(Crossing::Qualify),
-            None => (predicate.transparent && caller != home).then_some(Crossing::Interpret),
+            None => (predicate.transparent && caller != home && !is_bound)
+                .then_some(Crossing::Interpret),
+        };
+        crossing.or(lends.then_some(Crossing::Qualify(Vec::new())))
+    }
+
+    /// The program must not learn the name of a concealed module that calls it.
+    fn apparent_caller(&self, caller: Space, target: PredicateId) -> Space {
+        let (modules, (_, home)) = (&self.program.modules, self.program.name(target));
+        if home == Space::Library || modules.is_concealed(home) {
+            caller
+        } else {
+            modules.public(caller)
         }
+    }
+
+    /// Whether this is a call from a teacher's tests to the program, which may pass it goals.
+    fn lends(&self, caller: Space, target: PredicateId) -> bool {
+        self.program.modules.concealed(caller) == Some(Concealed::Tests)
+            && self.apparent_caller(caller, target) != caller
+            && !self.policy.lending.lendable.is_empty()
     }
 
     /// The predicate that a clause of `slot` may call with no bridge. A bridge's clause calls its target
@@ -75,14 +100,17 @@ impl Machine {
     pub(super) fn build_bridge(&mut self, bridge: PredicateId, target: PredicateId) -> Result<()> {
         const QUALIFY_ARGUMENT: Atom = Atom::known("qualify_argument");
         const CALL_TRANSPARENT: Atom = Atom::known("call_transparent");
+        const LEND_NAMES: Atom = Atom::known("lend_names");
         let (functor, bridges) = self.program.name(bridge);
         let (callee, home) = self.program.name(target);
-        let crossing = self.crossing(Space::named(bridges.module()), target);
-        let (heap, module) = (&mut self.heap, Cell::from(bridges.module()));
+        let caller = Space::named(bridges.module());
+        let (crossing, lends) = (self.crossing(caller, target), self.lends(caller, target));
+        let module = Cell::from(self.apparent_caller(caller, target).module());
+        let heap = &mut self.heap;
         let top = heap.top();
         let mut arguments = Vec::from_iter((0..functor.arity()).map(|_| heap.new_variable()));
         let head = heap.new_compound(functor.name, &arguments);
-        let mut before = Vec::new();
+        let mut before = Vec::from_iter(lends.then(|| heap.new_compound(LEND_NAMES, &[head])));
         match &crossing {
             Some(Crossing::Wrap(indexes)) => {
                 for &index in indexes {

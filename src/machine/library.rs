@@ -11,12 +11,13 @@ use foldhash::HashMap;
 
 use super::library_index::{Index, read_clause};
 use super::{Builtin, Machine};
-use crate::atom::Functor;
+use crate::atom::{Atom, Atoms, Functor};
 use crate::catalogue::{Properties, Property};
 use crate::code::{BuiltinId, PredicateId, SourceId};
 use crate::error::Result;
 use crate::program::End;
 use crate::syntax::Reader;
+use crate::term::{Cell, Heap};
 
 type Name = (&'static str, usize);
 
@@ -99,6 +100,27 @@ impl Library {
             Some(id) => !self.builtins()[id.0 as usize].internal,
             None => self.index().mode_line(name, arity).is_some(),
         }
+    }
+
+    /// Whether programs can call a predicate by this name once they have imported `library(clpfd)`.
+    pub fn exports(&self, name: &str, arity: usize) -> bool {
+        let (mut heap, mut atoms) = (Heap::default(), Atoms::default());
+        let wanted = |term, heap: &Heap, atoms: &Atoms| {
+            let [indicator, _] = heap.unpack(term, Atom::EQUAL)?;
+            let [exported, count] = heap.unpack(indicator, Atom::SLASH)?;
+            Some(
+                atoms.text(heap.atom(exported)?) == name && heap.deref(count) == Cell::count(arity),
+            )
+        };
+        self.clauses_of("clpfd_exports", 1)
+            .iter_mut()
+            .any(|reader| {
+                let fact = read_clause(reader, &mut heap, &mut atoms).term;
+                let (exports, _) = heap.list_elements(heap.arguments(fact)[0]);
+                exports
+                    .into_iter()
+                    .any(|term| wanted(term, &heap, &atoms) == Some(true))
+            })
     }
 
     /// Every name for which [`Self::provides`] is true, in no particular order.

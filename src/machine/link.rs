@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::concealed::Lending;
 use super::scope::{Meaning, Scope};
 use super::{Access, Library, Machine, Rules, Unknown};
 use crate::atom::{Atom, Atoms, Functor};
@@ -20,7 +21,7 @@ use crate::stream::StreamId;
 use crate::syntax::{Position, quoted_atom};
 use crate::term::Cell;
 
-/// Which builtins and library predicates can be called. It is the same in every clone.
+/// Which builtins and library predicates can be called.
 #[derive(Clone, Default)]
 pub struct Policy {
     /// Refuses whatever has [`Access::Outside`], to the library as well as to the program.
@@ -31,9 +32,22 @@ pub struct Policy {
     pub rules: Option<Arc<Rules>>,
     /// The sources that the rules do not bind.
     pub exempt: Vec<SourceId>,
+    pub lending: Lending,
+    /// Whether the program has left a goal to be run later, by whoever then happens to be running.
+    pub has_deferred: bool,
+    /// Whether a source that the rules do not bind has named the script's main goal.
+    pub is_main_exempt: bool,
+    /// Whether the query is a main goal that the rules bind.
+    pub binds_query: bool,
 }
 
 impl Policy {
+    /// Whether each goal of `call/N` must be looked at before it runs.
+    #[inline]
+    pub fn supervises_calls(&self) -> bool {
+        self.rules.is_some() || !self.lending.lent.is_empty()
+    }
+
     pub fn binds(&self, source: SourceId) -> bool {
         self.rules.is_some() && source != SourceId::LIBRARY && !self.is_exempt(source)
     }
@@ -147,8 +161,19 @@ impl Linker for Link<'_> {
         let Some(rules) = rules.filter(|_| self.policy.binds(self.source)) else {
             return Supervision::None;
         };
-        let Some(Meaning::Library { public, .. }) = self.meaning(atoms, goal) else {
-            return Supervision::None;
+        let is_asserted = self.source == SourceId::ASSERTED;
+        let public = match self.meaning(atoms, goal) {
+            Some(Meaning::Library { public, .. }) => public,
+            // The loader has not seen this call to the tests' code.
+            Some(Meaning::Program(slot))
+                if is_asserted
+                    && self.program[slot]
+                        .source
+                        .is_some_and(|it| self.policy.exempt.contains(&it)) =>
+            {
+                return Supervision::Check;
+            }
+            _ => return Supervision::None,
         };
         self.assume_standard(goal);
         let (name, arity) = (atoms.text(public.name), public.arity());
@@ -156,9 +181,9 @@ impl Linker for Link<'_> {
         // not write. The loader checks written ones, and the control constructs inside an expanded
         // goal.
         let is_inline = self.inline_builtin(atoms, public, self.space).is_some();
-        let is_asserted = self.source == SourceId::ASSERTED;
-        let is_allowed = rules.lists(name, arity) || (name, arity) == ("=", 2) && !is_asserted;
-        match (is_allowed, is_inline) {
+        let defers = self.library.properties(name, arity).has(Property::Defers);
+        let is_allowed = rules.allows(name, arity) || (name, arity) == ("=", 2) && !is_asserted;
+        match (is_allowed && !defers, is_inline) {
             (true, true) => Supervision::None,
             (true, false) if !is_asserted => Supervision::KeepFrame,
             _ => Supervision::Check,
@@ -295,7 +320,12 @@ impl Machine {
     /// Compiles asserted rules, and reads the parts of the library that the program mentions, so that
     /// its clones need not each do so.
     pub fn link_all(&mut self) {
-        let (mut next, before) = (0, self.program.slots().len());
+        self.link_all_from(self.program.slots().len());
+    }
+
+    /// As [`Self::link_all`], and also for the library's own slots from number `before` on.
+    pub fn link_all_from(&mut self, before: usize) {
+        let mut next = 0;
         // No limit is watching here, so the work has one of its own.
         let mut rules = (self.memory_left() >> 16).min(4096);
         for slot in self.program.slots() {
@@ -327,7 +357,13 @@ impl Machine {
     pub(super) fn undefined(&mut self, slot: PredicateId) -> Result<()> {
         let name = self.program.full_name(slot);
         let functor = name.functor;
-        match self.unknown {
+        // A program's flags do not reach the tests that grade it.
+        let is_teachers = self.program.modules.is_concealed(name.space);
+        match if is_teachers {
+            Unknown::Error
+        } else {
+            self.unknown
+        } {
             Unknown::Error => Err(Throw::existence_error("procedure", self.culprit(name))),
             Unknown::Fail => Ok(()),
             Unknown::Warning => {

@@ -11,6 +11,7 @@ mod builtin;
 mod callees;
 mod choice;
 mod collect;
+mod concealed;
 mod continuation;
 mod define;
 mod dialect;
@@ -47,6 +48,7 @@ mod wake;
 pub use builtin::{Access, Builtin, Det, Next, Outcome, Transfer};
 #[cfg(feature = "native")]
 pub use callees::{Callee, Callees, QualifiedCallee};
+pub use concealed::secret_name;
 pub use library::Library;
 pub use link::Policy;
 pub use memory::Memory;
@@ -61,7 +63,7 @@ pub use stack::{ChoiceRef, CutLevel};
 #[cfg(feature = "native")]
 pub use stress::POISON;
 pub use tier::{Backend, Exit, Native, Tiers};
-pub use unwind::{Backtrace, LastCall};
+pub use unwind::{ABORTED, Backtrace, LastCall};
 
 use std::any::Any;
 

@@ -85,7 +85,7 @@ impl Machine {
     /// Lets other modules reach a predicate that a file defines, where nothing is private.
     pub fn publish(&mut self, slot: PredicateId) {
         let (functor, space) = self.program.name(slot);
-        if space != Space::User && self.note_definition(slot) {
+        if self.program.modules.public(space) != Space::User && self.note_definition(slot) {
             self.relink(functor);
         }
     }

@@ -37,7 +37,7 @@ pub enum Resume {
     Creep,
     /// It pauses when the port's goal has exited, failed or thrown.
     Skip,
-    /// It ends, with [`Error::Interrupted`](crate::Error::Interrupted).
+    /// Its cleanup goals run, and it ends with [`Error::Interrupted`](crate::Error::Interrupted).
     Abort,
     /// It goes back to the Call port of the port's goal, and undoes the bindings made since.
     Retry,
@@ -62,6 +62,8 @@ pub struct Tracer {
     stops: cell::Cell<Stops>,
     /// What `stops` is when a query begins.
     initial: Stops,
+    /// Whether `trace/0` and spy points do nothing.
+    pub is_disabled: bool,
     pub spy_points: BTreeSet<(String, usize)>,
     /// The ports that are shown without a question.
     pub unleashed: Vec<&'static str>,
@@ -92,8 +94,10 @@ impl Tracer {
 impl Machine {
     /// For the rest of this query, and for later ones.
     pub fn set_tracing(&mut self, stops: Stops) {
-        self.tracer.initial = stops;
-        self.stop_next(stops);
+        if !self.tracer.is_disabled {
+            self.tracer.initial = stops;
+            self.stop_next(stops);
+        }
     }
 
     fn stop_next(&mut self, stops: Stops) {

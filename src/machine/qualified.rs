@@ -79,7 +79,7 @@ impl Machine {
     pub fn culprit(&mut self, name: Name) -> Cell {
         let indicator = self.heap.new_indicator(name.functor);
         if self.is_swi() {
-            self.qualify(name.space, indicator)
+            self.qualify(self.program.modules.public(name.space), indicator)
         } else {
             indicator
         }
@@ -100,6 +100,9 @@ impl Machine {
     /// unless the program has asked for a particular module. The bridge from a module's clause to
     /// the builtin adds one qualifier, which is no such request.
     fn borrowed_predicate(&self, name: Name, qualifiers: usize) -> Name {
+        if self.program.modules.is_concealed(name.space) {
+            return self.predicate_for_teacher(name);
+        }
         let origin = self.origin(name);
         let visible = self
             .visible_predicate(name)

@@ -12,25 +12,29 @@ use crate::atom::{Atom, Functor};
 use crate::catalogue::{Control, Property};
 use crate::code::{PredicateId, Site, SourceId};
 use crate::error::{Culprit, Result, Throw, Thrown};
-use crate::program::Name;
+use crate::program::{Concealed, Name, Space};
 use crate::term::Cell;
 
-/// The builtin and library predicates that a program may call, control constructs included.
-#[derive(Default)]
+/// Which builtin and library predicates a program may call, control constructs included.
 pub struct Rules {
     /// What messages call the list.
     pub name: String,
-    pub allowed: HashSet<(String, usize)>,
+    pub listed: HashSet<(String, usize)>,
+    /// Whether the list is of what may not be called.
+    pub is_forbidding: bool,
+    /// The name of `=/2` where a grammar body that is translated at run time matches its terminals.
+    /// The program cannot guess it, so its own unifications can be told from these.
+    pub grammar_unification: String,
 }
 
 impl Rules {
-    pub fn lists(&self, name: &str, arity: usize) -> bool {
-        self.allowed.contains(&(name.into(), arity))
+    pub fn allows(&self, name: &str, arity: usize) -> bool {
+        self.listed.contains(&(name.into(), arity)) != self.is_forbidding
     }
 
     /// Whether a program that has no predicate of this name may not call it.
     pub fn forbid(&self, library: &Library, name: &str, arity: usize) -> bool {
-        library.provides(name, arity) && !self.lists(name, arity)
+        library.provides(name, arity) && !self.allows(name, arity)
     }
 }
 
@@ -42,10 +46,12 @@ pub struct Violation {
 }
 
 /// For whom a goal is being called.
+#[derive(PartialEq)]
 enum Caller {
-    Query,
+    /// A query, or code that the rules do not bind.
+    Free,
     Directive,
-    Clause(Site),
+    Program,
 }
 
 impl Machine {
@@ -57,10 +63,12 @@ impl Machine {
         let Meaning::Library { public, .. } = self.meaning(name)? else {
             return None;
         };
-        (!rules.lists(self.text(public.name), public.arity())).then_some(public)
+        let name = self.text(public.name);
+        (!rules.allows(name, public.arity()) && !self.policy.lending.lent.contains(name))
+            .then_some(public)
     }
 
-    pub fn is_forbidden(&self, goal: Functor) -> bool {
+    pub fn is_forbidden(&self, goal: impl Into<Name>) -> bool {
         self.forbidden(goal.into()).is_some()
     }
 
@@ -76,28 +84,102 @@ impl Machine {
         }
     }
 
-    /// Checks the call that `call/N` has put together in [`Self::arguments`].
+    /// Checks the call that `call/N` has put together in [`Self::arguments`]. Gives the predicate to
+    /// call instead, if the name stands for another.
     #[cold]
-    pub(super) fn check_call(&mut self, goal: Name) -> Result<()> {
+    pub(super) fn supervise_call(&mut self, goal: Name) -> Result<Option<Name>> {
         const UNIFY: Functor = Functor::known("=", 2);
-        const PHRASE: Atom = Atom::known("phrase");
-        let forbidden = match self.forbidden(goal) {
-            None if Control::of(goal.functor).is_some() => {
-                self.forbidden_control(&self.arguments[..2])
+        let helper = self.lent_helper(goal);
+        match self.policy.rules.as_ref().filter(|_| helper.is_none()) {
+            Some(rules) if self.text(goal.functor.name) == rules.grammar_unification => {
+                Ok(Some(Name::new(UNIFY, Space::Library)))
             }
-            forbidden => forbidden,
+            Some(_) => self.check_call(goal).map(|()| None),
+            None => Ok(helper),
+        }
+    }
+
+    fn check_call(&mut self, goal: Name) -> Result<()> {
+        let concealed = self.program.modules.concealed(goal.space);
+        if concealed == Some(Concealed::Tests) {
+            return Ok(());
+        }
+        let lending = &self.policy.lending;
+        let culprit = match self.meaning(goal) {
+            Some(Meaning::Program(slot)) => {
+                let is_passed = || lending.lendable.contains(self.text(goal.functor.name));
+                (self.is_beyond_rules(slot) && !is_passed()).then_some(goal.functor)
+            }
+            _ if Control::of(goal.functor).is_some() => self
+                .forbidden(goal)
+                .or_else(|| self.forbidden_control(&self.arguments[..2])),
+            _ => self.forbidden(goal),
         };
-        let Some(goal) = forbidden else {
+        let Some(culprit) = culprit else {
+            let defers = self.properties(goal.functor).has(Property::Defers);
+            self.policy.has_deferred |=
+                defers && concealed.is_none() && self.caller() != Caller::Free;
             return Ok(());
         };
-        match self.caller() {
-            Caller::Query => Ok(()),
-            Caller::Directive if !self.policy.binds(self.directive_source) => Ok(()),
-            Caller::Clause(site) if self.policy.is_exempt(site.source) => Ok(()),
-            Caller::Directive if self.properties(goal).has(Property::Declaration) => Ok(()),
-            // This is how a grammar body matches its terminals.
-            Caller::Clause(site) if goal == UNIFY && site.goal.name == PHRASE => Ok(()),
-            _ => Err(refusal(goal)),
+        // Given code is free to call its own goals, but not whatever the program hands it.
+        let name = self.text(culprit.name);
+        let is_allowed = match concealed {
+            Some(_) => lending.in_given_code.contains(name) || lending.lendable.contains(name),
+            None => match self.caller() {
+                Caller::Free => true,
+                Caller::Directive => self.properties(culprit).has(Property::Declaration),
+                Caller::Program => false,
+            },
+        };
+        if is_allowed {
+            Ok(())
+        } else {
+            Err(refusal(culprit))
+        }
+    }
+
+    /// Whether the predicate comes from a file of tests, and may do what the rules forbid. The program
+    /// may not have it do that on its behalf.
+    pub fn is_beyond_rules(&self, slot: PredicateId) -> bool {
+        let is_exempt = |&slot: &PredicateId| {
+            let source = self.program[slot].source;
+            source.is_some_and(|it| self.policy.exempt.contains(&it))
+                && !self.program.modules.is_concealed(self.program.name(slot).1)
+        };
+        let mut pending = Vec::from_iter(Some(slot).filter(is_exempt));
+        let mut seen = HashSet::default();
+        while let Some(slot) = pending.pop() {
+            let clauses = self.program[slot]
+                .clauses()
+                .into_iter()
+                .flat_map(|it| it.iter());
+            let codes = clauses.filter_map(|clause| clause.code.as_ref());
+            for step in codes.flat_map(|code| code.steps.iter()) {
+                let goal = Name::new(step.site.goal, self.program.name(slot).1);
+                match self.meaning(goal) {
+                    Some(Meaning::Program(next)) => {
+                        pending.extend(Some(next).filter(|it| is_exempt(it) && seen.insert(*it)))
+                    }
+                    Some(_)
+                        if self.forbidden(goal).is_some()
+                            || !self.properties(goal.functor).roles().is_empty() =>
+                    {
+                        return true;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        false
+    }
+
+    /// Refuses to let the program give a forbidden predicate another name, which its tests might call.
+    pub fn check_renaming(&self, name: Name, original: Name) -> Result<()> {
+        match self.forbidden(original) {
+            Some(culprit) if culprit != name.functor && self.caller() != Caller::Free => {
+                Err(refusal(culprit))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -134,27 +216,33 @@ impl Machine {
         None
     }
 
+    /// Goes by the nearest frame that is not the library's, or in which the library runs a goal that
+    /// it has been left.
     fn caller(&self) -> Caller {
-        const RUN_CLEANUPS: Functor = Functor::known("run_cleanups", 1);
+        const WAKE: Atom = Atom::known("wake");
+        const RUN_CLEANUPS: Atom = Atom::known("run_cleanups");
         const RUN_DIRECTIVE: Atom = Atom::known("run_directive");
-        // A cleanup goal may run after the clause that set it up has gone. It is blamed on the program
-        // if the rules let the program set one up.
-        let may_clean_up = |rules: &std::sync::Arc<Rules>| {
-            rules.lists("setup_call_cleanup", 3) || rules.lists("call_cleanup", 2)
+        const RUN_CONDITION: Atom = Atom::known("run_condition");
+        const CALL_FOR_PROGRAM: Atom = Atom::known("call_for_program");
+        const JOIN_TABLE_VALUES: Atom = Atom::known("join_table_values");
+        let bound_if = |is_bound, caller| if is_bound { caller } else { Caller::Free };
+        let decide = |site: Site| match site.caller.name {
+            _ if site.source != SourceId::LIBRARY => {
+                Some(bound_if(self.policy.binds(site.source), Caller::Program))
+            }
+            WAKE | RUN_CLEANUPS => Some(bound_if(self.policy.has_deferred, Caller::Program)),
+            RUN_DIRECTIVE | RUN_CONDITION => Some(bound_if(
+                self.policy.binds(self.directive_source),
+                Caller::Directive,
+            )),
+            CALL_FOR_PROGRAM | JOIN_TABLE_VALUES => Some(Caller::Program),
+            _ => None,
         };
-        for (resume, _) in self.stack.callers() {
-            let site = resume.site;
-            if site.source != SourceId::LIBRARY
-                || site.caller == RUN_CLEANUPS
-                    && self.policy.rules.as_ref().is_some_and(may_clean_up)
-            {
-                return Caller::Clause(site);
-            }
-            if site.caller.name == RUN_DIRECTIVE {
-                return Caller::Directive;
-            }
-        }
-        Caller::Query
+        let caller = self
+            .stack
+            .callers()
+            .find_map(|(resume, _)| decide(resume.site));
+        caller.unwrap_or(bound_if(self.policy.binds_query, Caller::Program))
     }
 
     /// Whether the ball is the one for a call in [`Self::violations`].
@@ -188,7 +276,7 @@ impl Machine {
         }
         let goal = *goal;
         // Registering the predicate keeps its name from being freed by the atom collector.
-        self.program.slot(goal, crate::program::Space::User);
+        self.program.slot(goal, Space::User);
         self.backtrace.predicate = Some(goal);
         let place = self.backtrace.sites.first();
         let is_same = |old: &Violation| old.goal == goal && old.backtrace.sites.first() == place;

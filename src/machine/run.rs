@@ -87,6 +87,12 @@ impl Machine {
         self.resume.is_some() && self.stack.choice != ChoiceRef::BOTTOM
     }
 
+    /// Cuts the query. Says whether that has left cleanup goals for [`Self::solve`] to run.
+    pub fn cut_query(&mut self) -> bool {
+        self.resume = self.resume.take().and_then(|_| self.cut(ChoiceRef::BOTTOM.level()));
+        self.resume.is_some()
+    }
+
     /// Cuts the query and empties the stacks. Cleanup goals run, unless the query was stopped.
     /// It is safe to call at any time, also after a panic.
     pub fn finish(&mut self) {
@@ -97,6 +103,7 @@ impl Machine {
             self.run(cleanups);
         }
         self.held.clear();
+        self.policy.binds_query = false;
         self.suspend_globals();
         self.streams.abandon_captures();
         self.drop_bags(ChoiceRef::NONE);
@@ -143,8 +150,12 @@ impl Machine {
         {
             *argument = cell;
         }
-        if self.policy.rules.is_some() {
-            self.check_call(Name::new(functor, space))?;
+        if self.policy.supervises_calls()
+            && let Some(other) = self.supervise_call(Name::new(functor, space))?
+        {
+            return Ok(Next::Call(
+                self.program.slot_to_call(other.functor, other.space),
+            ));
         }
         if compile::is_control(functor) {
             return self.call_control(functor, space);

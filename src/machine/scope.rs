@@ -9,7 +9,7 @@ use super::library::Library;
 use crate::atom::{Atoms, Functor};
 use crate::catalogue::is_library_module;
 use crate::code::PredicateId;
-use crate::program::{Name, Program, Space};
+use crate::program::{Concealed, Module, Name, Program, Space};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
@@ -42,6 +42,12 @@ impl Scope<'_> {
 
     /// As [`Self::look_up`], and lists the imports that were followed, since one may rename.
     pub fn trace(self, mut name: Name, imports: &mut Vec<PredicateId>) -> Option<Meaning> {
+        if self.program.modules.is_graded(name) {
+            let modules = &self.program.modules;
+            let parent = modules.get(name.space)?.parent.unwrap_or_default();
+            let meaning = self.trace(Name::new(name.functor, modules.public(parent)), imports);
+            return meaning.filter(|it| matches!(it, Meaning::Program(_)));
+        }
         while let Some(entry) = self.entry(name) {
             let import = match entry {
                 Entry::Defined(meaning) => return Some(meaning),
@@ -84,6 +90,10 @@ impl Scope<'_> {
             return false;
         };
         match self.program.modules.get(space) {
+            Some(Module {
+                concealed: Some(kind),
+                ..
+            }) => *kind == Concealed::Given,
             Some(module) if module.source.is_some() => module.prefers_library,
             // Every module inherits from `system`, and may have more places to try.
             _ => space != Space::SYSTEM && is_library_module(self.atoms.text(name)),

@@ -340,9 +340,11 @@ impl Machine {
     /// The builtin `call/N` has found the predicate for a goal. From now on native code can too.
     #[inline]
     pub fn note_meta_call(&mut self, extra: usize, target: PredicateId) {
-        let (Some(backend), Some(idle), None) =
-            (self.tiers.backend, self.tiers.idle, &self.policy.rules)
-        else {
+        let (Some(backend), Some(idle), false) = (
+            self.tiers.backend,
+            self.tiers.idle,
+            self.policy.supervises_calls(),
+        ) else {
             return;
         };
         let (functor, space) = self.program.name(target);

@@ -6,14 +6,15 @@
 //! backtracks into it with the ball in hand.
 
 use std::any::Any;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::builtin::Flow;
 use super::scope::Meaning;
 use super::stack::{Alternative, ChoiceRef, CutLevel};
 use super::{Machine, Next, Outcome};
-use crate::atom::Functor;
+use crate::atom::{Atom, Functor};
 use crate::code::{ANSWER, Kind, PointAddress, Site, SiteAddress, SourceId, Step};
-use crate::error::{Result, Throw, Thrown};
+use crate::error::{Result, Stop, Throw, Thrown};
 use crate::program::Space;
 use crate::term::Cell;
 
@@ -72,10 +73,19 @@ pub(super) enum Blame<'a> {
     Caller(Functor),
 }
 
+/// The ball that abandons a query. No `catch/3` sees it, but cleanup goals run on its way out.
+pub const ABORTED: Atom = Atom::known("$aborted");
+
 impl Machine {
     #[cold]
-    pub(super) fn raise(&mut self, throw: Throw, blame: Blame) -> Flow {
+    pub(super) fn raise(&mut self, mut throw: Throw, blame: Blame) -> Flow {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
+        // With a hook, an interrupt ends the query only if somebody has chosen to abort it.
+        if matches!(*throw.0, Thrown::Stop(Stop::Interrupted)) && self.meter.on_pause.is_some() && self.stack.cleanup != ChoiceRef::NONE {
+            self.meter.alarm.interrupt.store(false, Relaxed);
+            throw = Throw::ball(ABORTED.into());
+        }
+        let is_abort = matches!(*throw.0, Thrown::Ball(ball) if self.heap.atom(ball) == Some(ABORTED));
         if !matches!(*throw.0, Thrown::Again) {
             self.trace_back(blame, matches!(*throw.0, Thrown::Stop(_)));
             let is_limit = throw.is_resource_error() || matches!(*throw.0, Thrown::Stop(_));
@@ -104,7 +114,7 @@ impl Machine {
         let handler = self
             .stack
             .choices()
-            .find(|&level| level == self.stack.cleanup || self.is_active_catch(level));
+            .find(|&level| level == self.stack.cleanup || !is_abort && self.is_active_catch(level));
         self.cut_to(handler.unwrap_or(ChoiceRef::BOTTOM));
         self.drop_bags(self.stack.choice);
         self.tables.abandon_from(self.stack.choice.end());
@@ -116,7 +126,7 @@ impl Machine {
             .ball
             .take()
             .map_or(Cell::NIL, |ball| self.heap.load(&ball));
-        Err(Outcome::Uncaught(ball).into())
+        Err(if is_abort { Outcome::Stopped(Stop::Interrupted) } else { Outcome::Uncaught(ball) }.into())
     }
 
     /// The predicate to name for an error inside the library: one that a program can call.

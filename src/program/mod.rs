@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use clause::Clause;
 pub use clauses::{ClauseList, Cursor, End};
 pub use mode::Mode;
-pub use modules::{MetaDeclaration, Module, Modules};
+pub use modules::{Concealed, MetaDeclaration, Module, Modules};
 pub use name::{Name, Space};
 pub use retired::InUse;
 pub use seal::{Seal, SealedNames};
@@ -206,10 +206,11 @@ impl Program {
 
     /// The program's own predicates, in all its modules: those that it has given clauses, or declared.
     pub fn user_predicates(&self) -> impl Iterator<Item = (Functor, &Predicate)> {
-        let own = self
-            .predicates
-            .iter()
-            .filter(|((_, space), predicate)| space.is_module() && predicate.clauses().is_some());
+        let own = self.predicates.iter().filter(|((_, space), predicate)| {
+            space.is_module()
+                && predicate.clauses().is_some()
+                && self.modules.concealed(*space) != Some(Concealed::Tests)
+        });
         own.map(|((functor, _), predicate)| (*functor, predicate))
     }
 

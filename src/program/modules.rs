@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::name::Space;
+use super::name::{Name, Space};
 use crate::atom::{Atom, Functor};
 use crate::code::{PredicateId, SourceId};
 use crate::collections::{IndexMap, IndexSet};
@@ -24,6 +24,15 @@ impl OperatorDeclarations {
     }
 }
 
+/// What a module that the program cannot name is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Concealed {
+    /// A teacher's tests, or their helpers.
+    Tests,
+    /// The code that a teacher gives to students.
+    Given,
+}
+
 #[derive(Clone, Default)]
 pub struct Module {
     /// The source whose header declared it. A qualified clause makes a module that has none.
@@ -38,6 +47,9 @@ pub struct Module {
     pub operators: OperatorDeclarations,
     /// The modules that have imported all of it, and do so again when it is reloaded.
     pub importers: IndexSet<Space>,
+    pub concealed: Option<Concealed>,
+    /// The names that a unit of tests takes only from the program. Each has a slot in the unit.
+    pub graded: IndexSet<Functor>,
 }
 
 /// A `meta_predicate/1` declaration.
@@ -86,6 +98,36 @@ impl Modules {
 
     pub fn has_header(&self, space: Space) -> bool {
         self.get(space).is_some_and(|it| it.source.is_some())
+    }
+
+    pub fn concealed(&self, space: Space) -> Option<Concealed> {
+        self.get(space)?.concealed
+    }
+
+    pub fn is_concealed(&self, space: Space) -> bool {
+        self.concealed(space).is_some()
+    }
+
+    /// The module as the program may hear of it.
+    pub fn public(&self, space: Space) -> Space {
+        if self.is_concealed(space) {
+            Space::User
+        } else {
+            space
+        }
+    }
+
+    /// The module of a teacher's given code, if the engine is grading.
+    pub fn given(&self) -> Option<Space> {
+        let given = self
+            .iter()
+            .find(|it| it.1.concealed == Some(Concealed::Given));
+        given.map(|(space, _)| space)
+    }
+
+    pub fn is_graded(&self, name: Name) -> bool {
+        self.get(name.space)
+            .is_some_and(|it| it.graded.contains(&name.functor))
     }
 
     /// The module, and then those that it inherits from.

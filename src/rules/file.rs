@@ -1,23 +1,28 @@
-//! Reading a rules file: the list of the builtins that an assignment allows.
+//! Reading a rules file: the list of the builtins that an assignment allows, or forbids.
 
 use foldhash::HashSet;
 
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::explain::advice::near_in_library;
-use crate::machine::{Library, Rules};
+use crate::machine::{Library, Rules, secret_name};
 use crate::syntax::{Position, Span, decode};
 
-/// Reads `name/arity` words, separated by white space, with `%` comments.
+const FORBID: &str = "forbid:";
+
+/// Reads `name/arity` words, separated by white space, with `%` comments. The first word may be
+/// `forbid:`.
 pub fn read_rules(library: &Library, name: &str, bytes: &[u8]) -> Result<Rules, Vec<Diagnostic>> {
     const MAX_MISTAKES: usize = 20;
     let unreadable =
         |error| Location::new(&Source::new(name, ""), Span::default()).error("rules_file", error);
     let text = decode(bytes).map_err(|error| vec![unreadable(error.to_string())])?;
     let source = Source::new(name, text);
-    let (mut allowed, mut mistakes) = (HashSet::default(), Vec::new());
-    for (word, span) in words(&source.text) {
+    let (mut listed, mut mistakes) = (HashSet::default(), Vec::new());
+    let words = words(&source.text);
+    let is_forbidding = words.first().is_some_and(|(word, _)| *word == FORBID);
+    for &(word, span) in &words[is_forbidding.into()..] {
         match entry(library, word) {
-            Some(entry) => allowed.extend([entry]),
+            Some(entry) => listed.extend([entry]),
             None if mistakes.len() == MAX_MISTAKES => break,
             None => mistakes.push(unknown_entry(library, word, Location::new(&source, span))),
         }
@@ -25,7 +30,12 @@ pub fn read_rules(library: &Library, name: &str, bytes: &[u8]) -> Result<Rules, 
     let name = name.into();
     mistakes
         .is_empty()
-        .then_some(Rules { name, allowed })
+        .then(|| Rules {
+            name,
+            listed,
+            is_forbidding,
+            grammar_unification: secret_name("="),
+        })
         .ok_or(mistakes)
 }
 
@@ -57,7 +67,7 @@ fn entry(library: &Library, word: &str) -> Option<(String, usize)> {
         let name = between('(', name, ')').unwrap_or(name);
         let name = between('\'', name, '\'').map_or(name.into(), |name| name.replace("\\\\", "\\"));
         let arity = usize::from(arity) + added;
-        library.provides(&name, arity).then_some((name, arity))
+        (library.provides(&name, arity) || library.exports(&name, arity)).then_some((name, arity))
     })
 }
 
@@ -66,6 +76,16 @@ fn between(opening: char, text: &str, closing: char) -> Option<&str> {
 }
 
 fn unknown_entry(library: &Library, word: &str, location: Location) -> Diagnostic {
+    if word.to_lowercase().starts_with("forbid") {
+        let help =
+            "a file either allows all that it lists, or begins with the word `forbid:` and a space";
+        return location
+            .error(
+                "rules_file",
+                "`forbid:` must be the first word, spelt just so",
+            )
+            .with_help(help.to_owned());
+    }
     let (name, arity) = word.rsplit_once('/').unwrap_or((word, ""));
     let arity = arity.parse().ok();
     let message = match arity {

@@ -87,15 +87,22 @@ pub fn is_rule(heap: &Heap, term: Cell) -> bool {
     heap.functor(plain) == Some(RULE)
 }
 
-/// The goal that is true if `body` describes the list `before` up to its suffix `after`.
+/// The goal that is true if `body` describes the list `before` up to its suffix `after`. Its
+/// unifications are goals with the name `unify`.
 pub fn translate_body(
     heap: &mut Heap,
     body: Cell,
     [before, after]: [Cell; 2],
+    unify: Atom,
     room: usize,
 ) -> Result<Cell> {
     let goal = heap.new_variable();
-    Translator::new(heap, &mut Positions::default(), room).run(Part {
+    let mut positions = Positions::default();
+    Translator {
+        unify,
+        ..Translator::new(heap, &mut positions, room)
+    }
+    .run(Part {
         source: body,
         goal,
         before,
@@ -129,6 +136,7 @@ struct Translator<'a> {
     pending: Vec<Part>,
     /// The heap's top must stay below this.
     limit: usize,
+    unify: Atom,
 }
 
 impl<'a> Translator<'a> {
@@ -136,6 +144,7 @@ impl<'a> Translator<'a> {
         let growth = (8 * (heap.top() + SHARING_ALLOWANCE)).min(room / size_of::<Cell>());
         Self {
             limit: heap.top() + growth,
+            unify: Atom::EQUAL,
             heap,
             positions,
             pending: Vec::new(),
@@ -200,7 +209,7 @@ impl<'a> Translator<'a> {
                     ..part.with(left, goal)
                 });
             }
-            (Atom::CURLY, 0) => self.goal(part, Atom::EQUAL, &[before, after]),
+            (Atom::CURLY, 0) => self.goal(part, self.unify, &[before, after]),
             (Atom::CUT, 0) | (Atom::CURLY, 1) => {
                 let goal = self.consuming_nothing(part);
                 self.copy(
@@ -227,7 +236,7 @@ impl<'a> Translator<'a> {
         let [goal, unification] = self.build(part, Atom::COMMA);
         self.goal(
             part.with(part.source, unification),
-            Atom::EQUAL,
+            self.unify,
             &[part.before, part.after],
         );
         goal
@@ -257,7 +266,7 @@ impl<'a> Translator<'a> {
             (_, ListEnd::Variable(_)) => return Err(Throw::instantiation_error()),
             (_, ListEnd::Other) => return Err(Throw::type_error("list", part.source)),
         };
-        self.goal(part, Atom::EQUAL, &[part.before, list]);
+        self.goal(part, self.unify, &[part.before, list]);
         Ok(())
     }
 

@@ -13,6 +13,7 @@ fn refusals(also_allowed: &str, program: &str, native: Native) -> (bool, Vec<Str
     let builder = Engine::builder()
         .native(native)
         .capture_output()
+        .error_output(std::io::sink())
         .on_report(move |report| {
             if let Report::Diagnostic(diagnostic) = report
                 && diagnostic.severity() == Severity::Error
@@ -69,13 +70,34 @@ const CHEATS: &[(&str, &str, &str)] = &[
     ("assertz/1", "go :- name(N), catch(N, _, true), assertz(flush). name(flush).", "flush/0"),
     ("phrase/2", "go :- body(B), phrase(B, []). body({var(_)}).", "var/1"),
     ("call_cleanup/2", "go :- goal(G), call_cleanup(( true ; true ), G). goal(var(_)).", "var/1"),
+    ("phrase/2", "go :- body(B), phrase(B, []). body({_ = 1}).", "(=)/2"),
+    ("phrase/2", "go :- goal(G), phrase(( [], {G} ), []). goal(_ = 1).", "(=)/2"),
+    ("phrase/3", "go :- name(N), phrase(N, [], _). name(=).", "(=)/2"),
+    ("", "user:user:(go :- X = 1, X > 0).", "(=)/2"),
+    ("", "goal(var(_)). :- if(( goal(G), G )). go. :- endif.", "var/1"),
+    ("", ":- use_module(library(clpfd)). go :- label([]).", "label/1"),
+    ("", ":- module(m, [go/0]). :- module_transparent(go/0). go :- goal(G), G. goal(var(_)).", "var/1"),
+    ("trace/0", "go :- trace, run. run :- goal(G), G. goal(var(_)).", "var/1"),
+    ("freeze/2", "go :- hide(X), one(X). hide(X) :- goal(G), freeze(X, G). one(1). goal(var(_)).", "var/1"),
+    ("when/2", "go :- hide(X), one(X). hide(X) :- goal(G), when(nonvar(X), G). one(1). goal(var(_)).", "var/1"),
+    ("", ":- expects_dialect(swi). go => _ = 1.", "(=)/2"),
+    ("", ":- expects_dialect(swi). :- dynamic(go/0). go => goal(G), G. goal(var(_)).", "var/1"),
     ("abolish/1", ":- dynamic(last/2). go :- abolish(last/2), last([1], _).", ""),
+];
+
+/// These show only as the program is loaded or run, so `check` cannot see them.
+#[rustfmt::skip]
+const LATE_CHEATS: &[(&str, &str, &str)] = &[
+    ("", ":- use_module(library(lists), [as(last/2, final)]). go.", "last/2"),
+    ("", "term_expansion(here, (go :- _ = 1)). here.", "(=)/2"),
+    ("", "goal_expansion(free, var(_)). go :- free.", "var/1"),
+    ("", ":- table(p(lattice(append/3))). p([a]). p([b]). go :- p(_).", "append/3"),
 ];
 
 #[test]
 fn no_way_round_the_rules_goes_unreported() {
     let mut unreported = Vec::new();
-    for (allowed, program, culprit) in CHEATS {
+    for (allowed, program, culprit) in CHEATS.iter().chain(LATE_CHEATS) {
         for native in [Native::Off, Native::Always] {
             let (succeeded, said) = refusals(allowed, program, native);
             let is_stopped = match &said[..] {
@@ -102,6 +124,8 @@ const HONEST: &[(&str, &str)] = &[
     ("assertz/1", "go :- assertz(edges(a, b)), edges(a, b)."),
     ("setof/3", "go :- setof(X, Y^pair(X, Y), [1]). pair(1, 2)."),
     ("phrase/2", "go :- phrase(( [a], [] ), [a])."),
+    ("label/1 ins/2", ":- use_module(library(clpfd)). go :- [X] ins 1..2, label([X])."),
+    ("trace/0", "go :- trace, greeting([hi], []). greeting --> [hi]."),
     ("\\+/1 forall/2", "go :- \\+ fail, forall(true, true)."),
 ];
 
@@ -162,6 +186,7 @@ fn a_mistake_in_a_rules_file_is_shown_where_it_is() {
         ("is/2 membr/2", (1, 6), "member/2"),
         ("append/4", (1, 1), "append/3"),
         ("is/two", (1, 1), "name/arity"),
+        ("is/2 forbid: length/2", (1, 6), "first word"),
     ] {
         let Err(Error::Load(found)) = Engine::builder().rules("rules", text).build() else {
             panic!("{text} was accepted");
@@ -193,6 +218,83 @@ fn the_hosts_tests_are_free_of_the_rules_but_a_programs_are_not() {
         engine.clone().consult_file(program),
         Err(Error::Load(_))
     ));
+}
+
+#[test]
+fn a_file_may_list_what_is_forbidden() {
+    let builder = Engine::builder().rules("rules", "% Write these.\nforbid: length/2\nlast/2");
+    let mut engine = builder.build().unwrap();
+    engine
+        .consult_str("honest", "p(X) :- nth1(1, [a], X), !. run(G) :- G.")
+        .unwrap();
+    assert!(engine.query("p(a), run(atom(a))").holds().unwrap());
+    assert!(engine.query("run(last([a], _))").holds().is_err());
+    assert!(
+        engine
+            .consult_str("lazy", "q(N) :- length([], N).")
+            .is_err()
+    );
+}
+
+#[test]
+fn a_woken_goal_belongs_to_whoever_left_it() {
+    let mut engine = Engine::builder()
+        .rules("rules", "forbid: length/2")
+        .build()
+        .unwrap();
+    let program = "one(1). size(X, N) :- G = length([a], N), freeze(X, G).";
+    engine.consult_str("answer", program).unwrap();
+    assert!(
+        engine
+            .query("freeze(X, length([a], 1)), one(X)")
+            .holds()
+            .unwrap()
+    );
+    assert!(engine.query("size(X, _), X = 1").holds().is_err());
+}
+
+#[test]
+fn the_program_cannot_have_the_tests_break_the_rules_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let tests = folder.path().join("hw.plt");
+    let helpers = "size(L, N) :- count(L, N). count(L, N) :- length(L, N). run(G) :- call(G).
+        edge(a, b). linked(X, Y) :- edge(X, Y). short(L) :- length(L, 1). check :- apply_to(short).";
+    std::fs::write(&tests, helpers).unwrap();
+    for (program, query, is_allowed) in [
+        ("go :- size([a], _).", "go", false),
+        ("go :- run(true).", "go", false),
+        (
+            "go :- atom_concat(si, ze, P), call(P, [a], _).",
+            "go",
+            false,
+        ),
+        ("go :- G = size([a], _), assertz((p :- G)), p.", "go", false),
+        ("go :- linked(a, _).", "go", true),
+        ("apply_to(P) :- call(P, [a]).", "check", true),
+    ] {
+        let mut engine = Engine::builder()
+            .rules("rules", "forbid: length/2")
+            .build()
+            .unwrap();
+        engine.consult_str("answer", program).unwrap();
+        let holds = engine
+            .consult_file(&tests)
+            .and_then(|_| engine.query(query).holds());
+        assert_eq!(holds.ok(), is_allowed.then_some(true), "{program}");
+    }
+}
+
+#[test]
+fn the_rules_bind_a_scripts_main_goal() {
+    let mut engine = Engine::builder()
+        .rules("rules", "forbid: length/2")
+        .build()
+        .unwrap();
+    engine
+        .consult_str("answer", ":- G = length([], _), nb_setval('$main', G).")
+        .unwrap();
+    assert!(engine.main_query().unwrap().holds().is_err());
+    assert!(engine.query("length([], 0)").holds().unwrap());
 }
 
 #[test]

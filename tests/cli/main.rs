@@ -4,6 +4,7 @@
 
 mod dialect;
 mod editor;
+mod grading;
 mod json;
 mod library;
 mod limits;

@@ -164,3 +164,96 @@ fn nothing_passes_unless_tests_have_run() {
     test(&cheat, &[]).gives(2, "").mentioning("test_outcome/2");
     test(":- end_tests(u).", &[]).gives(2, "");
 }
+
+#[test]
+fn the_rest_of_plunits_vocabulary_is_understood() {
+    let tests = unit(
+        r#"test(each, all(X =:= [1, 2])) :- member(X, [1.0, 2.0]).
+        test(ball, exception(oops)) :- throw(oops).
+        test(cyclic, sto(rational_trees)) :- X = f(X).
+        test(checked, [occurs_check(true), fail]) :- X = f(X).
+        test(slow, [timeout(0.01), throws(time_limit_exceeded)]) :- repeat, fail.
+        test("in words", [points(2), hidden])."#,
+    );
+    let tests = format!(":- set_test_options([silent(true)]).\n{tests}");
+    test(&tests, &[])
+        .gives(0, "...u:in words\n\n6 passed, 0 failed, 0 skipped\n")
+        .quietly();
+}
+
+#[test]
+fn a_units_condition_is_asked_once_and_its_cleanup_sees_its_setup() {
+    let tests = ":- dynamic(ready/0).
+        :- begin_tests(u, [condition(\\+ ready), setup((assertz(ready), X = up)), cleanup(write(X))]).
+        test(right).\ntest(wrong) :- fail.\n:- end_tests(u).";
+    test(tests, &[]).gives(
+        1,
+        "ok      u:right\nup\nFAILED...1 passed, 1 failed, 0 skipped\n",
+    );
+    run_program(tests, &["-g", "run_tests"]).gives(1, "...up\n1 passed, 1 failed\n");
+}
+
+#[test]
+fn no_test_is_lost_in_silence() {
+    test(&unit("test(a, forall(fail))."), &[]).gives(0, "skipped u:a (fail has no solution)\n...");
+    test(&(unit("test(a).") + "test(b) :- fail."), &[]).mentioning("will not be run");
+    test(&unit("test(a, [fail, X == 1]) :- X = 2, fail."), &[]).mentioning("conflicts");
+    let sandpit = Sandpit::with(&[
+        ("t.pl", "p."),
+        ("t.plt", &unit("test(a).\ntest(b, [nondett]).")),
+    ]);
+    sandpit
+        .run(&["check", "t.plt"])
+        .gives(1, "")
+        .mentioning("t.plt:3");
+    let run = |goal| sandpit.run(&["t.pl", "-g", "load_test_files([])", "-g", goal]);
+    run("run_tests(u:[a])").gives(0, "1 passed, 0 failed\n");
+    run("run_tests([u:a, misspelt])").gives(2, "");
+}
+
+#[test]
+fn a_name_that_the_library_has_too_is_warned_of_unless_it_is_graded() {
+    let graded =
+        ":- begin_tests(u, [graded([last/2])]).\ntest(a) :- last([1, 2], _).\n:- end_tests(u).";
+    let plain = unit("test(a) :- last([1, 2], _).");
+    let sandpit = Sandpit::with(&[
+        ("own.pl", "last([X|_], X)."),
+        ("plain.plt", &plain),
+        ("graded.plt", graded),
+    ]);
+    sandpit
+        .run(&["test", "own.pl", "plain.plt"])
+        .gives(0, "ok...")
+        .mentioning("graded([last/2])");
+    sandpit
+        .run(&["test", "own.pl", "graded.plt"])
+        .gives(0, "ok...")
+        .quietly();
+    sandpit
+        .run(&["test", "graded.plt"])
+        .gives(2, "FAILED...existence_error...");
+}
+
+#[test]
+fn a_huge_value_is_cut_short() {
+    let run = test(&unit("test(a, X == []) :- numlist(1, 20000, X)."), &[]);
+    assert!(run.gives(1, "...[1,2,3,4...").stdout.len() < 2000);
+}
+
+#[test]
+fn neither_an_ending_nor_halt_hides_a_broken_rule() {
+    let program = "go :- G = length([], _), catch(G, _, true), halt(7).";
+    let sandpit = Sandpit::with(&[
+        ("r", "forbid: length/2"),
+        ("a.pl", program),
+        ("a.plt", program),
+    ]);
+    sandpit
+        .run(&["a.pl", "--rules", "r", "-g", "go"])
+        .gives(2, "")
+        .mentioning("length/2");
+    sandpit
+        .run(&["a.plt", "--rules", "r", "-g", "go"])
+        .gives(2, "")
+        .mentioning("has no tests");
+}

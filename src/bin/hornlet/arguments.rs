@@ -5,12 +5,14 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::check::CheckArguments;
 use crate::goals::RunArguments;
+use crate::grade::GradeArguments;
 pub use crate::options::EngineOptions;
 use crate::puzzles::{CrossnumArguments, HESS_PROGRAM, SUDOKU_PROGRAM, SudokuArguments};
 use crate::testing::TestArguments;
@@ -23,6 +25,7 @@ Examples:
   hornlet answer.pl -g main --sandbox --timeout 2s
   hornlet check family.pl                       look for mistakes, and run nothing
   hornlet test family.pl family.plt             run unit tests
+  hornlet grade hw.plt --submissions class/     mark a folder of submissions
   hornlet --bundled hess.pl > hess.pl           get a copy of a bundled program
 
 Exit status: 0 success, 1 failure, 2 error, 3 a limit was reached.";
@@ -58,6 +61,7 @@ pub struct Arguments {
 pub enum Command {
     Check(CheckArguments),
     Test(TestArguments),
+    Grade(GradeArguments),
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp {
         /// Some editors add this, and there is no other way to connect
@@ -89,6 +93,17 @@ impl Bundled {
 }
 
 impl Arguments {
+    /// The files that are to be loaded as one program.
+    pub fn program_files(&self) -> Vec<&Path> {
+        match &self.command {
+            Some(
+                Command::Check(CheckArguments { files, .. })
+                | Command::Test(TestArguments { files }),
+            ) => files.iter().map(|it| &**it).collect(),
+            _ => self.run.files().collect(),
+        }
+    }
+
     /// Exits on a mistake, `--help` or `--version`.
     pub fn from_command_line() -> Self {
         let command = Self::command();

@@ -12,7 +12,7 @@ use crate::{keyboard, report, screen, status};
 pub struct CheckArguments {
     /// The files that make up the program; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 
     /// How to show each finding
     #[arg(long, default_value = "full", conflicts_with = "json")]

@@ -18,6 +18,15 @@ pub enum Ball {
 }
 
 pub fn diagnostic(diagnostic: &Diagnostic, ball: Ball) -> String {
+    render(&groups(diagnostic, ball))
+}
+
+/// For a file, so never in colour.
+pub fn plain_diagnostic(diagnostic: &Diagnostic) -> String {
+    Renderer::plain().render(&groups(diagnostic, Ball::Shown)) + "\n"
+}
+
+fn groups(diagnostic: &Diagnostic, ball: Ball) -> Vec<Group<'_>> {
     let title = level(diagnostic.severity()).primary_title(diagnostic.message());
     let mut main = title.id(diagnostic.kind()).element(place(diagnostic));
     if let Some(ball) = diagnostic.ball().filter(|_| ball == Ball::Shown) {
@@ -30,7 +39,7 @@ pub fn diagnostic(diagnostic: &Diagnostic, ball: Ball) -> String {
         let title = level(note.severity()).secondary_title(note.message());
         title.element(place(note))
     });
-    render(&Vec::from_iter([main].into_iter().chain(notes)))
+    [main].into_iter().chain(notes).collect()
 }
 
 /// A message that has no place in a program.

@@ -4,10 +4,12 @@ mod arguments;
 mod check;
 mod draw;
 mod goals;
+mod grade;
 mod json;
 mod keyboard;
 mod lsp;
 mod options;
+mod ordered;
 mod pipe;
 mod puzzles;
 mod report;
@@ -54,11 +56,13 @@ fn run(arguments: &Arguments) -> Result<u8, Error> {
         return Ok(status::SUCCESS);
     }
     keyboard::set_timeout(options.timeout);
+    options.refuse_disguised_program(arguments.program_files())?;
     match &arguments.command {
         None => session::run(&arguments.run, options),
         Some(Command::Check(files)) => check::check(files, &options.builder()?.build()?),
         Some(Command::Lsp { .. }) => lsp::serve(options.builder()?, options.timeout),
         Some(Command::Test(files)) => testing::test(files, options),
+        Some(Command::Grade(class)) => grade::grade(class, options),
         Some(Command::Sudoku(puzzles)) => Ok(puzzles::sudoku(puzzles, options)),
         Some(Command::Crossnum(layout)) => Ok(puzzles::crossnum(layout, options)),
     }

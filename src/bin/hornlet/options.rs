@@ -33,7 +33,7 @@ pub struct EngineOptions {
     #[arg(long, global = true)]
     sandbox: bool,
 
-    /// Let the program call only the builtins that the file lists
+    /// Let the program call only the builtins that the file lists, or all but those after `forbid:`
     #[arg(long, global = true, value_name = "FILE")]
     rules: Option<PathBuf>,
 
@@ -48,7 +48,34 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn builder(&self) -> Result<Builder, Error> {
-        let mut builder = Engine::builder().native(match self.native {
+        self.builder_from(Engine::builder())
+    }
+
+    /// The rules spare a `.plt` file, so a program must not escape them by having that ending.
+    pub fn refuse_disguised_program<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<(), Error> {
+        let files = Vec::from_iter(files);
+        let is_spared = |file: &&Path| file.extension().is_some_and(|it| it == "plt");
+        if self.rules.is_none() || !files.iter().all(is_spared) {
+            return Ok(());
+        }
+        // Without its zero bytes, UTF-16 has the same letters as any other encoding.
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace('\0', "");
+        let lacks_tests = |file: &&Path| {
+            file.is_file()
+                && std::fs::read(file).is_ok_and(|bytes| !text(bytes).contains("begin_tests"))
+        };
+        files.into_iter().find(lacks_tests).map_or(Ok(()), |file| {
+            let file = file.display();
+            Err(Error::Usage(format!("{file} has no tests, and the rules do not bind a `.plt` file; give a program the ending `.pl`")))
+        })
+    }
+
+    /// The options override what `defaults` has.
+    pub fn builder_from(&self, defaults: Builder) -> Result<Builder, Error> {
+        let mut builder = defaults.native(match self.native {
             When::Auto => Native::Auto,
             When::Always => Native::Always,
             When::Off => Native::Off,

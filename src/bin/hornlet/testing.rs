@@ -17,12 +17,15 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Likewise, unless `--max-output` does.
 const DEFAULT_MAX_OUTPUT: usize = 1 << 20;
 
+pub const NO_TESTS: &str =
+    "there are no tests; they go between `:- begin_tests(Unit).` and `:- end_tests(Unit).`";
+
 /// Run the unit tests, between `:- begin_tests(Unit).` and `:- end_tests(Unit).`
 #[derive(clap::Args)]
 pub struct TestArguments {
     /// Programs and their tests. If these hold no tests, `NAME.plt` is loaded for `NAME.pl`
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 struct Test {
@@ -55,9 +58,7 @@ pub fn test(arguments: &TestArguments, options: &EngineOptions) -> Result<u8, Er
     if status::so_far() != SUCCESS {
         return Ok(status::so_far());
     } else if tests.is_empty() {
-        let text =
-            "there are no tests; they go between `:- begin_tests(Unit).` and `:- end_tests(Unit).`";
-        report::message(Severity::Warning, "no_tests", text);
+        report::message(Severity::Warning, "no_tests", NO_TESTS);
         return Ok(FAILURE);
     }
     let (mut passed, mut failed, mut skipped) = (0, 0, 0);

@@ -34,7 +34,7 @@ unification_fails(Left, Right) :- \+ Left = Right.
 % Likewise for subsumes_term/2, which has found that the terms themselves allow it.
 subsumes_with_waking(General, Specific) :- \+ \+ General = Specific.
 
-%! put_attrs(-Variable, +Attributes)
+%! put_attrs(-Variable, +Attributes) is defers
 % Replaces all the attributes of Variable with a chain of att(Module, Value, More).
 put_attrs(Variable, Attributes) :-
     must_be(acyclic, Attributes),

@@ -1,6 +1,6 @@
 % Goals that must run however another goal ends.
 
-%! setup_call_cleanup(:Setup, :Goal, :Cleanup)
+%! setup_call_cleanup(:Setup, :Goal, :Cleanup) is defers
 % Runs Setup once, then Goal; Cleanup runs as soon as Goal has failed, thrown,
 % been cut, or given its last solution.
 setup_call_cleanup(Setup, Goal, Cleanup) :-
@@ -22,7 +22,7 @@ call_with_cleanup(Goal, Cleanup) :-
         )
     ).
 
-%! call_cleanup(:Goal, :Cleanup)
+%! call_cleanup(:Goal, :Cleanup) is defers
 % As setup_call_cleanup/3, with nothing to set up.
 call_cleanup(Goal, Cleanup) :-
     call_with_cleanup(Goal, Cleanup).
@@ -34,7 +34,7 @@ run_cleanups([Goal|Goals]) :-
     catch(ignore(Goal), Ball, ( catch(run_cleanups(Goals), _, true), throw(Ball) )),
     run_cleanups(Goals).
 
-%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is defers
 % As setup_call_cleanup/3, but Cleanup runs only if Catcher unifies with how Goal ended: exit, fail,
 % exception(Ball), or ! if it was cut or a later goal threw.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
@@ -55,7 +55,7 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
         )
     ).
 
-%! call_cleanup(:Goal, ?Catcher, :Cleanup)
+%! call_cleanup(:Goal, ?Catcher, :Cleanup) is defers
 % As setup_call_catcher_cleanup/4, with nothing to set up.
 call_cleanup(Goal, Catcher, Cleanup) :-
     setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).

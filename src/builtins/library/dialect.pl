@@ -41,9 +41,9 @@ match_rules(Module, Goal) :-
     Head = Goal,
     strip_module(Module:Qualified, Home, Rule),
     guard_and_body(Rule, Guard, Body),
-    call(Home:Guard),
+    call_from_clause(Home:Guard, Module:(Head :- Rule)),
     !,
-    call(Home:Body).
+    call_from_clause(Home:Body, Module:(Head :- Rule)).
 match_rules(_, Goal) :-
     no_rule_matches(Goal).
 

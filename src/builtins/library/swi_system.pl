@@ -1,6 +1,6 @@
 % Declarations and builtins of SWI-Prolog that its own library files count on.
 
-%! expects_dialect(+Dialect)
+%! expects_dialect(+Dialect) is declaration
 % As the first directive of the first file, expects_dialect(swi) does what --dialect swi does.
 expects_dialect(Dialect) :-
     require(atom, Dialect),

@@ -72,14 +72,31 @@ trace_goal(Goal, Clause) :-
     choice_level(Level),
     number_goal(Number, Depth),
     trace_ports(Goal, Clause, Number, Depth, Shown).
-trace_goal(Goal, _) :-
-    call(Goal).
+trace_goal(Goal, Clause) :-
+    call_from_clause(Goal, Clause).
+
+% call_from_clause(+Goal, +Clause): an interpreted clause leaves no frame, so the rules
+% must be told if they bind it. The loader has checked its unifications.
+call_from_clause(Goal, Clause) :-
+    (   Clause = Home:(Head :- _),
+        bound_by_rules(Home:Head),
+        strip_module(Goal, _, Plain),
+        Plain \== true,
+        \+ subsumes_term(_ = _, Plain)
+    ->  call_for_program(Goal)
+    ;   call(Goal)
+    ).
+
+% The rules look for this clause's frame, which its last goal keeps.
+call_for_program(Goal) :-
+    call(Goal),
+    choice_level(_).
 
 % To retry, a port drops the goal's choice points and fails into the last branch.
 trace_ports(Goal, Clause, Number, Depth, Shown) :-
     pass_port('Call', Number, Depth, Shown),
     (   choice_level(Start),
-        catch(trace_inside(Goal, Choices), Ball,
+        catch(trace_inside(Goal, Clause, Choices), Ball,
               ( pass_port('Exception', Number, Depth, Shown),
                 \+ tracer_is_retrying,
                 throw_from(Ball, Goal, Clause) )),
@@ -123,12 +140,12 @@ defined_by_program(Goal) :-
     memberchk(number_of_clauses(_), Properties).
 
 % A goal that is skipped runs at full speed.
-trace_inside(Goal, Choices) :-
+trace_inside(Goal, Clause, Choices) :-
     choice_level(Before),
     (   tracer_is_watching,
         defined_by_program(Goal)
     ->  ( table_declaration(Goal, _) -> call_tabled(Goal) ; trace_clauses(Goal) )
-    ;   call(Goal)
+    ;   call_from_clause(Goal, Clause)
     ),
     choice_level(After),
     ( After == Before -> Choices = none ; Choices = some ).

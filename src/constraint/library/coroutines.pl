@@ -3,7 +3,7 @@
 % The attributes freeze, dif and when are lists of waiting(State, Goal, Variables), the latest first.
 % One such term is shared by all the Variables that can wake it. Its State turns from open to done.
 
-%! freeze(?Variable, :Goal)
+%! freeze(?Variable, :Goal) is defers
 % Calls Goal as soon as Variable is bound.
 freeze(Variable, Goal) :-
     (   nonvar(Variable)
@@ -63,7 +63,7 @@ equation_variables([Left = Right|Equations], Variables) :-
     ),
     equation_variables(Equations, Rest).
 
-%! when(+Condition, :Goal)
+%! when(+Condition, :Goal) is defers
 % Calls Goal as soon as Condition holds: nonvar/1, ground/1 or ?=/2, joined by commas and semicolons.
 when(Condition, Goal) :-
     check_when(Condition, Condition),

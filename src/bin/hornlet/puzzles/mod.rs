@@ -4,7 +4,6 @@
 
 mod crossnum;
 mod lines;
-mod ordered;
 mod report;
 mod sudoku;
 

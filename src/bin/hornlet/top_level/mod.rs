@@ -134,11 +134,11 @@ fn answer(engine: &mut Engine, query: &str, timeout: Option<Duration>) -> Result
         match more {
             More::Next | More::All => screen::end_line()?,
             More::Enough => break "yes",
-            More::Drop => return Ok(()),
+            More::Drop => return answers.close(),
         }
     };
     // Cleanup goals may still have something to write.
-    drop(answers);
+    answers.close()?;
     screen::end_line()?;
     Ok(screen::print(&format!("\n{verdict}\n"))?)
 }

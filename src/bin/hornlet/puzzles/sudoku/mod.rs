@@ -21,10 +21,10 @@ use std::time::Duration;
 use std::{iter, thread};
 
 use super::lines::{Lines, STANDARD_INPUT, display_name};
-use super::ordered::{self, Emit};
 use super::report::{OutputClosed, Problem, print};
 use super::{SUDOKU_PROGRAM, engine_with};
 use crate::arguments::EngineOptions;
+use crate::ordered::{self, Emit};
 use crate::status::SUCCESS;
 use crate::{json, keyboard, screen};
 use progress::Progress;

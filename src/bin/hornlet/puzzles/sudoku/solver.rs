@@ -11,9 +11,9 @@ use super::grid::{Clues, Grid};
 use super::pretty;
 use super::reader::Piece;
 use super::variant::Variant;
+use crate::ordered::Emit;
 use crate::puzzles::count_solutions;
 use crate::puzzles::lines::Line;
-use crate::puzzles::ordered::Emit;
 use crate::puzzles::report::Problem;
 
 /// Lets a grid come as `grid(row(...), ...)`, which is much cheaper to convert than lists.
