@@ -13,7 +13,11 @@ use crate::term::{Cell, Number};
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))).is("iso"),
     Builtin::public("halt", Outside, &Det(halt)).is("iso"),
-    Builtin::public("abort", Outside, &Det(|_, []| Err(Throw::ball(ABORTED.into())))),
+    Builtin::public(
+        "abort",
+        Outside,
+        &Det(|_, []| Err(Throw::ball(ABORTED.into()))),
+    ),
     Builtin::public("sleep", Outside, &Det(sleep)),
     Builtin::public("get_time", Pure, &Det(get_time)),
     Builtin::public("garbage_collect", Pure, &Det(garbage_collect)),

@@ -89,7 +89,10 @@ impl Machine {
 
     /// Cuts the query. Says whether that has left cleanup goals for [`Self::solve`] to run.
     pub fn cut_query(&mut self) -> bool {
-        self.resume = self.resume.take().and_then(|_| self.cut(ChoiceRef::BOTTOM.level()));
+        self.resume = self
+            .resume
+            .take()
+            .and_then(|_| self.cut(ChoiceRef::BOTTOM.level()));
         self.resume.is_some()
     }
 

@@ -81,11 +81,15 @@ impl Machine {
     pub(super) fn raise(&mut self, mut throw: Throw, blame: Blame) -> Flow {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
         // With a hook, an interrupt ends the query only if somebody has chosen to abort it.
-        if matches!(*throw.0, Thrown::Stop(Stop::Interrupted)) && self.meter.on_pause.is_some() && self.stack.cleanup != ChoiceRef::NONE {
+        if matches!(*throw.0, Thrown::Stop(Stop::Interrupted))
+            && self.meter.on_pause.is_some()
+            && self.stack.cleanup != ChoiceRef::NONE
+        {
             self.meter.alarm.interrupt.store(false, Relaxed);
             throw = Throw::ball(ABORTED.into());
         }
-        let is_abort = matches!(*throw.0, Thrown::Ball(ball) if self.heap.atom(ball) == Some(ABORTED));
+        let is_abort =
+            matches!(*throw.0, Thrown::Ball(ball) if self.heap.atom(ball) == Some(ABORTED));
         if !matches!(*throw.0, Thrown::Again) {
             self.trace_back(blame, matches!(*throw.0, Thrown::Stop(_)));
             let is_limit = throw.is_resource_error() || matches!(*throw.0, Thrown::Stop(_));
@@ -126,7 +130,12 @@ impl Machine {
             .ball
             .take()
             .map_or(Cell::NIL, |ball| self.heap.load(&ball));
-        Err(if is_abort { Outcome::Stopped(Stop::Interrupted) } else { Outcome::Uncaught(ball) }.into())
+        Err(if is_abort {
+            Outcome::Stopped(Stop::Interrupted)
+        } else {
+            Outcome::Uncaught(ball)
+        }
+        .into())
     }
 
     /// The predicate to name for an error inside the library: one that a program can call.
@@ -186,6 +195,11 @@ impl Machine {
         let index = sites.iter().take_while(|it| !outer.contains(it)).count();
         if let Some(site) = site.filter(|_| index < Backtrace::MAX_SITES) {
             sites.insert(index, site);
+        }
+        if self.is_violation(ball)
+            && let Some(violation) = self.violations.last_mut()
+        {
+            violation.backtrace = self.backtrace.clone();
         }
         self.ball = Some(self.heap.store(ball));
         Throw::again()

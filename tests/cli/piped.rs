@@ -220,3 +220,12 @@ fn help_quotes_the_reference() {
     );
     check("help.\n", "...halt...yes\n");
 }
+
+#[test]
+fn abort_passes_every_catch_and_runs_every_cleanup() {
+    let goal = "catch(call_cleanup(call_cleanup(abort, write(a)), write(b)), _, write(caught))";
+    check(
+        &format!("assertz(kept), {goal}.\nkept.\n"),
+        "ab\nexecution aborted\n| ?- \n\nyes\n",
+    );
+}

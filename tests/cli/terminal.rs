@@ -193,3 +193,20 @@ fn lines_sent_at_once_reach_the_program() {
         .press("read(T), Z is T * 2.\r50.\r")
         .until("Z = 100");
 }
+
+#[test]
+fn cleanup_goals_run_and_are_heard_when_the_user_stops_a_query() {
+    let sandpit = sandpit();
+    let mut terminal = Terminal::new(&sandpit, &["t.pl"]);
+    terminal
+        .press("call_cleanup(p(X), throw(unsaved)).\r")
+        .until("X = 1 ? ");
+    terminal.press("\r").until("uncaught exception: unsaved");
+    terminal.until("| ?- ");
+    terminal
+        .press("call_cleanup((X is 6 * 7, write(X), nl, spin), assertz(tidied)).\r")
+        .until("42\n");
+    terminal.press(CONTROL_C).until(MENU);
+    terminal.press("a").answers("execution aborted\n");
+    terminal.press("tidied.\r").answers("\nyes\n");
+}

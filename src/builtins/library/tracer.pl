@@ -69,7 +69,6 @@ trace_goal(Goal, Clause) :-
     shown_goal(Goal, Shown),
     ( hidden_from_tracer(Shown) -> defined_by_program(Goal) ; true ),
     !,
-    choice_level(Level),
     number_goal(Number, Depth),
     trace_ports(Goal, Clause, Number, Depth, Shown).
 trace_goal(Goal, Clause) :-
@@ -94,6 +93,7 @@ call_for_program(Goal) :-
 
 % To retry, a port drops the goal's choice points and fails into the last branch.
 trace_ports(Goal, Clause, Number, Depth, Shown) :-
+    choice_level(Level),
     pass_port('Call', Number, Depth, Shown),
     (   choice_level(Start),
         catch(trace_inside(Goal, Clause, Choices), Ball,
