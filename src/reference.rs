@@ -8,6 +8,7 @@ use crate::atom::{Atom, Atoms};
 use crate::builtins::reference_lines;
 use crate::catalogue::{ModeLine, Properties};
 use crate::engine::LIBRARY;
+use crate::lint::singletons::is_singleton;
 use crate::machine::Library;
 use crate::syntax::{Dialect, Reader};
 use crate::term::Heap;
@@ -96,6 +97,9 @@ fn each_library_predicate_is_defined_in_one_place() {
     for (file, source) in LIBRARY.sources().enumerate() {
         let mut reader = Reader::new(source);
         while let Some(clause) = reader.read(&mut heap, &mut atoms, &dialect).unwrap() {
+            // The library is loaded without warnings, and an unbound cut level would corrupt the stack.
+            let lone = clause.variables.iter().find(|it| is_singleton(it));
+            assert_eq!(lone.map(|it| (&it.name, it.span)), None, "in source {file}");
             let (head, extra) = match heap.unpack(clause.term, Atom::known("-->")) {
                 Some([head, _]) => (head, 2),
                 None => (
