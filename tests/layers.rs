@@ -18,9 +18,6 @@ const OWNERS: &[&str] = &[
     "Procedure",
 ];
 
-/// Modules whose imports may close a cycle. A final `/` stands for those inside a folder.
-const EXCEPTIONS: &[&str] = &["code/expression", "native/arithmetic/", "native/stubs"];
-
 /// A module's path below `src/`, such as `["load", "reading"]`.
 type Module = Vec<String>;
 
@@ -89,9 +86,7 @@ impl Sources {
         while let Some((module, chain)) = pending.pop_front() {
             for (target, item) in self.uses(&module) {
                 let (from, to) = (module.join("/"), target.join("/"));
-                let is_excused =
-                    OWNERS.contains(&item) || EXCEPTIONS.iter().any(|it| from.starts_with(it));
-                if is_excused || target.first() != start.first() {
+                if OWNERS.contains(&item) || target.first() != start.first() {
                     continue;
                 }
                 let chain = format!("{chain}  {from} takes `{item}` from {to}\n");

@@ -6,6 +6,8 @@ use crate::syntax::Position;
 /// The most arguments that a predicate can have.
 pub const MAX_ARGUMENTS: usize = 1024;
 
+pub type Register = usize;
+
 /// A predicate's number in its engine, and in every clone of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct PredicateId(pub usize);

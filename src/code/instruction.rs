@@ -3,11 +3,9 @@
 //! A clause's variables are registers, each written once on any path. A call clobbers them all, so
 //! those needed after it are saved in the frame first and loaded when next read.
 
-use super::{BuiltinId, Comparison, Expression, PredicateId, Profile, Site};
+use super::{BuiltinId, Comparison, Expression, PredicateId, Profile, Register, Site};
 use crate::atom::Functor;
 use crate::term::{Cell, Stored};
-
-pub type Register = usize;
 
 /// The position of a step in its clause.
 pub type Label = usize;

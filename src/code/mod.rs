@@ -21,8 +21,8 @@ mod test;
 pub use clause::Code;
 pub use clause_set::ClauseSet;
 pub use expression::{Expression, Operation};
-pub use ids::{BuiltinId, MAX_ARGUMENTS, PredicateId, Site, SourceId};
-pub use instruction::{Instruction, Label, Pattern, Register, Step, Use};
+pub use ids::{BuiltinId, MAX_ARGUMENTS, PredicateId, Register, Site, SourceId};
+pub use instruction::{Instruction, Label, Pattern, Step, Use};
 pub use point::{
     ANSWER, BOTTOM, CodeAddress, Kind, Owner, Pages, Point, PointAddress, Resume, SEARCH, SPENT,
     SiteAddress,

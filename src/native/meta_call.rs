@@ -8,10 +8,20 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, WORD};
-use super::stubs::call_exit;
+use super::status;
 use crate::atom::Functor;
 use crate::machine::{Callee, Callees, QualifiedCallee};
 use crate::term::{Cell, Tag};
+
+/// Leaves machine code, for the run loop to make the call that has these parameters.
+pub fn call_exit(emit: &mut Emitter, parameters: &[Value]) {
+    parameters[2..]
+        .iter()
+        .enumerate()
+        .for_each(|(index, &argument)| emit.set(Field::argument(index), argument));
+    let status = emit.constant(status::CALL as i64);
+    emit.exit(parameters[0], parameters[1], status);
+}
 
 /// The entry of `call/N` with this many arguments after the goal.
 pub fn entry(emit: &mut Emitter, parameters: &[Value], extra: usize) {

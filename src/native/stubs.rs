@@ -11,7 +11,7 @@ use cranelift_codegen::settings::{self, Configurable};
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
 use super::mapping;
-use super::meta_call;
+use super::meta_call::{self, call_exit};
 use super::pages::{Assembly, Executable};
 use super::status;
 use crate::machine::stack::choice;
@@ -134,15 +134,6 @@ fn enter(emit: &mut Emitter, parameters: &[Value]) {
     let status = emit.call(CallConv::Tail, parameters[1], &arguments);
     emit.ins().set_pinned_reg(callers);
     emit.ins().return_(&[status]);
-}
-
-pub fn call_exit(emit: &mut Emitter, parameters: &[Value]) {
-    parameters[2..]
-        .iter()
-        .enumerate()
-        .for_each(|(index, &argument)| emit.set(Field::argument(index), argument));
-    let status = emit.constant(status::CALL as i64);
-    emit.exit(parameters[0], parameters[1], status);
 }
 
 fn return_exit(emit: &mut Emitter, parameters: &[Value]) {

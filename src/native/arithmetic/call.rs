@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 
-use super::Kind;
+use super::kind::Kind;
 use crate::atom::Atom;
 use crate::code::{Expression, Operation, Profile};
 use crate::native::generator::Generator;

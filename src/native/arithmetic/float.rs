@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::F64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::integer::Integer;
-use super::{ABS, Kind, SQRT, TIMES};
+use super::kind::{ABS, Kind, SQRT, TIMES};
 use crate::atom::Atom;
 use crate::code::{Expression, Operation};
 use crate::native::emitter::WORD;

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::{
+use super::kind::{
     ABS, AND, COMPLEMENT, DIV, Kind, LEFT, LSB, MAX, MIN, MOD, OR, POPCOUNT, QUOTIENT, REM, RIGHT,
     TIMES, XOR,
 };

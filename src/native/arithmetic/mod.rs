@@ -6,6 +6,7 @@
 mod call;
 mod float;
 mod integer;
+mod kind;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{InstBuilder, Value};
@@ -17,45 +18,10 @@ use crate::atom::Atom;
 use crate::code::{Comparison, Expression, Operation, Profile};
 use crate::term::{Cell, Number};
 use integer::Integer;
-
-const TIMES: Atom = Atom::known("*");
-const QUOTIENT: Atom = Atom::known("//");
-const REM: Atom = Atom::known("rem");
-const MOD: Atom = Atom::known("mod");
-const DIV: Atom = Atom::known("div");
-const MIN: Atom = Atom::known("min");
-const MAX: Atom = Atom::known("max");
-const ABS: Atom = Atom::known("abs");
-const LEFT: Atom = Atom::known("<<");
-const RIGHT: Atom = Atom::known(">>");
-const AND: Atom = Atom::known("/\\");
-const OR: Atom = Atom::known("\\/");
-const XOR: Atom = Atom::known("xor");
-const COMPLEMENT: Atom = Atom::known("\\");
-const MSB: Atom = Atom::known("msb");
-const LSB: Atom = Atom::known("lsb");
-const POPCOUNT: Atom = Atom::known("popcount");
-const SQRT: Atom = Atom::known("sqrt");
-const FLOAT: Atom = Atom::known("float");
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Integer,
-    Float,
-    /// A register that has held both, which will do wherever it is converted to a float.
-    Either,
-}
-
-impl Kind {
-    /// The kind that both operands are converted to.
-    fn common(kinds: [Self; 2]) -> Option<Self> {
-        match kinds {
-            [Self::Integer, Self::Integer] => Some(Self::Integer),
-            [Self::Float, _] | [_, Self::Float] => Some(Self::Float),
-            _ => None,
-        }
-    }
-}
+use kind::{
+    ABS, AND, COMPLEMENT, DIV, FLOAT, Kind, LEFT, LSB, MAX, MIN, MOD, MSB, OR, POPCOUNT, QUOTIENT,
+    REM, RIGHT, SQRT, TIMES, XOR,
+};
 
 pub fn integer_condition(comparison: Comparison) -> IntCC {
     match comparison {
