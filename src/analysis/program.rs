@@ -16,7 +16,7 @@ use crate::machine::{Machine, Stripped, Unknown};
 use crate::platform::Instant;
 use crate::program::{Name, Space};
 use crate::syntax::grammar::translate_rule;
-use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader, Span};
+use crate::syntax::{Bookmark, Dialect, Positions, ReadTerm, Reader, Span, uncapitalised};
 use crate::term::{Cell, Heap};
 
 /// A stretch of text that holds one clause or directive, or else a syntax error.
@@ -269,19 +269,8 @@ impl Program {
             let code = line.trim_start();
             margin = margin.min(line.len() - code.len());
             if line.len() - code.len() == margin {
-                let name = code
-                    .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                    .next()
-                    .unwrap_or_default();
-                let mut letters = name.chars();
-                self.damaged.insert(
-                    letters
-                        .next()
-                        .into_iter()
-                        .flat_map(char::to_lowercase)
-                        .chain(letters)
-                        .collect(),
-                );
+                let mut words = code.split(|it: char| !it.is_alphanumeric() && it != '_');
+                self.damaged.extend(words.next().map(uncapitalised));
                 self.is_open |= code.starts_with(":-");
             }
         }

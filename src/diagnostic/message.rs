@@ -173,8 +173,8 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_note(mut self, note: Self) -> Self {
-        self.0.notes.push(note);
+    pub(crate) fn with_note(mut self, note: impl Into<Option<Self>>) -> Self {
+        self.0.notes.extend(note.into());
         self
     }
 

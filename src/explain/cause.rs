@@ -16,8 +16,6 @@ pub struct Cause {
     pub kind: String,
     pub message: String,
     pub help: Option<String>,
-    /// A predicate of the program's that the help names.
-    pub meant: Option<Functor>,
 }
 
 /// `error(Class(Arguments...), Context)`, taken apart.
@@ -55,9 +53,19 @@ impl Fault {
         word.map_or("", |word| m.text(word))
     }
 
+    /// The last argument. Those before it are words such as `source_sink`.
+    pub fn culprit(&self) -> Cell {
+        self.arguments.last().copied().unwrap_or(Cell::NIL)
+    }
+
+    /// Whether it was raised by `is/2` or by a comparison of numbers.
+    pub fn is_arithmetic(&self, m: &Machine) -> bool {
+        (self.context).is_some_and(|goal| !m.properties(goal).evaluated().is_empty())
+    }
+
     /// The culprit, if that is a `Name/Arity`.
     pub fn indicated(&self, m: &Machine) -> Option<Functor> {
-        indicated(m, *self.arguments.last()?)
+        indicated(m, self.culprit())
     }
 
     /// The predicate whose call went wrong.
@@ -105,85 +113,73 @@ impl Fault {
 
     fn message(&self, m: &Machine) -> Option<String> {
         let goal = self.context.map_or("this goal".into(), |it| title(m, it));
-        // The culprit is the last argument. Those before it are words such as `source_sink`.
-        let culprit = self
-            .arguments
-            .last()
-            .map_or(String::new(), |&it| shown(m, it));
+        let culprit = shown(m, self.culprit());
         let words = |&term: &Cell| match m.heap.atom(term) {
             Some(word) => m.text(word).replace('_', " "),
             None => shown(m, term),
         };
         let words = Vec::from_iter(self.arguments.iter().take(4).map(words));
-        Some(
-            match (
-                &*self.class,
-                &Vec::from_iter(words.iter().map(String::as_str))[..],
-            ) {
-                ("instantiation_error", []) => {
-                    format!("{goal} needs a value where there is an unbound variable")
-                }
-                ("uninstantiation_error", [_]) => {
-                    format!("{goal} needs an unbound variable, but found `{culprit}`")
-                }
-                ("type_error" | "domain_error", [expected, _]) => {
-                    format!("{goal} expected {}, but found `{culprit}`", noun(expected))
-                }
-                ("existence_error", ["source sink", _]) => format!("there is no file `{culprit}`"),
-                ("existence_error", ["library", _]) => {
-                    format!("hornlet has no library `{culprit}`")
-                }
-                ("existence_error", ["matching rule", _]) => {
-                    format!("no `=>` rule matches `{culprit}`")
-                }
-                ("permission_error", ["mix rules in", _, _]) => {
-                    format!("`{culprit}` cannot have both `=>` rules and other clauses")
-                }
-                ("occurs_check", [_, _]) => format!(
-                    "unifying `{}` with `{culprit}` would make a cyclic term",
-                    words[0]
-                ),
-                ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
-                ("permission_error", ["redefine", "module", _]) => {
-                    format!("another file has already declared the module `{culprit}`")
-                }
-                ("permission_error", ["load", "second module", _]) => {
-                    format!(
-                        "`{culprit}` has no module header, and another module has loaded it already"
-                    )
-                }
-                ("permission_error", [action, kind, _]) => {
-                    let kind = kind.replace("source sink", "the file");
-                    format!("no permission to {action} {kind} `{culprit}`")
-                }
-                ("representation_error", [limit]) => {
-                    format!("{goal} met a value that it cannot represent ({limit})")
-                }
-                ("evaluation_error", ["zero divisor"]) => DIVISION_BY_ZERO.into(),
-                ("evaluation_error", ["undefined"]) => {
-                    "the result of this arithmetic is undefined".into()
-                }
-                ("evaluation_error", [fault]) => format!("this arithmetic ended in {fault}"),
-                ("resource_error", ["goal expansions"]) => {
-                    "`goal_expansion/2` has rewritten a goal 500 times over, and may never stop"
-                        .into()
-                }
-                ("resource_error", [resource]) => format!("the program ran out of {resource}"),
-                ("syntax_error", [fault]) => format!("{goal} met a syntax error: {fault}"),
-                ("format", [fault]) => format!("{goal} cannot follow its template: {fault}"),
-                ("assertion_failed", [_]) => format!("the assertion `{culprit}` failed"),
-                ("system_error", [_]) => m.text(m.heap.atom(self.arguments[0])?).into(),
-                _ => return None,
-            },
-        )
+        let words = Vec::from_iter(words.iter().map(String::as_str));
+        Some(match (&*self.class, &words[..]) {
+            ("instantiation_error", []) => {
+                format!("{goal} needs a value where there is an unbound variable")
+            }
+            ("uninstantiation_error", [_]) => {
+                format!("{goal} needs an unbound variable, but found `{culprit}`")
+            }
+            ("type_error" | "domain_error", [expected, _]) => {
+                format!("{goal} expected {}, but found `{culprit}`", noun(expected))
+            }
+            ("existence_error", ["source sink", _]) => format!("there is no file `{culprit}`"),
+            ("existence_error", ["library", _]) => {
+                format!("hornlet has no library `{culprit}`")
+            }
+            ("existence_error", ["matching rule", _]) => {
+                format!("no `=>` rule matches `{culprit}`")
+            }
+            ("permission_error", ["mix rules in", _, _]) => {
+                format!("`{culprit}` cannot have both `=>` rules and other clauses")
+            }
+            ("occurs_check", [_, _]) => format!(
+                "unifying `{}` with `{culprit}` would make a cyclic term",
+                words[0]
+            ),
+            ("existence_error", [kind, _]) => format!("there is no {kind} `{culprit}`"),
+            ("permission_error", ["redefine", "module", _]) => {
+                format!("another file has already declared the module `{culprit}`")
+            }
+            ("permission_error", ["load", "second module", _]) => {
+                format!(
+                    "`{culprit}` has no module header, and another module has loaded it already"
+                )
+            }
+            ("permission_error", [action, kind, _]) => {
+                let kind = kind.replace("source sink", "the file");
+                format!("no permission to {action} {kind} `{culprit}`")
+            }
+            ("representation_error", [limit]) => {
+                format!("{goal} met a value that it cannot represent ({limit})")
+            }
+            ("evaluation_error", ["zero divisor"]) => DIVISION_BY_ZERO.into(),
+            ("evaluation_error", ["undefined"]) => {
+                "the result of this arithmetic is undefined".into()
+            }
+            ("evaluation_error", [fault]) => format!("this arithmetic ended in {fault}"),
+            ("resource_error", ["goal expansions"]) => {
+                "`goal_expansion/2` has rewritten a goal 500 times over, and may never stop".into()
+            }
+            ("resource_error", [resource]) => format!("the program ran out of {resource}"),
+            ("syntax_error", [fault]) => format!("{goal} met a syntax error: {fault}"),
+            ("format", [fault]) => format!("{goal} cannot follow its template: {fault}"),
+            ("assertion_failed", [_]) => format!("the assertion `{culprit}` failed"),
+            ("system_error", [_]) => m.text(m.heap.atom(self.arguments[0])?).into(),
+            _ => return None,
+        })
     }
 
     fn help(&self, m: &Machine) -> Option<String> {
         let goal = self.context.map(|goal| (m.text(goal.name), goal.arity()));
-        let culprit = self.arguments.last().copied().unwrap_or(Cell::NIL);
-        let evaluates = self
-            .context
-            .is_some_and(|goal| !m.properties(goal).evaluated().is_empty());
+        let culprit = self.culprit();
         let help = match (&*self.class, self.word(m), goal) {
             (_, "stream" | "stream_or_alias", Some(("write" | "writeln" | "print", 2))) => {
                 WRITE_SEVERAL
@@ -202,7 +198,7 @@ impl Fault {
             {
                 "arguments are not evaluated; calculate this one first, with `is`"
             }
-            ("instantiation_error", _, _) if evaluates => {
+            ("instantiation_error", _, _) if self.is_arithmetic(m) => {
                 "arithmetic does not solve for a variable: each must have a value before this goal is reached; a constraint such as `#=` works without one"
             }
             ("existence_error", "matching_rule", _) => {
@@ -258,7 +254,6 @@ impl Cause {
             kind: kind.into(),
             message: message.into(),
             help: help.into(),
-            meant: None,
         }
     }
 

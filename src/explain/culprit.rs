@@ -183,12 +183,7 @@ pub fn with_callers(
     }
     let lines = origin.span.start.line as usize..=origin.span.end.line as usize;
     let is_elsewhere = error.source_name() != origin.source.name || !lines.contains(&error.line());
-    if is_elsewhere && running_directive(m).is_some() && !origin.source.name.is_empty() {
-        error = error.with_note(
-            origin
-                .clone()
-                .note("directive", "called from this directive"),
-        );
-    }
-    error
+    let is_directive = running_directive(m).is_some() && !origin.source.name.is_empty();
+    let directive = (is_elsewhere && is_directive).then(|| origin.clone());
+    error.with_note(directive.map(|it| it.note("directive", "called from this directive")))
 }

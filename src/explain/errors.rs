@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use super::advice::{self, for_undefined};
 use super::cause::{Cause, Fault};
 use super::culprit::{CulpritGoal, definition_of, location_of, placed, with_callers};
-use super::refinement::Refinement;
+use super::refinement::refine;
 use super::runaway::runaway;
 use crate::atom::Functor;
 use crate::diagnostic::{Diagnostic, Loaded, Location, Source, running_directive, shown};
@@ -16,6 +16,8 @@ use crate::syntax::{Position, Reader, SyntaxError};
 use crate::term::Cell;
 
 const ONLY_ASKS: &str = "a query only asks; to define a predicate, consult a file with `[file].`, or type `[user].` and then its clauses";
+const LEFT_OUT: &str =
+    "its clause was left out because of a syntax error; mend that, and load the file again";
 
 pub fn explain_syntax(error: SyntaxError, source: &Location) -> Diagnostic {
     let cause = Cause::new("syntax_error", error.message, error.help);
@@ -32,14 +34,10 @@ pub fn explain_ball(m: &mut Machine, ball: Cell, origin: &Location) -> Diagnosti
 
 /// Explains a call that the rules refused, even if the program caught the error.
 pub fn explain_violation(m: &mut Machine, violation: &Violation, origin: &Location) -> Diagnostic {
-    let (top, throw) = (
-        m.heap.top(),
-        Throw::permission_error("call", "forbidden", violation.goal),
-    );
-    let ball = throw
-        .into_ball(&mut m.heap, &mut m.atoms, None)
-        .unwrap_or(Cell::NIL);
-    let error = explain(m, ball, &violation.backtrace, origin);
+    let top = m.heap.top();
+    let throw = Throw::permission_error("call", "forbidden", violation.goal);
+    let ball = throw.into_ball(&mut m.heap, &mut m.atoms, None);
+    let error = explain(m, ball.unwrap_or(Cell::NIL), &violation.backtrace, origin);
     m.heap.cells.truncate(top);
     error
 }
@@ -61,74 +59,60 @@ pub fn explain_stop(m: &mut Machine, stop: Stop, origin: &Location) -> Option<Di
 
 fn explain(m: &mut Machine, ball: Cell, backtrace: &Backtrace, origin: &Location) -> Diagnostic {
     let (mut cause, fault) = (Cause::of(m, ball), Fault::of(m, ball));
-    let (sites, mut unread) = (placed(m, &backtrace.sites), None);
-    let is_brief = has_had_enough_advice(m);
-    match fault
-        .as_ref()
-        .map(|fault| (&*fault.class, fault.word(m), fault.indicated(m)))
-    {
+    let (sites, is_brief) = (placed(m, &backtrace.sites), has_had_enough_advice(m));
+    let note = match fault.as_ref().map(|it| (&*it.class, it.word(m), it)) {
         Some(("resource_error", "memory", _)) => return runaway(m, cause, backtrace, origin),
-        Some(("existence_error", "procedure", _)) if is_brief => {}
-        Some(("existence_error", "procedure", Some(goal))) => {
-            let otherwise = match running_directive(m) {
-                Some(directive) if is_still_to_come(m.text(goal.name), &directive) => {
-                    advice::RUN_IT_LATER
-                }
-                None if sites.is_empty() => ONLY_ASKS,
-                _ => advice::DEFINE_IT,
-            };
-            let own: Vec<Functor> = m.program.user_predicates().map(|(name, _)| name).collect();
-            let suggestion = for_undefined(m, goal, sites.first().map(|site| site.caller), &own);
-            let suggestion =
-                suggestion.filter(|it| it.own.is_some() || otherwise != advice::RUN_IT_LATER);
-            cause.meant = suggestion.as_ref().and_then(|suggestion| suggestion.own);
-            cause.help = Some(suggestion.map_or(otherwise.into(), |suggestion| suggestion.help));
-            let culprit = fault.as_ref().and_then(|fault| fault.arguments.last());
-            let caller = culprit.map(|&culprit| m.strip_module(culprit).space);
-            if let Some((message, help)) =
-                advice::out_of_sight(m, Name::new(goal, caller.unwrap_or_default()))
-            {
-                (cause.message, cause.help, cause.meant) = (message, Some(help), Some(goal));
-            }
-            unread = unread_clause(m, goal).filter(|_| cause.meant != Some(goal));
-            if unread.is_some() {
-                cause.help = Some("its clause was left out because of a syntax error; mend that, and load the file again".into());
-                cause.meant = None;
-            }
+        Some(("existence_error", "procedure", fault)) if !is_brief => {
+            undefined(m, fault, sites.first().map(|it| it.caller), &mut cause)
         }
-        _ => {}
-    }
+        _ => None,
+    };
     let top = m.heap.top();
     let culprit = match sites.first() {
         Some(site) => CulpritGoal::at_site(m, site),
         None => CulpritGoal::at_origin(m, origin),
     };
-    let exact = culprit.map(|culprit| {
-        Refinement {
-            m,
-            culprit: &culprit,
-            fault: fault.as_ref(),
-        }
-        .refine(backtrace.predicate, &mut cause)
-    });
+    let exact = culprit.map(|it| refine(m, &it, fault.as_ref(), backtrace.predicate, &mut cause));
     m.heap.cells.truncate(top);
-    if let Some(cure) = fault.and_then(|fault| super::switch::cure(m, &fault)) {
-        cause.help = Some(
-            cause
-                .help
-                .map_or(cure.clone(), |help| format!("{help}\n{cure}")),
-        );
-    }
+    let cure = fault.and_then(|fault| super::switch::cure(m, &fault));
+    cause.help = (cause.help.into_iter().chain(cure)).reduce(|help, cure| help + "\n" + &cure);
     let location = exact.or_else(|| location_of(m, sites.first()?));
-    let meant = cause
-        .meant
-        .and_then(|meant| Some((meant, definition_of(m, meant)?)));
     let error = cause.at(location.unwrap_or_else(|| origin.clone()));
-    let error = unread.into_iter().fold(error, Diagnostic::with_note);
-    let error = with_callers(m, error, &sites, origin);
-    meant.into_iter().fold(error, |error, (meant, place)| {
-        error.with_note(advice::defined_here(m, meant, place))
-    })
+    with_callers(m, error, &sites, origin).with_note(note)
+}
+
+/// Advises on a call to an undefined predicate, and gives a note at the clause that was probably meant.
+fn undefined(
+    m: &mut Machine,
+    fault: &Fault,
+    caller: Option<Functor>,
+    cause: &mut Cause,
+) -> Option<Diagnostic> {
+    let goal = fault.indicated(m)?;
+    let name = Name::new(goal, m.strip_module(fault.culprit()).space);
+    if let Some((message, help)) = advice::out_of_sight(m, name) {
+        (cause.message, cause.help) = (message, Some(help));
+        return defined_here(m, goal);
+    }
+    if let Some(note) = unread_clause(m, goal) {
+        cause.help = Some(LEFT_OUT.into());
+        return Some(note);
+    }
+    let otherwise = match running_directive(m) {
+        Some(directive) if is_still_to_come(m.text(goal.name), &directive) => advice::RUN_IT_LATER,
+        None if caller.is_none() => ONLY_ASKS,
+        _ => advice::DEFINE_IT,
+    };
+    let own: Vec<Functor> = m.program.user_predicates().map(|(name, _)| name).collect();
+    let suggestion = for_undefined(m, goal, caller, &own);
+    let suggestion = suggestion.filter(|it| it.own.is_some() || otherwise != advice::RUN_IT_LATER);
+    let suggestion = suggestion.unwrap_or_else(|| otherwise.to_owned().into());
+    cause.help = Some(suggestion.help);
+    defined_here(m, suggestion.own?)
+}
+
+fn defined_here(m: &mut Machine, predicate: Functor) -> Option<Diagnostic> {
+    definition_of(m, predicate).map(|place| advice::defined_here(m, predicate, place))
 }
 
 /// Advice on a missing predicate takes a look at the whole program, so a load that has had many errors
@@ -148,12 +132,8 @@ fn has_had_enough_advice(m: &mut Machine) -> bool {
 
 /// Whether some line below a directive starts with this name, as a clause for it would.
 fn is_still_to_come(name: &str, directive: &Location) -> bool {
-    let mut lines = directive
-        .source
-        .text
-        .lines()
-        .skip(directive.span.end.line as usize);
-    lines.any(|line| starts_clause(line, name))
+    let (text, end) = (&directive.source.text, directive.span.end.line as usize);
+    text.lines().skip(end).any(|line| starts_clause(line, name))
 }
 
 fn starts_clause(line: &str, name: &str) -> bool {

@@ -9,37 +9,51 @@ use crate::diagnostic::{Location, title};
 use crate::machine::Machine;
 use crate::term::Cell;
 
-pub struct Refinement<'a> {
-    pub m: &'a Machine,
-    pub culprit: &'a CulpritGoal,
-    pub fault: Option<&'a Fault>,
+/// Improves the cause, and gives the innermost goal that is sure to be to blame. `callee` is the
+/// predicate that was being called or run.
+pub fn refine(
+    m: &Machine,
+    culprit: &CulpritGoal,
+    fault: Option<&Fault>,
+    callee: Option<Functor>,
+    cause: &mut Cause,
+) -> Location {
+    let blamed = fault
+        .and_then(|it| it.predicate(m))
+        .into_iter()
+        .chain(callee);
+    let mut calls = blamed.map(|predicate| culprit.calls_to(m, predicate));
+    let calls = &calls.find(|calls| !calls.is_empty()).unwrap_or_default();
+    let refinement = Refinement { m, culprit, calls };
+    let precise = |fault: &Fault| match (&*fault.class, fault.word(m)) {
+        ("instantiation_error", _) => refinement.unbound(cause),
+        ("type_error", "evaluable") => refinement.unevaluable(fault, cause),
+        ("evaluation_error", "zero_divisor" | "undefined") => refinement.division(cause),
+        ("existence_error", "procedure") | ("permission_error", "call") => {
+            let (call, help) = (calls.first()?, cause.help.take());
+            cause.help = help.map(|help| advice::with_added_arguments(help, call.role));
+            Some(call.place)
+        }
+        _ => {
+            let term = *fault.arguments.last()?;
+            let has_it = |&goal: &Cell| m.heap.places(goal).any(|it| m.heap.identical(it, term));
+            only(refinement.goals().filter(has_it))
+        }
+    };
+    let place = fault.and_then(precise).or(only(refinement.goals()));
+    (culprit.written()).locate(place.unwrap_or(culprit.goal.place))
+}
+
+struct Refinement<'a> {
+    m: &'a Machine,
+    culprit: &'a CulpritGoal,
+    /// The calls in the culprit that may have raised the error.
+    calls: &'a [Part],
 }
 
 impl Refinement<'_> {
-    /// Improves the cause, and gives the innermost goal that is sure to be to blame.
-    /// `callee` is the predicate that was being called or run.
-    pub fn refine(&self, callee: Option<Functor>, cause: &mut Cause) -> Location {
-        let (m, written) = (self.m, self.culprit.written());
-        let blamed = [self.fault.and_then(|fault| fault.predicate(m)), callee];
-        let mut calls = blamed
-            .map(|it| it.map(|it| self.culprit.calls_to(m, it)))
-            .into_iter()
-            .flatten();
-        let calls = calls.find(|calls| !calls.is_empty()).unwrap_or_default();
-        let mut precise = |fault: &Fault| match (&*fault.class, fault.word(m)) {
-            ("instantiation_error", _) => self.unbound(&calls, cause),
-            ("type_error", "evaluable") => self.unevaluable(fault, &calls, cause),
-            ("evaluation_error", "zero_divisor" | "undefined") => self.division(&calls, cause),
-            ("existence_error", "procedure") | ("permission_error", "call") => {
-                let (call, help) = (calls.first()?, cause.help.take());
-                cause.help = help.map(|help| advice::with_added_arguments(help, call.role));
-                Some(call.place)
-            }
-            _ => self.with_culprit(fault, &calls),
-        };
-        let place = self.fault.and_then(&mut precise);
-        let place = place.or(only(calls.iter().map(|call| call.place)));
-        written.locate(place.unwrap_or(self.culprit.goal.place))
+    fn goals(&self) -> impl Iterator<Item = Cell> {
+        self.calls.iter().map(|call| call.place)
     }
 
     /// The parts of the expressions that a goal evaluates.
@@ -47,31 +61,26 @@ impl Refinement<'_> {
         expressions(self.m, goal).flat_map(|expression| subterms(&self.m.heap, expression))
     }
 
-    fn unbound(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
-        let (m, CulpritGoal { head, body, .. }, written) =
-            (self.m, self.culprit, self.culprit.written());
-        let certain = find_unbound(m, *head, *body, &|goal| {
-            m.any_predicate(goal).map(|_| Vec::new())
-        });
-        let is_blamed = |unbound: &Unbound| calls.iter().any(|call| call.place == unbound.goal);
+    fn unbound(&self, cause: &mut Cause) -> Option<Cell> {
+        let (m, written) = (self.m, self.culprit.written());
+        let CulpritGoal { head, body, .. } = *self.culprit;
+        let certain = find_unbound(m, head, body, &|it| m.any_predicate(it).map(|_| Vec::new()));
+        let is_blamed = |unbound: &Unbound| self.goals().any(|goal| goal == unbound.goal);
         if let Some(unbound) = certain.into_iter().find(is_blamed) {
             cause.message = unbound.message(m, written);
-            cause.help = Some(unbound.help(m, written, *body));
+            cause.help = Some(unbound.help(m, written, body));
             return Some(unbound.goal);
         }
-        let goal = only(calls.iter())?.place;
+        let goal = only(self.goals())?;
         let variable = self.only_doubtful_variable(goal)?;
         let unbound = Unbound { goal, variable };
         let is_it = |&argument: &Cell| m.heap.occurs(m.heap.deref(variable), argument);
-        let help = m.heap.arguments(*head).iter().position(is_it).map(|index| {
+        let help = m.heap.arguments(head).iter().position(is_it).map(|index| {
             let (name, position) = (written.show(m, variable), index + 1);
             format!("`{name}` comes from argument {position}, so the caller must give it a value: arithmetic does not solve for a variable, as the constraint `#=` does")
         });
         cause.message = unbound.message(m, written);
-        cause.help = unbound
-            .reordering(m, written, *body)
-            .or(help)
-            .or(cause.help.take());
+        cause.help = (unbound.reordering(m, written, body)).or(help.or(cause.help.take()));
         Some(goal)
     }
 
@@ -92,19 +101,19 @@ impl Refinement<'_> {
         )
     }
 
-    fn unevaluable(&self, fault: &Fault, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
+    fn unevaluable(&self, fault: &Fault, cause: &mut Cause) -> Option<Cell> {
         let (m, term) = (self.m, fault.indicated(self.m)?);
         let has_it = |&goal: &Cell| {
             self.operands(goal)
                 .any(|place| m.heap.functor(place) == Some(term))
         };
-        if let Some(goal) = calls.iter().map(|call| call.place).find(has_it) {
+        if let Some(goal) = self.goals().find(has_it) {
             cause.help = Some(for_unevaluable(m, term, m.heap.functor(goal), |name| {
                 m.any_predicate(name).is_some()
             }));
             return Some(goal);
         }
-        let place = only(calls.iter())?.place;
+        let place = only(self.goals())?;
         let variable = self.only_doubtful_variable(place)?;
         let name = self.culprit.written().show(m, variable);
         let goal = title(m, fault.context?);
@@ -114,7 +123,7 @@ impl Refinement<'_> {
         Some(place)
     }
 
-    fn division(&self, calls: &[Part], cause: &mut Cause) -> Option<Cell> {
+    fn division(&self, cause: &mut Cause) -> Option<Cell> {
         let m = self.m;
         let is_division = |&(_, place): &(Cell, Cell)| {
             matches!(
@@ -122,9 +131,8 @@ impl Refinement<'_> {
                 Some(("/" | "//" | "mod" | "rem" | "div", 2))
             )
         };
-        let operands = calls
-            .iter()
-            .flat_map(|call| self.operands(call.place).map(|place| (call.place, place)));
+        let operands =
+            (self.goals()).flat_map(|goal| self.operands(goal).map(move |it| (goal, it)));
         let (goal, division) = only(operands.filter(is_division))?;
         let divisor = m.heap.arguments(division)[1];
         // `undefined` may come from another function, so the division is blamed only if it is the only
@@ -141,12 +149,6 @@ impl Refinement<'_> {
             ));
         }
         Some(goal)
-    }
-
-    fn with_culprit(&self, fault: &Fault, calls: &[Part]) -> Option<Cell> {
-        let (heap, culprit) = (&self.m.heap, *fault.arguments.last()?);
-        let has_it = |&goal: &Cell| heap.places(goal).any(|it| heap.identical(it, culprit));
-        only(calls.iter().map(|call| call.place).filter(has_it))
     }
 }
 

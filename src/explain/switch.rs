@@ -7,7 +7,7 @@ use crate::term::{Cell, Number};
 /// A line of help, if the program may only need `--dialect swi`.
 pub fn cure(m: &Machine, fault: &Fault) -> Option<String> {
     let goal = fault.context.map(|goal| (m.text(goal.name), goal.arity()));
-    let culprit = fault.arguments.last().copied().unwrap_or(Cell::NIL);
+    let culprit = fault.culprit();
     let number = m.heap.number(culprit);
     let first = m
         .heap
@@ -49,7 +49,7 @@ pub fn cure(m: &Machine, fault: &Fault) -> Option<String> {
         }
         ("type_error", "float", _)
             if matches!(number, Some(Number::Integer(_) | Number::Big(_)))
-                && is_arithmetic(m, fault) =>
+                && fault.is_arithmetic(m) =>
         {
             "`2 ^ -1` is 0.5"
         }
@@ -75,10 +75,4 @@ pub fn cure(m: &Machine, fault: &Fault) -> Option<String> {
 
 fn is_character_or_code(m: &Machine, term: Cell) -> bool {
     m.character(term).is_some() || matches!(m.heap.deref(term).as_small(), Some(32..127))
-}
-
-fn is_arithmetic(m: &Machine, fault: &Fault) -> bool {
-    fault
-        .context
-        .is_some_and(|goal| !m.properties(goal).evaluated().is_empty())
 }

@@ -21,14 +21,6 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         own,
         expected: HashSet::default(),
         asserted: HashSet::default(),
-        imported: (m
-            .program
-            .slots()
-            .filter(|&slot| m.program[slot].import.is_some()))
-        .map(|slot| m.program.full_name(slot))
-        .filter(|&name| m.meaning(name).is_some())
-        .map(|name| name.functor)
-        .collect(),
         // A file that could not be loaded may have defined anything.
         is_open: program.is_open || found.iter().any(|it| it.kind() == "existence_error"),
         suggestions: HashMap::default(),
@@ -52,7 +44,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
                 let written = clause.written();
                 Some(written.warn("undefined_predicate", part.place, message, help))
             }
-            Found::Call(goal) if calls.is_undefined(goal) && !is_keyword(m, clause, goal) => {
+            Found::Call(goal) if calls.is_undefined(clause, part, goal) => {
                 calls.undefined(clause, part, goal)
             }
             _ if m.policy.rules.is_some() && clause.is_bound_by_rules => {
@@ -64,12 +56,6 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
     }
 }
 
-/// Whether the goal is `:- if(...)` or a related directive, which the loader handles without a
-/// predicate.
-fn is_keyword(m: &Machine, clause: &Clause, goal: Functor) -> bool {
-    clause.predicate.is_none() && Keyword::of(m.text(goal.name), goal.arity()).is_some()
-}
-
 struct Calls<'a> {
     m: &'a Machine,
     program: &'a Program,
@@ -79,8 +65,6 @@ struct Calls<'a> {
     expected: HashSet<Functor>,
     /// Those that it asserts, which become its own even if the library has the name.
     asserted: HashSet<Functor>,
-    /// The names that imports have given to predicates that are defined under others.
-    imported: HashSet<Functor>,
     is_open: bool,
     suggestions: HashMap<(Functor, Option<Functor>), Option<advice::Suggestion>>,
 }
@@ -156,16 +140,15 @@ impl Calls<'_> {
             && rules::is_refused(self.m, goal, clause.predicate.is_none())
     }
 
-    fn is_undefined(&self, goal: Functor) -> bool {
+    fn is_undefined(&self, clause: &Clause, part: Part, goal: Functor) -> bool {
         let is_provided = match (self.m.text(goal.name), goal.arity()) {
             // The library's `main/0` only calls the program's `main/1`.
             ("main", 0) => self.is_defined(Functor::new(goal.name, 1)),
-            (name, arity) => self.m.library().provides(name, arity),
+            // The loader obeys `:- if(...)` and its kin without a predicate.
+            (name, arity) if Keyword::of(name, arity).is_some() => clause.predicate.is_none(),
+            _ => self.m.meaning(clause.callee(part, goal)).is_some(),
         };
-        !is_provided
-            && !self.is_defined(goal)
-            && !self.is_expected(goal)
-            && !self.imported.contains(&goal)
+        !(is_provided || self.is_defined(goal) || self.is_expected(goal))
     }
 
     fn is_expected(&self, goal: Functor) -> bool {
@@ -205,13 +188,10 @@ impl Calls<'_> {
         let (written, message) = (clause.written(), advice::undefined(self.m, goal));
         let respelling = suggestion.and_then(|it| it.respelling.as_deref());
         let warning = written.warn("undefined_predicate", part.place, message, help);
-        let warning = warning
-            .with_fixes(respelling.and_then(|name| written.renaming(self.m, part.place, name)));
-        let origin =
-            meant.and_then(|meant| Some((meant, self.program.predicates[&meant].origin.clone()?)));
-        Some(origin.into_iter().fold(warning, |warning, (meant, place)| {
-            warning.with_note(advice::defined_here(self.m, meant, place))
-        }))
+        let fix = respelling.and_then(|name| written.renaming(self.m, part.place, name));
+        let origin = meant.and_then(|it| self.program.predicates[&it].origin.clone());
+        let note = (meant.zip(origin)).map(|(it, place)| advice::defined_here(self.m, it, place));
+        Some(warning.with_fixes(fix).with_note(note))
     }
 
     /// A warning if the rules cannot be checked here, because the goal is not known.

@@ -52,14 +52,8 @@ pub fn check<T>(
     m.poll()?;
 
     let rank = |name: &str| sources.iter().position(|source| source.name == name);
-    found.sort_by_cached_key(|it| {
-        (
-            rank(it.source_name()),
-            it.line(),
-            it.column(),
-            it.message().to_owned(),
-        )
-    });
+    let place = |it: &Diagnostic| (rank(it.source_name()), it.line(), it.column());
+    found.sort_by_cached_key(|it| (place(it), it.message().to_owned()));
     found.dedup_by(|one, other| one.to_string() == other.to_string());
     let (program, meta) = (&program, &meta);
     Ok(finish(Checked {

@@ -24,26 +24,21 @@ const MAX_ALTERNATIVES: usize = 32;
 /// A predicate, and the number of one of its clauses.
 type Node = (Functor, usize);
 
+pub struct Recursion<'a> {
+    pub m: &'a Machine,
+    pub program: &'a Program,
+    /// See [`relations`].
+    pub relations: HashSet<Functor>,
+    /// See [`parsers`].
+    pub parsers: HashSet<Functor>,
+}
+
 /// Warns once of each cycle, unless one of its predicates has been `reported` already.
-pub fn check(
-    m: &Machine,
-    program: &Program,
-    meta: &Meta,
-    relations: &HashSet<Functor>,
-    reported: &HashSet<Functor>,
-    found: &mut Vec<Diagnostic>,
-) {
-    let graph = Graph {
-        m,
-        program,
-        relations,
-        parsers: parsers(m, program, meta),
-    };
-    let mut reported = reported.clone();
+pub fn check(graph: &Recursion, mut reported: HashSet<Functor>, found: &mut Vec<Diagnostic>) {
     // A depth-first search. A node maps to its place on the path, for as long as it is there.
     let mut visited = HashMap::<Node, Option<usize>>::default();
     let nodes = |(name, _)| (0..graph.reached(name).len()).map(move |index| (name, index));
-    for root in program.closed().flat_map(nodes) {
+    for root in graph.program.closed().flat_map(nodes) {
         let mut path: Vec<(Node, Vec<(Cell, Node)>)> = Vec::new();
         let mut next = root;
         loop {
@@ -79,14 +74,7 @@ pub fn check(
     }
 }
 
-struct Graph<'a> {
-    m: &'a Machine,
-    program: &'a Program,
-    relations: &'a HashSet<Functor>,
-    parsers: HashSet<Functor>,
-}
-
-impl Graph<'_> {
+impl Recursion<'_> {
     fn clauses(&self, name: Functor) -> &[Clause] {
         let predicate = self.program.predicates.get(&name);
         predicate
@@ -100,7 +88,7 @@ impl Graph<'_> {
 
     /// Endless answers are a mistake in a finite relation or a grammar. Any other predicate may be a
     /// generator, whose later clauses and branches recurse on purpose.
-    fn is_finite(&self, name: Functor) -> bool {
+    pub fn is_finite(&self, name: Functor) -> bool {
         self.relations.contains(&name) || self.is_nonterminal(name)
     }
 
@@ -195,7 +183,7 @@ impl Graph<'_> {
 ///
 /// `sum(A+B) --> sum(A), "+", sum(B)` ends if it is given a tree to write out, so only such a call shows
 /// that it is a mistake.
-fn parsers(m: &Machine, program: &Program, meta: &Meta) -> HashSet<Functor> {
+pub fn parsers(m: &Machine, program: &Program, meta: &Meta) -> HashSet<Functor> {
     let heap = &m.heap;
     let add_calls = |clause: &Clause, mut bound: HashSet<Cell>, called: &mut Vec<Functor>| {
         let goals = meta.goals(clause);
@@ -235,7 +223,7 @@ fn parsers(m: &Machine, program: &Program, meta: &Meta) -> HashSet<Functor> {
     parsers
 }
 
-fn is_grammar_rule(clause: &Clause) -> bool {
+pub fn is_grammar_rule(clause: &Clause) -> bool {
     clause.goals.is_some_and(|it| it.role == Role::Grammar)
 }
 

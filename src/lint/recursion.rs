@@ -5,10 +5,11 @@
 
 use foldhash::HashSet;
 
-use super::left_recursion::{self, KIND, match_head, may_commit, relations};
+use super::left_recursion::{
+    self, KIND, Recursion, is_grammar_rule, match_head, may_commit, parsers, relations,
+};
 use crate::analysis::{Clause, Meta, Program, branches, clash, conjuncts, is_output};
 use crate::atom::{Atom, Functor};
-use crate::catalogue::Role;
 use crate::diagnostic::{Diagnostic, indicator};
 use crate::explain::advice;
 use crate::machine::Machine;
@@ -19,22 +20,16 @@ const MAX_CLAUSES: usize = 1000;
 const MAX_BRANCHES: usize = 32;
 
 pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagnostic>) {
-    let relations = relations(m, program);
     let recursion = Recursion {
         m,
         program,
-        relations: &relations,
+        relations: relations(m, program),
+        parsers: parsers(m, program, meta),
     };
     let mut reported = HashSet::default();
-    for (name, clauses) in program
-        .closed()
-        .filter(|(_, clauses)| clauses.len() <= MAX_CLAUSES)
-    {
+    for (name, clauses) in program.closed().filter(|it| it.1.len() <= MAX_CLAUSES) {
         let repeats = clauses.iter().enumerate().find_map(|(index, clause)| {
-            let mut branches = branches(&m.heap, clause.body)
-                .into_iter()
-                .take(MAX_BRANCHES)
-                .enumerate();
+            let mut branches = (0..MAX_BRANCHES).zip(branches(&m.heap, clause.body));
             branches.find_map(|(number, branch)| {
                 recursion.no_progress(name, clauses, index, branch, number == 0)
             })
@@ -45,13 +40,7 @@ pub fn check(m: &Machine, program: &Program, meta: &Meta, found: &mut Vec<Diagno
         reported.extend(warning.is_some().then_some(name));
         found.extend(warning);
     }
-    left_recursion::check(m, program, meta, &relations, &reported, found);
-}
-
-struct Recursion<'a> {
-    m: &'a Machine,
-    program: &'a Program,
-    relations: &'a HashSet<Functor>,
+    left_recursion::check(&recursion, reported, found);
 }
 
 impl Recursion<'_> {
@@ -116,10 +105,7 @@ impl Recursion<'_> {
                 })
         };
         let is_certain = is_first && exits.clone().all(only_at_the_start);
-        // Endless answers are a mistake in a finite relation or a grammar, but may be intended
-        // elsewhere.
-        let is_grammar = clause.goals.is_some_and(|it| it.role == Role::Grammar);
-        let is_finite = is_grammar || self.relations.contains(&name);
+        let (is_grammar, is_finite) = (is_grammar_rule(clause), self.is_finite(name));
         let is_repeat = goals.len() == 1 && heap.identical(clause.head, call);
         let mut exits = exits.chain((!is_first).then_some(clause));
         let may_be_meant = !is_finite || is_repeat || position > 0;

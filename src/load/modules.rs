@@ -74,7 +74,7 @@ pub fn finish_module(m: &mut Machine, [module, importer]: [Cell; 2]) -> Result<N
             diagnose(m, exports::warning(m, export, header.clone()));
         }
     }
-    // The imports come next, and they are the doing of the directive that asked for this source.
+    // The imports come next, so any clash among them is blamed on the importer's directive.
     match &mut m.state::<Loaded>().directives[..] {
         [.., outer, own] => *own = outer.clone(),
         [own] => *own = header,
@@ -107,7 +107,7 @@ fn may_import(m: &mut Machine, name: Name, exported: Name) -> bool {
     }
     let place = running_directive(m).unwrap_or_default();
     if let Some(own) = m.own_predicate(name) {
-        // Where nothing is private, a declaration alone does not make a second predicate.
+        // Outside SWI-Prolog's dialect, a predicate that is only declared gives way to the import.
         let is_idle = !m.is_swi() && m.program[own].clauses().is_some_and(|it| it.is_empty());
         if is_idle {
             m.undefine(own);

@@ -10,8 +10,7 @@ use super::{context, expansion, modules, sources};
 use crate::atom::Atom;
 use crate::code::SourceId;
 use crate::diagnostic::{
-    Diagnostic, Loaded, Report, Severity, Source, diagnose, loaded_source, running_directive, send,
-    shown,
+    Loaded, Report, Source, diagnose, loaded_source, running_directive, send, shown,
 };
 use crate::error::{Culprit, Result, Stop, Throw};
 use crate::explain::explain_ball;
@@ -232,7 +231,7 @@ fn open_user(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
         }
         m.poll()?;
     }
-    // Each sitting is a source of its own, so that it leaves the earlier ones' predicates alone.
+    // Each `[user]` is a new source, or it would wipe out what the earlier ones defined.
     let sitting = m.state::<Loader>().records.len();
     let id = m.program.source(&format!("user {sitting}"));
     sources::open(
@@ -299,10 +298,7 @@ fn directive_failed(m: &mut Machine, [goal]: [Cell; 1]) -> Result<Next> {
     let goal = m.strip_module(goal).term;
     let message = format!("the directive `{}` failed", shown(m, goal));
     let place = running_directive(m).unwrap_or_default();
-    diagnose(
-        m,
-        Diagnostic::new(Severity::Warning, "failed_directive", place, message),
-    );
+    diagnose(m, place.warning("failed_directive", message));
     Ok(Next::Return)
 }
 

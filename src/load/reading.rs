@@ -7,7 +7,7 @@ use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
 use crate::builtins::{TableDeclaration, all_named, declare_incremental, unheeded_flag};
 use crate::code::SourceId;
-use crate::diagnostic::{Diagnostic, Loaded, Location, Severity, diagnose, shown};
+use crate::diagnostic::{Diagnostic, Loaded, Location, diagnose, shown};
 use crate::error::{Result, Throw};
 use crate::explain::{Cause, explain_syntax};
 use crate::lint::{Layout, placement, singletons};
@@ -96,7 +96,7 @@ impl Load {
             Ok(Some(mut read)) if m.heap.atom(read.term) != Some(Atom::END_OF_FILE) => {
                 place.span = read.positions.get(read.term).unwrap_or_default();
                 if is_kept {
-                    // It has had its warnings about them.
+                    // Its singleton variables were reported before it was expanded.
                     read.variables.clear();
                 } else if expands && !is_keyword(m, read.term) {
                     text.expanding = Some(start);
@@ -147,7 +147,7 @@ impl Load {
             }
             _ => {}
         }
-        // A hook puts its clauses where it must, and they are not the reader's to move.
+        // The user cannot reorder the clauses that a hook generates, so they may be apart.
         let muted = self.muted.len();
         self.muted.push("separated_clauses");
         let taken = self.take(m, read, source, &place, None);
@@ -290,12 +290,12 @@ impl Load {
             let predicate = &mut m.program[slot];
             predicate.multifile |= property == "multifile";
             predicate.discontiguous |= property == "discontiguous";
-            // Declaring what another source has declared already takes nothing from it.
+            // A repeated declaration leaves the predicate with the source that made the first.
             if predicate.source.is_none() || property == "dynamic" && !predicate.dynamic {
                 ownership::claim(m, name, self.id, place)?;
             }
             if property == "dynamic" && !std::mem::replace(&mut m.program[slot].dynamic, true) {
-                // It may have clauses already. A new list of them has no static code.
+                // Removing nothing rebuilds the list of any clauses it has, without their static code.
                 m.remove_clauses(slot, |_| false);
             }
         }
@@ -462,5 +462,5 @@ fn defines(m: &Machine, goal: Cell) -> bool {
 }
 
 fn misplaced(place: Location, fault: &str) -> Diagnostic {
-    Diagnostic::new(Severity::Error, "conditional_compilation", place, fault)
+    place.error("conditional_compilation", fault)
 }

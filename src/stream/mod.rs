@@ -275,16 +275,9 @@ impl Streams {
     }
 
     fn settings_mut(&mut self, id: StreamId) -> &mut Settings {
-        match self.inputs.get_mut(&id) {
-            Some(input) => &mut input.settings,
-            None => {
-                &mut self
-                    .outputs
-                    .get_mut(&id)
-                    .expect("the stream is open")
-                    .settings
-            }
-        }
+        let input = self.inputs.get_mut(&id).map(|it| &mut it.settings);
+        let output = self.outputs.get_mut(&id).map(|it| &mut it.settings);
+        input.or(output).expect("the stream is open")
     }
 
     pub fn prompt(&mut self) -> &mut Prompt {

@@ -88,3 +88,9 @@ pub(super) fn digits<'text>(
 ) -> impl Parser<&'text str, Output = &'text str, Error = ()> {
     take_while1(move |character: char| character.is_digit(radix))
 }
+
+/// The atom that a variable's name may have been meant as.
+pub fn uncapitalised(name: &str) -> String {
+    let (first, rest) = name.split_at(name.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}

@@ -24,6 +24,7 @@ mod tests;
 mod writer;
 
 pub use boundary::{Boundary, clause_length};
+pub use characters::uncapitalised;
 pub use diagnosis::{PERCENT_FOR_REMAINDER, SyntaxError, percent_for_remainder};
 pub use dialect::{Dialect, DoubleQuotes};
 pub use encoding::{decode, legacy_character, tidy};

@@ -382,29 +382,25 @@ impl<'text, 'engine> Parser<'text, 'engine> {
         )
     }
 
+    /// What the next token means as an operator, if it is one.
+    fn next_roles(&self) -> Option<Roles> {
+        match &self.next.kind {
+            Kind::Name(name) => self.dialect.operators.roles(self.atoms.find(name)?),
+            _ => None,
+        }
+    }
+
     /// Whether the next token is an operator that cannot start a term.
     fn at_operator_only(&self) -> bool {
-        let Kind::Name(name) = &self.next.kind else {
-            return false;
-        };
-        let roles = self
-            .atoms
-            .find(name)
-            .and_then(|name| self.dialect.operators.roles(name));
         let only_follows =
             |roles: Roles| roles.get(Fixity::Prefix).is_none() && !roles.may_be_operand;
         // A minus sign starts a number even when it is no prefix operator.
-        name != "-" && !self.lexer.at_arguments() && roles.is_some_and(only_follows)
+        let is_minus = matches!(&self.next.kind, Kind::Name(name) if name == "-");
+        !is_minus && !self.lexer.at_arguments() && self.next_roles().is_some_and(only_follows)
     }
 
     fn at_infix_operator(&self) -> bool {
-        let Kind::Name(name) = &self.next.kind else {
-            return false;
-        };
-        let roles = self
-            .atoms
-            .find(name)
-            .and_then(|name| self.dialect.operators.roles(name));
+        let roles = self.next_roles();
         roles.is_some_and(|roles| roles.infix_or_postfix().is_some())
     }
 

@@ -16,7 +16,7 @@ use std::fmt;
 
 use super::lexer::Lexis;
 use super::parser::Failure;
-use super::{Bookmark, Operators, Span};
+use super::{Bookmark, Operators, Position, Span};
 use crate::atom::{Atoms, Functor};
 pub use comments::{PERCENT_FOR_REMAINDER, percent_for_remainder};
 use scene::Scene;
@@ -67,12 +67,8 @@ impl SyntaxError {
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let start = self.span.start;
-        write!(
-            formatter,
-            "{}:{}: {}",
-            start.line, start.column, self.message
-        )
+        let Position { line, column } = self.span.start;
+        write!(formatter, "{line}:{column}: {}", self.message)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::scene::{Scene, ends_with_full_stop, is_neck};
 use super::{Finding, quote};
 use crate::syntax::Span;
-use crate::syntax::characters::{is_alphanumeric, is_symbol};
+use crate::syntax::characters::{is_alphanumeric, is_symbol, uncapitalised};
 use crate::syntax::lexer::{Bracket, Kind};
 use crate::syntax::parser::Reason;
 
@@ -133,13 +133,7 @@ pub(super) fn arguments_without_name(scene: &Scene) -> Option<Finding> {
     let is_named = previous.kind == Kind::Variable || scene.is_plain_name(previous);
     match culprit.kind {
         Kind::Open(Bracket::Round) if previous.kind == Kind::Variable => {
-            let mut letters = name.trim_start_matches('_').chars();
-            let lower: String = letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_lowercase)
-                .chain(letters)
-                .collect();
+            let lower = uncapitalised(name.trim_start_matches('_'));
             let help = if scene.tokens[..scene.at - 1]
                 .iter()
                 .any(|token| token.text == name)
