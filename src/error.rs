@@ -185,8 +185,13 @@ impl Throw {
         let formal = heap.new_compound(atoms.intern(name), &arguments);
         let context = match context {
             Some(predicate) if atoms.is_swi() => {
-                let parts = [atoms.intern("system").into(), heap.new_indicator(predicate)];
-                let parts = [heap.new_compound(Atom::COLON, &parts), heap.new_variable()];
+                let mut blamed = heap.new_indicator(predicate);
+                // An unknown procedure is blamed on its caller, which is the program's own.
+                if (name, &words[..]) != ("existence_error", &["procedure"]) {
+                    let parts = [atoms.intern("system").into(), blamed];
+                    blamed = heap.new_compound(Atom::COLON, &parts);
+                }
+                let parts = [blamed, heap.new_variable()];
                 heap.new_compound(CONTEXT, &parts)
             }
             Some(predicate) => heap.new_indicator(predicate),

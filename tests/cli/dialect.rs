@@ -126,3 +126,10 @@ fn a_file_is_found_as_swi_prolog_finds_it() {
     let command = "mkdir dynamic; echo 'b.' > dynamic/b.pl; hornlet main.pl -g 'a, b'";
     sandpit.shell(command).gives(0, "").quietly();
 }
+
+#[test]
+fn the_tracer_matches_the_head_of_a_rule_and_does_not_unify_it() {
+    let program = "kind(a, K) => K = letter.\nkind(_, K) => K = other.";
+    let query = "leash(none), trace, kind(_X, K)";
+    run_program(program, &["--dialect", "swi", "--query", query]).gives(0, "...K = other\n");
+}

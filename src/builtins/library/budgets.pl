@@ -120,7 +120,7 @@ shallow_goal(Goal, Module, Depth, Depths) :-
         \+ predicate_property(Home:Plain, tabled)
     ->  Deeper is Depth + 1,
         choice_level(Level),
-        any_clause(Home:Plain, Body),
+        called_clause(Home, Plain, Body),
         ( Body == true -> true ; shallow_body(Body, Home, Deeper, Depths, Level) )
     ;   call(Module:Goal)
     ).

@@ -34,17 +34,28 @@ each_arg(Position, Term, Argument) :-
 
 % match_rules(+Module, +Goal): runs the first of the predicate's => rules that applies.
 match_rules(Module, Goal) :-
-    functor(Goal, Name, Arity),
-    functor(Head, Name, Arity),
-    any_clause(Module:Head, Qualified),
-    subsumes_term(Head, Goal),
-    Head = Goal,
+    matching_clause(Module, Goal, Qualified),
     strip_module(Module:Qualified, Home, Rule),
     guard_and_body(Rule, Guard, Body),
-    call_from_clause(Home:Guard, Module:(Head :- Rule)),
+    call_from_clause(Home:Guard, Module:(Goal :- Rule)),
     !,
-    call_from_clause(Home:Body, Module:(Head :- Rule)).
-match_rules(_, Goal) :-
+    call_from_clause(Home:Body, Module:(Goal :- Rule)).
+
+% called_clause(+Module, +Goal, -Body): each clause that a call would try, for whatever interprets them.
+called_clause(Module, Goal, Body) :-
+    (   in_swi_dialect, predicate_property(Module:Goal, ssu)
+    ->  matching_clause(Module, Goal, Body)
+    ;   any_clause(Module:Goal, Body)
+    ).
+
+% The body of a => rule has a cut after its guard, which also cuts off the error.
+matching_clause(Module, Goal, Body) :-
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    any_clause(Module:Head, Body),
+    subsumes_term(Head, Goal),
+    Head = Goal.
+matching_clause(_, Goal, _) :-
     no_rule_matches(Goal).
 
 guard_and_body((First, Rest), Guard, Body) :-

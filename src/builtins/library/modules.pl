@@ -58,7 +58,7 @@ context_module(Qualified) :-
 % call_transparent(+Goal, +Home, +Context): Context has called a transparent predicate of Home.
 call_transparent(Goal, Home, Context) :-
     choice_level(Level),
-    any_clause(Home:Goal, Body),
+    called_clause(Home, Goal, Body),
     transparent_body(Body, Home, Context, Level).
 
 % transparent_body(+Body, +Module, +Context, +Level): a cut goes back to Level.

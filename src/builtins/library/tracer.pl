@@ -153,7 +153,7 @@ trace_inside(Goal, Clause, Choices) :-
 trace_clauses(Goal) :-
     choice_level(Level),
     predicate_home(Goal, Home, Head),
-    any_clause(Home:Head, Body),
+    called_clause(Home, Head, Body),
     ( Home == user -> Goals = Body ; Goals = Home:Body ),
     trace_body(Goals, Level, Home:(Head :- Body)).
 

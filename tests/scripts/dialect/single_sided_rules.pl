@@ -41,3 +41,5 @@ learnt(X, R), X == b => R = guarded.
 % expect output:     B=C.
 % expect output: 
 % expect: true
+?- call_with_depth_limit(size(_, 0), 10, _).
+% expect error: existence_error(matching_rule,size(_,0))
