@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Machine;
+use super::collect::{Old, Scope};
 use crate::error::{Result, Throw};
 use crate::program::InUse;
 use crate::term::Cell;
@@ -33,6 +34,7 @@ pub struct Memory {
     pub(super) in_bags: usize,
     /// The bytes of terms that the host's open iterators were given.
     pub lent: Arc<AtomicUsize>,
+    pub(super) old: Old,
     due: Due,
 }
 
@@ -41,6 +43,8 @@ pub struct Memory {
 struct Due {
     /// Of the heap and the trail together.
     cells: usize,
+    /// While the old generation has fewer cells than this, only the young one is collected.
+    old_cells: usize,
     atom_bytes: usize,
     retired_bytes: usize,
     /// Of everything, or `None` before that has been worked out.
@@ -58,8 +62,10 @@ impl Default for Memory {
             trail_limit: Cell::default(),
             in_bags: 0,
             lent: Arc::default(),
+            old: Old::default(),
             due: Due {
                 cells: NURSERY,
+                old_cells: 0,
                 atom_bytes: LITTLE,
                 retired_bytes: LITTLE,
                 total_bytes: None,
@@ -156,11 +162,17 @@ impl Machine {
         let is_forced =
             self.memory.collect_always || self.tiers.stress.is_on && self.can_afford_a_walk();
         if is_tight || has_old_atoms || has_garbage || is_forced {
-            let with_atoms = is_tight
-                || has_old_atoms
-                || (is_forced && self.meter.inferences().is_multiple_of(16));
-            self.collect(arity, with_atoms);
-            self.schedule_collection(with_atoms);
+            let turn = self.meter.inferences();
+            let old = self.memory.old.intact(&self.heap);
+            let scope = if is_tight || has_old_atoms || is_forced && turn.is_multiple_of(16) {
+                Scope::CellsAndAtoms
+            } else if old == 0 || old >= due.old_cells || is_forced && turn.is_multiple_of(3) {
+                Scope::AllCells
+            } else {
+                Scope::YoungCells
+            };
+            self.collect(arity, scope);
+            self.schedule_collection(scope, old);
             self.give_back();
             if self.memory_used() > self.memory.limit {
                 return Err(Throw::out_of_memory());
@@ -184,17 +196,24 @@ impl Machine {
         }
     }
 
-    /// A collection takes time in proportion to what is live, so as much again must be made before the next.
-    pub(super) fn schedule_collection(&mut self, atoms_were_collected: bool) {
+    /// A collection takes time in proportion to what is live, so enough must be made before the next
+    /// to pay for it. `old` is the size that the old generation had before this one.
+    pub(super) fn schedule_collection(&mut self, scope: Scope, old: usize) {
         let (used, limit) = (self.memory_used(), self.memory.limit);
         let live = self.heap.top() + self.heap.trail.len();
         let due = &mut self.memory.due;
         // While that costs little memory, far more is allowed.
         let roomy = (6 * live).clamp(NURSERY, 16 * NURSERY);
-        due.cells = live + roomy.max(2 * (live + self.stack.top()));
+        let roots = self.heap.trail.len() + self.stack.top();
+        due.cells = live + roomy.max(live / 2 + 2 * roots);
+        if scope != Scope::YoungCells {
+            // A heap that has kept growing probably has little old garbage.
+            let growth = if self.heap.top() >= old { 3 } else { 2 };
+            due.old_cells = growth * self.heap.top() + NURSERY / 8;
+        }
         due.retired_bytes =
             self.program.retired_bytes() + LITTLE.max((live + self.stack.top()) * CELL);
-        if atoms_were_collected {
+        if scope == Scope::CellsAndAtoms {
             due.atom_bytes = self.atoms.bytes() + LITTLE.max(used);
             let left = limit.saturating_sub(used);
             due.total_bytes = Some(used + (left / 4 * 3).max(left.min(limit / 16)).max(limit / 64));

@@ -194,7 +194,7 @@ impl Machine {
         self.dialect.operators = self.dialect.operators.unshared();
         self.freeze_seal();
         // Otherwise every clone might begin by collecting the same atoms.
-        self.schedule_collection(true);
+        self.schedule_collection(collect::Scope::CellsAndAtoms, 0);
     }
 
     #[inline]

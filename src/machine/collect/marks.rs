@@ -10,9 +10,13 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub(super) fn new(cells: usize) -> Self {
+    /// The first `old` of the cells count as marked.
+    pub(super) fn new(cells: usize, old: usize) -> Self {
+        let mut bits = vec![0; cells / WORD + 1];
+        bits[..old / WORD].fill(u64::MAX);
+        bits[old / WORD] = (1 << (old % WORD)) - 1;
         Self {
-            bits: vec![0; cells / WORD + 1],
+            bits,
             pending: Vec::new(),
         }
     }
@@ -85,10 +89,14 @@ impl Moves {
         term.moved_to(below + (bits & ((1 << (term.position() % WORD)) - 1)).count_ones() as usize)
     }
 
-    pub(super) fn slide(&self, heap: &mut Stack) {
-        let (mut kept, mut raw_words) = (0, 0);
+    /// The first `old` cells stay as they are.
+    pub(super) fn slide(&self, heap: &mut Stack, old: usize) {
+        let (mut kept, mut raw_words) = (old, 0);
         let cells = &mut heap[..];
-        for (word, &(mut bits, _)) in self.0.iter().enumerate() {
+        for (word, &(mut bits, _)) in self.0.iter().enumerate().skip(old / WORD) {
+            if word == old / WORD {
+                bits &= u64::MAX << (old % WORD);
+            }
             while bits != 0 {
                 let cell = cells[word * WORD + bits.trailing_zeros() as usize];
                 bits &= bits - 1;

@@ -2,8 +2,10 @@
 //!
 //! It runs only at a call or a return, where the live slots of every frame are known. The heap is
 //! compacted by sliding, which keeps the order of variables and the meaning of each saved heap top.
+//! It also keeps cells in order of age, so one position divides the [old] generation from the young.
 
 mod marks;
+mod old;
 
 use fixedbitset::FixedBitSet;
 
@@ -13,6 +15,16 @@ use crate::code::{Point, PointAddress};
 use crate::program::InUse;
 use crate::term::{Cell, Heap, Tag, TrailMark, atoms_in};
 use marks::Marks;
+pub(super) use old::Old;
+use old::Remembered;
+
+/// What a collection frees, besides retired code.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    YoungCells,
+    AllCells,
+    CellsAndAtoms,
+}
 
 /// What the local stack refers to.
 struct StackRoots {
@@ -24,7 +36,7 @@ struct StackRoots {
 }
 
 impl Machine {
-    pub(super) fn collect(&mut self, arity: usize, with_atoms: bool) {
+    pub(super) fn collect(&mut self, arity: usize, scope: Scope) {
         self.last_call.copy_site();
         let woken = self.heap.take_woken();
         debug_assert!(woken.is_none(), "woken goals run before the next transfer");
@@ -34,7 +46,17 @@ impl Machine {
         self.program.drop_retired(code);
 
         self.tidy_trail(&choices, |_| true);
-        let mut marks = Marks::new(self.heap.top());
+        let Remembered {
+            old_cells,
+            positions,
+        } = match scope {
+            Scope::YoungCells => self.memory.old.scan(&self.heap),
+            _ => Remembered::default(),
+        };
+        let mut marks = Marks::new(self.heap.top(), old_cells);
+        for &position in &positions {
+            marks.mark(&self.heap.cells, self.heap.cells[position]);
+        }
         self.each_root(arity, &terms, |heap, root| {
             if !root.is_immediate() {
                 marks.mark(heap, root);
@@ -50,17 +72,21 @@ impl Machine {
 
         let moves = marks.into_moves();
         self.each_root(arity, &terms, |_, root| moves.apply(root));
+        for position in positions {
+            self.heap.cells[position] = moves.apply(self.heap.cells[position]);
+        }
         self.each_trailed_variable(|variable| moves.apply(variable));
         for &level in &choices {
             self.stack
                 .set_heap_top(level, moves.apply(self.stack.heap_top(level)));
         }
         self.cut_to(self.stack.choice);
-        moves.slide(&mut self.heap.cells);
+        moves.slide(&mut self.heap.cells, old_cells);
 
-        if with_atoms {
+        if scope == Scope::CellsAndAtoms {
             self.collect_atoms(arity, &terms);
         }
+        self.memory.old = Old::promote(&mut self.heap);
         if self.tiers.stress.is_on {
             self.verify(Some(arity));
         }
