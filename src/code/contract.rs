@@ -12,12 +12,12 @@
 //! | 3 | A `Branch` choice point has no continuation. | Type: its `Alternative` has none. Stress poisons the word. |
 //! | 4 | While a `Det` builtin runs, the current frame and continuation are stale. | Assertion: `LocalStack` refuses to walk or push there, in either tier. |
 //! | 5 | The slots in `Resume::live` hold terms. | Verifier. |
-//! | 6 | No cell points past the heap's top, and forwarding cells exist only during a copy. | Verifier. |
+//! | 6 | Every heap cell, live or not, is a term below the top, since a young collection reads them all. Forwarding cells exist only during a copy. | Verifier. |
 //! | 7 | The heap's boundary is the newest choice point's, except while everything is trailed. | Assertion at each transfer. |
 //! | 8 | Native code stays within `Memory::SLACK` and the trail. | Stress checks canary words. |
 //! | 9 | A side exit can repeat its step. | Stress forces exits, also halfway through a match. |
 //! | 10 | What native code knows about a term ends at an assignment. | Type: `Held` keeps the original word beside the facts. Random programs. |
-//! | 11 | A call reaches the current definition. | Forgetting an entry ends the slice of fuel, which stops a native loop. Random programs. |
+//! | 11 | A call reaches the current definition. | Forgetting an entry ends the slice of fuel, which stops a native loop. An inlined call tests the definition each time. Random programs. |
 //! | 12 | Answers, errors and their places, choice points and inference counts agree. | Random programs. |
 //!
 //! Invariant 10 has a subtle cause. A variable can live in an argument of a compound term, and

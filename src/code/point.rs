@@ -229,6 +229,10 @@ impl<T> Owner<T> {
         unsafe { &*self.0.as_ptr() }
     }
 
+    pub fn weak(&self) -> Weak<T> {
+        self.0.clone()
+    }
+
     pub fn share(&self) -> Arc<T> {
         self.0
             .upgrade()

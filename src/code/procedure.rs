@@ -117,7 +117,7 @@ impl Procedure {
 
 impl Column {
     #[inline(always)]
-    fn candidates(&self, key: Cell) -> ClauseSet {
+    pub fn candidates(&self, key: Cell) -> ClauseSet {
         /// Up to this many keys are quicker to compare than to hash.
         const FEW: usize = 8;
         if key == Terms::LIST_KEY {

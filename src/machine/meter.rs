@@ -29,7 +29,7 @@ pub struct Meter {
     pub fuel: i64,
     pub ticks: i64,
     /// All the fuel that this engine has been given.
-    granted: u64,
+    pub granted: u64,
     /// The count of inferences when the query began.
     at_start: u64,
     /// For each query.

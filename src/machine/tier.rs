@@ -85,9 +85,9 @@ struct Thresholds {
 }
 
 impl Thresholds {
-    /// A compilation costs about as much as `hot` visits by the interpreter.
+    /// A compilation costs about as much as a few thousand visits by the interpreter.
     const USUAL: Self = Self {
-        hot: 1500,
+        hot: 1000,
         recompile_after: [250, 1000, 3000, 8000, 20_000],
     };
     const STRESS: Self = Self {
@@ -111,6 +111,8 @@ pub struct Tiers {
     pub entries: Stack,
     /// The interpreter's counterpart of `entries`: the entry of each procedure that it has called.
     procedures: Vec<Option<PointAddress>>,
+    /// `procedures` as words, as long as `entries`. Code that has inlined a call looks here first.
+    pub entered: Stack,
     pub callees: Callees,
     /// The entry of a slot without code.
     idle: Option<CodeAddress>,
@@ -132,6 +134,7 @@ impl Clone for Tiers {
     fn clone(&self) -> Self {
         Self {
             entries: self.entries.to_vec().into(),
+            entered: self.entered.to_vec().into(),
             procedures: Vec::new(),
             callees: self.callees.clone(),
             bytes: self.bytes.clone(),
@@ -151,6 +154,7 @@ impl Tiers {
             thresholds: Thresholds::USUAL,
             stress: Stress::default(),
             entries: Stack::default(),
+            entered: Stack::default(),
             procedures: Vec::new(),
             callees: Callees::default(),
             idle: None,
@@ -176,7 +180,7 @@ impl Tiers {
     }
 
     #[inline(always)]
-    pub(super) fn procedure<'a>(&self, callee: PredicateId) -> Option<&'a Procedure> {
+    pub fn procedure<'a>(&self, callee: PredicateId) -> Option<&'a Procedure> {
         self.procedures.get(callee.0)?.as_ref()?.get().procedure()
     }
 
@@ -186,6 +190,9 @@ impl Tiers {
             self.procedures.resize(callee.0 + 1, None);
         }
         self.procedures[callee.0] = Some(procedure.entry.address());
+        if let Some(entered) = self.entered.get_mut(callee.0) {
+            *entered = procedure.entry.address().word();
+        }
     }
 
     pub fn begin_stress(&mut self) {
@@ -218,6 +225,7 @@ impl Tiers {
     pub(super) fn cover(&mut self, slots: usize) {
         if let Some(idle) = self.idle {
             self.entries.fill_to(slots, word(idle));
+            self.entered.fill_to(slots, Cell::NIL);
         }
     }
 
@@ -228,7 +236,8 @@ impl Tiers {
             *procedure = None;
         }
         if let (Some(entry), Some(idle)) = (self.entries.get_mut(slot.0), self.idle) {
-            self.mailbox.has_lost_entry |= *entry != word(idle);
+            let entered = std::mem::replace(&mut self.entered[slot.0], Cell::NIL);
+            self.mailbox.has_lost_entry |= *entry != word(idle) || entered != Cell::NIL;
             *entry = word(idle);
         }
     }
@@ -293,7 +302,14 @@ impl Machine {
         }
         let backend = self.tiers.backend?;
         let point = self.target_of(next)?;
+        if let (Next::Call(slot), Some(procedure)) = (next, point.procedure()) {
+            self.tiers.remember_procedure(slot, procedure);
+        }
         let code = point.native().or_else(|| self.warm(backend, point))?;
+        // Native code begins below the soft limits, and the interpreter knows how to get there.
+        if self.needs_room() {
+            return None;
+        }
         if self.tiers.idle.is_none() {
             self.prepare(backend)?;
         }
@@ -410,9 +426,9 @@ impl Machine {
             || self.tiers.mode == Native::Always && [2, 4, 6].contains(&exits)
         {
             (backend.compile)(self, origin);
-            self.program
-                .slots()
-                .for_each(|slot| self.tiers.forget_entry(slot));
+            // Any slot may lead to the old code.
+            let idle = self.tiers.idle.map(word);
+            idle.inspect(|&idle| self.tiers.entries.fill(idle));
         }
     }
 }

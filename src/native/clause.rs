@@ -12,7 +12,7 @@ use super::intrinsic::MAX_SKELETON;
 use super::runtime::{self, verdict};
 use super::state::Term;
 use crate::atom::Functor;
-use crate::code::{BuiltinId, Code, Instruction, Label, Pattern, PredicateId, Profile, Step};
+use crate::code::{BuiltinId, Code, Instruction, Label, Pattern, Profile, Step};
 use crate::machine::Memory;
 use crate::machine::stack::{choice, frame};
 
@@ -238,14 +238,7 @@ impl<'a> Generator<'a, '_> {
                 self.call(walk, callee, arguments, resume);
                 return false;
             }
-            Instruction::Return => {
-                self.settle();
-                let continuation = walk
-                    .continuation
-                    .take()
-                    .unwrap_or_else(|| self.emit.get(Field::CONTINUATION));
-                self.return_to(continuation);
-            }
+            Instruction::Return => self.proceed(walk.continuation.take()),
         }
         step.instruction.continues()
     }
@@ -298,39 +291,6 @@ impl<'a> Generator<'a, '_> {
             self.emit.leave_if(has_cleanups, exit);
         }
         self.cut_to(level);
-    }
-
-    fn call(
-        &mut self,
-        walk: &mut Walk,
-        callee: PredicateId,
-        arguments: &[Pattern],
-        resume: Option<usize>,
-    ) {
-        self.settle();
-        let cells = self.build_cells(arguments);
-        let continuation = resume
-            .map(|resume| self.emit.address(&walk.code.points[resume]))
-            .or(walk.continuation.take());
-        continuation.inspect(|&continuation| self.emit.set(Field::CONTINUATION, continuation));
-        let site = &walk.step().site;
-        if resume.is_none() && site.is_worth_recording() {
-            let continuation = continuation.unwrap_or_else(|| self.emit.get(Field::CONTINUATION));
-            let site = self.emit.address(site);
-            self.emit.set(Field::LAST_SITE, site);
-            self.emit.set(Field::LAST_CONTINUATION, continuation);
-        }
-        // If the predicate is redefined meanwhile, the loop finds its fuel gone and leaves the call to the run loop.
-        if let Some((_, header)) = self.own_loop.filter(|(own, _)| *own == callee) {
-            let state = [self.heap_top(), self.state.heap_base, self.state.frame];
-            return self.emit.jump(header, &[&state[..], &cells].concat());
-        }
-
-        let slot = self.emit.constant(callee.0 as i64);
-        self.emit.set(Field::CALLEE, slot);
-        let entries = self.emit.get(Field::ENTRIES);
-        let code = self.emit.load(entries, callee.0 as i64 * WORD);
-        self.jump_with(code, &cells);
     }
 
     fn build_cells(&mut self, patterns: &[Pattern]) -> Vec<Value> {
@@ -393,7 +353,7 @@ impl<'a> Generator<'a, '_> {
         let trail_all = self.emit.constant(self.state.trails_everything().into());
         let outcome = self.call_helper(helper, &[trail_all, subject]);
         self.note_trailing();
-        self.uses_heap = true;
+        self.state.unchecked.heap = true;
         (self.state.heap_top, self.state.heap_base) = (
             self.emit.get(Field::HEAP_TOP),
             self.emit.get(Field::HEAP_BASE),

@@ -36,9 +36,11 @@ impl Field {
     pub const CLEANUP: Self = Self(offset_of!(Machine, stack.cleanup));
     pub const REGISTERS: Self = Self(offset_of!(Machine, registers) + Stack::BASE_OFFSET);
     pub const ENTRIES: Self = Self(offset_of!(Machine, tiers.entries) + Stack::BASE_OFFSET);
+    pub const ENTERED: Self = Self(offset_of!(Machine, tiers.entered) + Stack::BASE_OFFSET);
     pub const CALLEES: Self = Self(offset_of!(Machine, tiers.callees));
     pub const CALLEE: Self = Self(offset_of!(Machine, callee));
     pub const FUEL: Self = Self(offset_of!(Machine, meter.fuel));
+    pub const GRANTED: Self = Self(offset_of!(Machine, meter.granted));
     pub const TICKS: Self = Self(offset_of!(Machine, meter.ticks));
     pub const HEAP_LIMIT: Self = Self(offset_of!(Machine, memory.heap_limit));
     pub const STACK_LIMIT: Self = Self(offset_of!(Machine, memory.stack_limit));
@@ -190,12 +192,7 @@ impl<'f> Emitter<'f> {
         } else if span <= 6 * cases.len() as u64
             && cases.iter().all(|case| case.0.tag() == cases[0].0.tag())
         {
-            // Rotating makes a wrong tag look like a huge distance.
-            let distance = self.add(value, low.wrapping_neg() as i64);
-            let tag_bits = self.constant(Cell::TAG_BITS.into());
-            let index = self.ins().rotr(distance, tag_bits);
-            let is_outside = self.compare(IntCC::UnsignedGreaterThanOrEqual, index, span as i64);
-            self.leave_if(is_outside, otherwise);
+            let index = self.place_among(value, low, span, otherwise);
             let mut targets = vec![otherwise; span as usize];
             cases.iter().for_each(|&(key, block)| {
                 targets[((key.bits() - low) / WORD as u64) as usize] = block
@@ -224,6 +221,18 @@ impl<'f> Emitter<'f> {
             self.enter(upper_half);
             self.switch(value, upper, otherwise);
         }
+    }
+
+    /// How many words `cell` is above `low`. Goes to `otherwise` if that is `places` or more, or if
+    /// their tags differ.
+    pub fn place_among(&mut self, cell: Value, low: u64, places: u64, otherwise: Block) -> Value {
+        // Rotating makes a wrong tag look like a huge distance.
+        let distance = self.add(cell, low.wrapping_neg() as i64);
+        let tag_bits = self.constant(Cell::TAG_BITS.into());
+        let place = self.ins().rotr(distance, tag_bits);
+        let is_outside = self.compare(IntCC::UnsignedGreaterThanOrEqual, place, places as i64);
+        self.leave_if(is_outside, otherwise);
+        place
     }
 
     pub fn constant(&mut self, value: i64) -> Value {
@@ -332,6 +341,12 @@ impl<'f> Emitter<'f> {
     pub fn exit(&mut self, heap_top: Value, frame: Value, status: Value) {
         self.set(Field::HEAP_TOP, heap_top);
         self.set(Field::FRAME, frame);
+        #[cfg(target_arch = "x86_64")]
+        {
+            let leave = self.address(super::shared_frame::leave as *const ());
+            self.tail_call(leave, &[status]);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
         self.ins().return_(&[status]);
     }
 

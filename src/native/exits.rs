@@ -12,7 +12,7 @@ use super::emitter::{Field, WORD};
 use super::generator::{Generator, Walk};
 use super::state::{Path, State};
 use super::status::{self, Cause, Reason, SideExit};
-use crate::code::{Code, Procedure, Register};
+use crate::code::{Code, Point, Procedure, Register};
 use crate::term::Tag;
 
 /// A transfer of control that is left to the run loop, with all of its arguments.
@@ -20,8 +20,7 @@ use crate::term::Tag;
 pub enum Transfer<'a> {
     Call(&'a Procedure, &'a [Value]),
     Start(&'a Code, &'a [Value]),
-    /// To the point that is being compiled.
-    Return,
+    Return(&'a Point),
     Backtrack,
 }
 
@@ -31,7 +30,7 @@ impl Generator<'_, '_> {
         let status = match transfer {
             Transfer::Call(..) => status::CALL + status::DECLINED,
             Transfer::Start(..) => self.new_side_exit(Reason::Start),
-            Transfer::Return => status::RETURN + status::DECLINED,
+            Transfer::Return(_) => status::RETURN + status::DECLINED,
             Transfer::Backtrack => status::BACKTRACK + status::DECLINED,
         };
         self.handing_over(transfer, status)
@@ -52,8 +51,8 @@ impl Generator<'_, '_> {
                 this.store_arguments(arguments, procedure.arity);
             }
             Transfer::Start(code, arguments) => this.store_arguments(arguments, code.arity()),
-            Transfer::Return => {
-                let point = this.emit.address(this.origin);
+            Transfer::Return(point) => {
+                let point = this.emit.address(point);
                 this.emit.set(Field::CONTINUATION, point);
             }
             Transfer::Backtrack => {}
@@ -197,10 +196,8 @@ impl Generator<'_, '_> {
             self.emit.enter(block);
             self.state.registers.clear();
             (self.state.stack_base, self.state.choice) = (None, None);
-            // Every stretch of code leaves room for this one choice point, so it needs no check.
-            let uses_stack = self.uses_stack;
+            // Every stretch of code leaves room for this one choice point.
             self.settle();
-            self.uses_stack = uses_stack;
             self.emit.exit(heap_top, self.state.frame, status);
             block
         })

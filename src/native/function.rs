@@ -2,12 +2,13 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, Function, InstBuilder, UserFuncName, Value};
+use cranelift_codegen::ir::{Function, InstBuilder, UserFuncName, Value};
 use cranelift_codegen::isa::CallConv;
 
 use super::emitter::{Emitter, Field, REGISTER_ARGUMENTS, signature};
 use super::exits::Transfer;
-use super::generator::{Generator, MAX_ARITY};
+use super::facts;
+use super::generator::{Generator, Loop, MAX_ARITY};
 use super::pages::Assembly;
 use super::runtime::MAX_REGISTERS;
 use super::state::{State, Term};
@@ -37,20 +38,18 @@ pub fn compile(
         stubs,
         origin: point,
         assembly,
-        own_loop: None,
+        loops: Vec::new(),
+        inlining: Vec::new(),
+        returns: Vec::new(),
         lazy: None,
-        uses_heap: false,
-        uses_stack: false,
+
         trail_versions: 0,
         backtrack: None,
     };
-    let fits = |code: &Code| code.arity() <= MAX_ARITY && code.last_reads.len() <= MAX_REGISTERS;
     match &point.kind {
-        Kind::Entry(procedure)
-            if procedure.get().arity <= MAX_ARITY
-                && procedure.get().clauses.iter().all(|code| fits(code)) =>
-        {
-            generator.entry(procedure.get(), &parameters[2..])
+        Kind::Entry(procedure) if Generator::can_enter(procedure.get()) => {
+            let arguments = generator.incoming_arguments(procedure.get().arity, &parameters[2..]);
+            generator.enter_loop(procedure.get(), &arguments)
         }
         Kind::Retry(procedure, clause) if fits(&procedure.get().clauses[*clause]) => {
             generator.retry(procedure.get(), *clause)
@@ -58,15 +57,17 @@ pub fn compile(
         Kind::Start(code) if fits(code.get()) => generator.start(code.get(), &parameters[2..]),
         // A detour is rare, and its registers are in its frame.
         Kind::Return(resume) | Kind::Branch(resume) if resume.spilled.is_some() => return None,
-        Kind::Return(resume) if fits(resume.code.get()) => {
-            generator.continuation(resume.code.get(), resume.step)
-        }
+        Kind::Return(resume) if fits(resume.code.get()) => generator.continuation(point),
         Kind::Branch(resume) if fits(resume.code.get()) => {
             generator.alternative(resume.code.get(), resume.step)
         }
         _ => return None,
     }
     assembly.add(&*stubs.isa, function, || name(m, point))
+}
+
+fn fits(code: &Code) -> bool {
+    code.arity() <= MAX_ARITY && code.last_reads.len() <= MAX_REGISTERS
 }
 
 /// What a profiler calls the function.
@@ -100,104 +101,106 @@ fn name(m: &Machine, point: &Point) -> String {
 }
 
 impl<'a> Generator<'a, '_> {
-    fn entry(&mut self, procedure: &'a Procedure, in_registers: &[Value]) {
+    pub fn can_enter(procedure: &Procedure) -> bool {
+        procedure.arity <= MAX_ARITY && procedure.clauses.iter().all(|code| fits(code))
+    }
+
+    /// A call that the predicate's own clauses can jump back to.
+    pub fn enter_loop(&mut self, procedure: &'a Procedure, arguments: &[Value]) {
         let header = self.emit.block();
-        let mut initial = vec![self.state.heap_top, self.state.heap_base, self.state.frame];
-        initial.extend(self.incoming_arguments(procedure.arity, in_registers));
+        let mut initial = vec![self.heap_top(), self.state.heap_base, self.state.frame];
+        initial.extend(arguments);
         self.emit.jump(header, &initial);
         let parameters: Vec<Value> = initial
             .iter()
             .map(|_| self.emit.parameter(header, I64))
             .collect();
         self.emit.enter(header);
-        self.own_loop = Some((procedure.slot, header));
+        self.loops.push(Loop {
+            callee: procedure.slot,
+            header,
+            depth: self.returns.len(),
+        });
         self.state = State::new(parameters[0], parameters[1], parameters[2]);
         let arguments = &parameters[3..];
         self.set_arguments(arguments);
+        self.enter(procedure, arguments);
+    }
 
+    /// A call whose arguments are in the registers.
+    pub fn enter(&mut self, procedure: &'a Procedure, arguments: &[Value]) {
         let decline = self.declining(Transfer::Call(procedure, arguments));
-        let start = self.after_checks(decline, |this| this.select(procedure, arguments));
         let fuel = self.emit.get(Field::FUEL);
         self.emit.leave_unless(fuel, decline);
         let fuel = self.emit.add(fuel, -1);
         self.emit.set(Field::FUEL, fuel);
-        self.emit.jump(start, &[]);
+        self.select(procedure, arguments);
     }
 
     fn start(&mut self, code: &'a Code, in_registers: &[Value]) {
         let arguments = self.incoming_arguments(code.arity(), in_registers);
         self.set_arguments(&arguments);
         let decline = self.declining(Transfer::Start(code, &arguments));
-        self.with_room(decline, |this| {
-            let level = this.emit.get(Field::CUT_LEVEL);
-            let level = Term::Integer(this.emit.add(level, Tag::Integer as i64));
-            this.clause(code, 0, level, false);
-        });
+        self.leave_if_arriving_full(decline);
+        let level = self.emit.get(Field::CUT_LEVEL);
+        let level = Term::Integer(self.emit.add(level, Tag::Integer as i64));
+        self.clause(code, 0, level, false);
     }
 
-    fn continuation(&mut self, code: &'a Code, step: usize) {
-        let decline = self.declining(Transfer::Return);
-        self.with_room(decline, |this| {
-            this.clause(code, step, Term::NewestChoice, false)
-        });
+    pub fn continuation(&mut self, point: &'a Point) {
+        let resume = point
+            .resume()
+            .expect("a call returns to the middle of a clause");
+        self.leave_if_full(|this| this.declining(Transfer::Return(point)));
+        self.clause(resume.code.get(), resume.step, Term::NewestChoice, false);
     }
 
-    /// The choice point stays where it is while there are more candidates.
     fn retry(&mut self, procedure: &'a Procedure, clause: usize) {
-        let (record, decline) = self.restore();
-        self.with_room(decline, |this| {
-            let continuation = this.emit.get_field(record, choice::CONTINUATION);
-            this.emit.set(Field::CONTINUATION, continuation);
-            let arguments: Vec<Value> = (0..procedure.arity)
-                .map(|index| this.emit.get_field(record, choice::saved(index)))
-                .collect();
-            this.set_arguments(&arguments);
-            let previous = this.emit.get_field(record, choice::PREVIOUS);
-            if clause + 1 == procedure.clauses.len() {
-                this.cut_to(previous);
-                return this.clause(&procedure.clauses[clause], 0, Term::NewestChoice, false);
-            }
-            let candidates = this.emit.get_field(record, choice::STATE);
-            let rest = this.emit.ins().bxor_imm_s(candidates, 1i64 << clause);
-            let last = this.fork();
-            this.emit.leave_unless(rest, last.block);
-            let alternative = this.retry_point(procedure, rest);
-            this.emit.set_field(record, choice::STATE, rest);
-            this.emit
-                .set_field(record, choice::ALTERNATIVE, alternative);
-            let more = this.suspend();
-            this.resume(last);
-            this.cut_to(previous);
-            let last = this.suspend();
-            this.join(vec![more, last]);
-            let level = Term::Integer(this.emit.add(previous, Tag::Integer as i64));
-            this.clause(&procedure.clauses[clause], 0, level, false);
-        });
+        let record = self.restore();
+
+        let continuation = self.emit.get_field(record, choice::CONTINUATION);
+        self.emit.set(Field::CONTINUATION, continuation);
+        let arguments: Vec<Value> = (0..procedure.arity)
+            .map(|index| self.emit.get_field(record, choice::saved(index)))
+            .collect();
+        self.set_arguments(&arguments);
+        if facts::is_table(procedure) {
+            return self.retry_table(procedure, record);
+        }
+        let previous = self.emit.get_field(record, choice::PREVIOUS);
+        if clause + 1 == procedure.clauses.len() {
+            self.cut_to(previous);
+            return self.clause(&procedure.clauses[clause], 0, Term::NewestChoice, false);
+        }
+        let candidates = self.emit.get_field(record, choice::STATE);
+        let rest = self.emit.ins().bxor_imm_s(candidates, 1i64 << clause);
+        self.keep_or_pop(procedure, record, rest);
+        let level = Term::Integer(self.emit.add(previous, Tag::Integer as i64));
+        self.clause(&procedure.clauses[clause], 0, level, false);
     }
 
     fn alternative(&mut self, code: &'a Code, step: usize) {
-        let (record, decline) = self.restore();
+        let (record, decline) = (self.restore(), self.declining(Transfer::Backtrack));
         let ticks = self.emit.get(Field::TICKS);
         let ticks = self.emit.add(ticks, -1);
         self.emit.set(Field::TICKS, ticks);
         let is_time_to_poll = self.emit.compare(IntCC::SignedLessThanOrEqual, ticks, 0);
         self.emit.leave_if(is_time_to_poll, decline);
-        self.with_room(decline, |this| {
-            let previous = this.emit.get_field(record, choice::PREVIOUS);
-            this.cut_to(previous);
-            this.clause(code, step, Term::NewestChoice, false);
-        });
+        self.leave_if_arriving_full(decline);
+        let previous = self.emit.get_field(record, choice::PREVIOUS);
+        self.cut_to(previous);
+        self.clause(code, step, Term::NewestChoice, false);
     }
 
-    /// Goes back to the newest choice point. Returns its address, and a way to decline the retry.
-    fn restore(&mut self) -> (Value, Block) {
+    /// Goes back to the newest choice point. Returns its address.
+    fn restore(&mut self) -> Value {
         let newest = self.choice();
         let record = self.on_stack(newest);
         let trail_top = self.emit.get_field(record, choice::TRAIL);
         self.emit.undo_to(self.state.heap_base, trail_top);
         self.state.heap_top = self.emit.get_field(record, choice::HEAP);
         self.state.frame = self.emit.get_field(record, choice::FRAME);
-        (record, self.declining(Transfer::Backtrack))
+        record
     }
 
     fn incoming_arguments(&mut self, arity: usize, in_registers: &[Value]) -> Vec<Value> {
@@ -218,36 +221,5 @@ impl<'a> Generator<'a, '_> {
             .map(|&argument| Term::Any(argument).into())
             .enumerate()
             .collect();
-    }
-
-    /// Emits `body`, and then before it whichever checks for room it turns out to need.
-    fn with_room(&mut self, decline: Block, body: impl FnOnce(&mut Self)) {
-        let start = self.after_checks(decline, body);
-        self.emit.jump(start, &[]);
-    }
-
-    /// Likewise, but stays at the end of the checks. Returns the block that `body` begins in.
-    fn after_checks(&mut self, decline: Block, body: impl FnOnce(&mut Self)) -> Block {
-        let (checks, start) = (self.suspend(), self.emit.block());
-        self.emit.enter(start);
-        body(self);
-        self.resume(checks);
-        if self.uses_heap {
-            self.leave_if_above(self.state.heap_top, Field::HEAP_LIMIT, decline);
-        }
-        if self.uses_stack {
-            let top = self.stack_top();
-            self.leave_if_above(top, Field::STACK_LIMIT, decline);
-        }
-        start
-    }
-
-    pub fn leave_if_above(&mut self, value: Value, limit: Field, target: Block) {
-        let limit = self.emit.get(limit);
-        let is_above = self
-            .emit
-            .ins()
-            .icmp(IntCC::UnsignedGreaterThan, value, limit);
-        self.emit.leave_if(is_above, target);
     }
 }

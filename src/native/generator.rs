@@ -21,14 +21,22 @@ pub struct Generator<'a, 'f> {
     pub stubs: &'a Stubs,
     pub origin: &'a Point,
     pub assembly: &'a mut Assembly,
-    /// In a predicate's entry: its slot, and the block that a recursive call jumps to.
-    pub own_loop: Option<(PredicateId, Block)>,
+    /// The loops around the current step, and the predicates that it is inlined from.
+    pub loops: Vec<Loop>,
+    pub inlining: Vec<PredicateId>,
+    /// For each inlined call around the current step that is no last call, the paths that return from it.
+    pub returns: Vec<Vec<Path>>,
     pub lazy: Option<Lazy<'a>>,
-    /// Whether the function's beginning must check for room.
-    pub uses_heap: bool,
-    pub uses_stack: bool,
     pub trail_versions: u32,
     pub backtrack: Option<Block>,
+}
+
+/// A predicate whose recursive calls are jumps.
+pub struct Loop {
+    pub callee: PredicateId,
+    pub header: Block,
+    /// The length of [`Generator::returns`] inside it. At zero it can return anywhere.
+    pub depth: usize,
 }
 
 /// The progress through one clause.

@@ -57,6 +57,17 @@ impl Generator<'_, '_> {
             }
             (SETARG, Some(index), Some(term), _) => self.setarg(walk, index, term, &arguments[2]),
             (FUNCTOR, Some(term), ..) => self.functor(walk, builtin, term, arguments),
+            (FUNCTOR, _, Some(name), Some(arity)) if let Pattern::First(result) = arguments[0] => {
+                let unusual = self.fork();
+                let structure = self.new_skeleton(name, arity, unusual.block);
+                self.set_register(result, Term::Bound(structure));
+                let made = self.suspend();
+                self.emit.chill(unusual.block);
+                self.resume(unusual);
+                self.call_builtin(walk, builtin, arguments);
+                let called = self.suspend();
+                self.join(vec![made, called]);
+            }
             _ => return false,
         }
         true
@@ -304,7 +315,9 @@ impl Generator<'_, '_> {
             if let (Some(name), Some(arity)) =
                 (self.operand(&arguments[1]), self.operand(&arguments[2]))
             {
-                self.bind_to_skeleton(cell, name, arity, unusual.block);
+                self.expect_plain(cell, unusual.block);
+                let structure = self.new_skeleton(name, arity, unusual.block);
+                self.bind(cell, structure, false);
                 paths.push(self.suspend());
             } else {
                 self.emit.jump(unusual.block, &[]);
@@ -323,8 +336,7 @@ impl Generator<'_, '_> {
     }
 
     /// Goes to `exit` for anything but a small structure.
-    fn bind_to_skeleton(&mut self, variable: Value, name: Term, arity: Term, exit: Block) {
-        self.expect_plain(variable, exit);
+    fn new_skeleton(&mut self, name: Term, arity: Term, exit: Block) -> Value {
         let (name, arity) = (
             self.expect_tag(name, Tag::Atom, exit),
             self.expect_integer(arity, exit),
@@ -368,7 +380,7 @@ impl Generator<'_, '_> {
         self.emit.enter(done);
         (self.state.heap_top, self.state.claimed) = (end, 0);
         self.state.heap_used += MAX_SKELETON;
-        self.bind(variable, structure, false);
+        structure
     }
 
     /// An argument that needs no building.

@@ -1,5 +1,6 @@
 //! Going on to other machine code, and calling Rust.
 
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::{Field, REGISTER_ARGUMENTS};
@@ -22,7 +23,8 @@ impl Generator<'_, '_> {
         );
         let record = self.emit.ins().iadd(stack, newest);
         let alternative = self.emit.get_field(record, choice::ALTERNATIVE);
-        let code = self.code_of(alternative, self.stubs.backtrack_exit);
+        let stand_in = self.emit.cold_block();
+        let code = self.code_of(alternative, (stand_in, self.stubs.backtrack_exit));
         self.emit.tail_call(code, &[]);
         self.emit.enter(here);
         *self.backtrack.insert(block)
@@ -42,21 +44,30 @@ impl Generator<'_, '_> {
         self.emit.tail_call(code, &[&state, in_registers].concat());
     }
 
+    /// Without room, the run loop makes the return, as if the point had no code.
     pub fn return_to(&mut self, continuation: Value) {
-        let (code, heap_top) = (
-            self.code_of(continuation, self.stubs.return_exit),
-            self.heap_top(),
-        );
+        let stand_in = self.emit.cold_block();
+        self.leave_if_full(|_| stand_in);
+        let code = self.code_of(continuation, (stand_in, self.stubs.return_exit));
+        let heap_top = self.heap_top();
         self.emit
             .tail_call(code, &[heap_top, self.state.frame, continuation]);
     }
 
-    fn code_of(&mut self, point: Value, stand_in: usize) -> Value {
-        let (code, stand_in) = (
+    /// The point's code. If it has none, this goes by way of the empty block to the stub.
+    fn code_of(&mut self, point: Value, (block, stub): (Block, usize)) -> Value {
+        let (code, found) = (
             self.emit.load(point, Point::NATIVE_OFFSET as i64),
-            self.emit.constant(stand_in as i64),
+            self.emit.block(),
         );
-        self.emit.ins().select(code, code, stand_in)
+        self.emit
+            .ins()
+            .brif(code, found, &[code.into()], block, &[]);
+        self.emit.enter(block);
+        let stub = self.emit.constant(stub as i64);
+        self.emit.jump(found, &[stub]);
+        self.emit.enter(found);
+        self.emit.parameter(found, I64)
     }
 
     /// Calls a function in [`runtime`](super::runtime), with the machine and then `arguments`.

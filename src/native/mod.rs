@@ -6,9 +6,11 @@
 //! profile; where it is wrong, it takes a *side exit* and the interpreter finishes the clause.
 
 mod arithmetic;
+mod call;
 mod clause;
 mod emitter;
 mod exits;
+mod facts;
 mod function;
 mod generator;
 mod intrinsic;
@@ -18,9 +20,13 @@ mod mapping;
 mod meta_call;
 mod pages;
 mod records;
+mod room;
 #[allow(unsafe_code)]
 mod runtime;
 mod select;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod shared_frame;
 mod state;
 mod status;
 mod stubs;
@@ -50,7 +56,7 @@ fn compile(m: &Machine, hot: &Point) {
     let Some(stubs) = Stubs::get() else { return };
     let attempt = AssertUnwindSafe(|| {
         let mut assembly = Assembly::default();
-        let mut compiled = Vec::new();
+        let mut compiled: Vec<(&Point, usize)> = Vec::new();
         for point in std::iter::once(hot).chain(
             neighbours(hot)
                 .into_iter()
@@ -59,9 +65,12 @@ fn compile(m: &Machine, hot: &Point) {
             if assembly.instructions >= BATCH_SIZE {
                 break;
             }
-            compiled.extend(
-                function::compile(m, stubs, point, &mut assembly).map(|offset| (point, offset)),
-            );
+            if compiled.iter().any(|&(done, _)| std::ptr::eq(done, point)) {
+                continue;
+            }
+            if let Some(offset) = function::compile(m, stubs, point, &mut assembly) {
+                compiled.extend(sharers(point).iter().map(|point| (point, offset)));
+            }
         }
         let executable = Arc::new(assembly.into_executable(Arc::clone(&m.tiers.bytes))?);
         for (point, offset) in compiled {
@@ -73,6 +82,14 @@ fn compile(m: &Machine, hot: &Point) {
     });
     let outcome = catch_unwind(attempt);
     debug_assert!(outcome.is_ok(), "the native compiler panicked");
+}
+
+/// The points that can use the function that was made for this one.
+fn sharers(point: &Point) -> &[Point] {
+    match &point.kind {
+        Kind::Retry(procedure, _) if facts::is_table(procedure.get()) => &procedure.get().retries,
+        _ => std::slice::from_ref(point),
+    }
 }
 
 /// The other points of the same procedure or clause.

@@ -3,9 +3,9 @@
 //! Generated code calls everything by absolute address, so it needs no relocation.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
@@ -14,6 +14,7 @@ use cranelift_codegen::isa::TargetIsa;
 
 use super::mapping::{Mapping, page_size};
 use super::status::SideExit;
+use crate::code::Procedure;
 
 const CACHE_LINE: usize = 64;
 const FUNCTION_ALIGNMENT: usize = 32;
@@ -29,6 +30,10 @@ pub struct Assembly {
     /// Boxed, because the code holds their addresses.
     #[expect(clippy::vec_box)]
     pub exits: Vec<Box<SideExit>>,
+    /// The code compares with their addresses, which must therefore not be used again.
+    pub inlined: Vec<Weak<Procedure>>,
+    /// Words that the code reads.
+    pub tables: Vec<Vec<u64>>,
     /// How many Cranelift instructions they were made from.
     pub instructions: usize,
     /// The offset, size and name of each, if a profiler has asked for them.
@@ -40,6 +45,8 @@ pub struct Executable {
     start: usize,
     #[expect(clippy::vec_box)]
     _exits: Vec<Box<SideExit>>,
+    _inlined: Vec<Weak<Procedure>>,
+    _tables: Vec<Vec<u64>>,
     account: Arc<AtomicUsize>,
 }
 
@@ -61,18 +68,23 @@ impl Assembly {
         context.func = function;
         let compiled = context.compile(isa, &mut ControlPlane::default());
         debug_assert!(compiled.is_ok(), "{:?}", compiled.map(|_| ()));
-        let code = compiled
+        let compiled = compiled
             .ok()
-            .filter(|compiled| compiled.buffer.relocs().is_empty())?
-            .code_buffer();
-        let offset = self.code.len().next_multiple_of(FUNCTION_ALIGNMENT);
-        self.code.resize(offset, 0);
-        self.code.extend(code);
+            .filter(|compiled| compiled.buffer.relocs().is_empty())?;
+        let start = self.code.len().next_multiple_of(FUNCTION_ALIGNMENT);
+        self.code.resize(start, 0);
+        self.code.extend(compiled.code_buffer());
+        #[cfg(target_arch = "x86_64")]
+        let start = {
+            let calls = compiled.buffer.call_sites();
+            let ends = calls.map(|call| call.ret_addr as usize);
+            start + super::shared_frame::trim(&mut self.code[start..], ends)?
+        };
         if std::env::var_os("HORNLET_PERF_MAP").is_some() {
-            self.symbols.push((offset, code.len(), name()));
+            self.symbols.push((start, self.code.len() - start, name()));
         }
         CONTEXT.set(Some(context));
-        Some(offset)
+        Some(start)
     }
 
     /// `None` if the system refuses. The size is added to `account` for as long as the pages last.
@@ -92,6 +104,8 @@ impl Assembly {
             mapping,
             start,
             _exits: self.exits,
+            _inlined: self.inlined,
+            _tables: self.tables,
             account,
         };
         // A profile without names is still a profile.

@@ -87,6 +87,22 @@ impl Generator<'_, '_> {
         }
     }
 
+    /// The newest choice point stays where it is while there are more candidates.
+    pub fn keep_or_pop(&mut self, procedure: &Procedure, record: Value, rest: Value) {
+        let last = self.fork();
+        self.emit.leave_unless(rest, last.block);
+        let alternative = self.retry_point(procedure, rest);
+        self.emit.set_field(record, choice::STATE, rest);
+        self.emit
+            .set_field(record, choice::ALTERNATIVE, alternative);
+        let more = self.suspend();
+        self.resume(last);
+        let previous = self.emit.get_field(record, choice::PREVIOUS);
+        self.cut_to(previous);
+        let last = self.suspend();
+        self.join(vec![more, last]);
+    }
+
     /// The retry point of the first of some clauses.
     pub fn retry_point(&mut self, procedure: &Procedure, clauses: Value) -> Value {
         let first = self.emit.ins().ctz(clauses);
@@ -129,6 +145,7 @@ impl Generator<'_, '_> {
         self.emit.set(Field::CHOICE, newest);
         self.emit.set(Field::BOUNDARY, heap_top);
         self.state.choice = Some(newest);
+        self.state.unchecked.choice = true;
         record
     }
 
@@ -161,22 +178,23 @@ impl Generator<'_, '_> {
         self.emit
             .set_field(record, frame::CONTINUATION, continuation);
         self.state.frame = new;
+        self.state.unchecked.frame = true;
     }
 
     /// Returns the continuation, which the caller must pass on or store.
     pub fn pop_frame(&mut self) -> Value {
         let record = self.on_stack(self.state.frame);
         self.state.frame = self.emit.get_field(record, frame::PARENT);
+        self.state.unchecked.frame = false;
         self.emit.get_field(record, frame::CONTINUATION)
     }
 
-    pub fn stack_top(&mut self) -> Value {
+    fn stack_top(&mut self) -> Value {
         let newest = self.choice();
         self.emit.ins().umax(self.state.frame, newest)
     }
 
     fn claim_stack(&mut self, words: usize) -> Value {
-        self.uses_stack = true;
         self.state.stack_used += words;
         let top = self.stack_top();
         self.emit.add(top, words as i64 * WORD)

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::with_exposed_provenance;
 
 use super::status::{self, Cause, Reason, SideExit};
-use super::stubs::Stubs;
+
 use crate::code::{BuiltinId, CodeAddress, PointAddress, Step};
 use crate::error::Result;
 use crate::machine::{Exit, Machine, Next};
@@ -27,16 +27,10 @@ pub mod verdict {
 }
 
 pub fn run<'a>(m: &mut Machine, code: CodeAddress, _: &'a ()) -> Result<Next, Box<Exit<'a>>> {
-    let Some(stubs) = Stubs::get() else {
-        unreachable!("there is no code without the stubs")
-    };
     m.registers.fill_to(MAX_REGISTERS, Cell::NIL);
-    // SAFETY: `enter` was generated with this signature, and its pages are never freed.
-    let enter =
-        unsafe { std::mem::transmute::<*const (), Enter>(with_exposed_provenance(stubs.enter)) };
     // SAFETY: `code` belongs to the transfer that the machine is about to make, and by the retirement
     // rule stays mapped. The caller has made room, and `m` is not used until the call returns.
-    let status = unsafe { enter(m, code.get()) };
+    let status = unsafe { enter(m, code) };
 
     if status < 2 * status::DECLINED {
         let next = match status % status::DECLINED {
@@ -55,7 +49,26 @@ pub fn run<'a>(m: &mut Machine, code: CodeAddress, _: &'a ()) -> Result<Next, Bo
     side_exit(m, exit)
 }
 
-type Enter = unsafe extern "C" fn(*mut Machine, usize) -> usize;
+#[cfg(target_arch = "x86_64")]
+unsafe fn enter(m: &mut Machine, code: CodeAddress) -> usize {
+    let (heap_top, frame) = (Cell::reference(m.heap.top()), m.stack.frame);
+    let [first, second, third, fourth, ..] = m.arguments;
+    // SAFETY: the caller vouches for the code, and all code has been trimmed.
+    unsafe {
+        super::shared_frame::enter(heap_top, frame, first, second, third, fourth, m, code.get())
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+unsafe fn enter(m: &mut Machine, code: CodeAddress) -> usize {
+    type Enter = unsafe extern "C" fn(*mut Machine, usize) -> usize;
+    let stubs = super::stubs::Stubs::get().expect("there is no code without the stubs");
+    // SAFETY: `enter` was generated with this signature, and its pages are never freed. The caller
+    // vouches for the code.
+    unsafe {
+        std::mem::transmute::<*const (), Enter>(with_exposed_provenance(stubs.enter))(m, code.get())
+    }
+}
 
 #[cold]
 fn side_exit<'a>(m: &mut Machine, exit: &SideExit) -> Result<Next, Box<Exit<'a>>> {

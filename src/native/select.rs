@@ -11,9 +11,10 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::Field;
 use super::exits::Transfer;
+use super::facts;
 use super::generator::Generator;
 use super::generator::Lazy;
-use super::state::{Path, Term};
+use super::state::{Path, State, Term};
 use super::status::Reason;
 use crate::code::{ClauseSet, Code, Column, Operand, Point, Procedure, Profile, Register};
 use crate::term::{Cell, Tag, Terms};
@@ -52,19 +53,23 @@ struct Selection<'a> {
     leaves: usize,
     /// Where to go with a call that has no leaf.
     surprise: Option<Block>,
-    entry: Path,
+    entry: State,
     arguments: Vec<Value>,
 }
 
 impl<'a> Generator<'a, '_> {
     pub fn select(&mut self, procedure: &'a Procedure, arguments: &[Value]) {
+        if facts::is_table(procedure) {
+            let surprise = self.surprise(procedure, arguments);
+            return self.call_table(procedure, arguments, surprise);
+        }
         let arrivals = procedure.clauses.iter().map(|_| Vec::new()).collect();
         let mut selection = Selection {
             procedure,
             arrivals,
             leaves: 0,
             surprise: None,
-            entry: self.suspend(),
+            entry: self.state.clone(),
             arguments: arguments.to_vec(),
         };
         self.decide(
@@ -128,7 +133,20 @@ impl<'a> Generator<'a, '_> {
         if selection.leaves >= MAX_LEAVES {
             return self.give_up(selection);
         }
-        let (cell, unbound) = self.split(self.register(column.argument));
+        if let Term::Constant(key) | Term::Compound(_, key) = self.register(column.argument) {
+            let candidates = progress.candidates & column.candidates(key);
+            return self.decide(
+                selection,
+                Progress {
+                    candidates,
+                    ..progress
+                },
+            );
+        }
+        let (cell, unbound) = self.split_expecting(
+            self.register(column.argument),
+            !self.expects(&column.profile, Profile::UNBOUND),
+        );
         if self.expects(&column.profile, Profile::BOUND) {
             self.switch_on_key(
                 selection,
@@ -176,7 +194,7 @@ impl<'a> Generator<'a, '_> {
                 .collect()
         };
         let (constants, functors) = (
-            keys_where(is_constant),
+            keys_where(Cell::is_constant),
             keys_where(|key| is_compound(key) && key != Terms::LIST_KEY),
         );
         for (key, block) in keys_where(|key| key == Terms::LIST_KEY || !key.is_immediate()) {
@@ -351,27 +369,27 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// Leaves the whole call to the interpreter, which will count the inference itself.
     fn give_up(&mut self, selection: &mut Selection<'a>) {
-        let here = self.emit.current();
+        let here = self.suspend();
         let surprise = *selection.surprise.get_or_insert_with(|| {
-            let block = self.emit.cold_block();
-            self.resume(Path {
-                block,
-                state: selection.entry.state.clone(),
-            });
-            let fuel = self.emit.get(Field::FUEL);
-            let fuel = self.emit.add(fuel, 1);
-            self.emit.set(Field::FUEL, fuel);
-            let exit = self.leaving(
-                Transfer::Call(selection.procedure, &selection.arguments),
-                Reason::Call,
-            );
-            self.emit.jump(exit, &[]);
-            block
+            self.state = selection.entry.clone();
+            self.surprise(selection.procedure, &selection.arguments)
         });
-        self.emit.enter(here);
+        self.resume(here);
         self.emit.jump(surprise, &[]);
+    }
+
+    /// A block that leaves the whole call to the interpreter, which will count the inference itself.
+    fn surprise(&mut self, procedure: &Procedure, arguments: &[Value]) -> Block {
+        let (here, block) = (self.emit.current(), self.emit.cold_block());
+        self.emit.enter(block);
+        let fuel = self.emit.get(Field::FUEL);
+        let fuel = self.emit.add(fuel, 1);
+        self.emit.set(Field::FUEL, fuel);
+        let exit = self.leaving(Transfer::Call(procedure, arguments), Reason::Call);
+        self.emit.jump(exit, &[]);
+        self.emit.enter(here);
+        block
     }
 
     fn chosen_clause(&mut self, code: &'a Code, is_proven: bool) {
@@ -466,8 +484,4 @@ impl<'a> Generator<'a, '_> {
 
 fn is_compound(key: Cell) -> bool {
     key.tag() == Tag::Atom && key.to_functor().arity() > 0
-}
-
-fn is_constant(key: Cell) -> bool {
-    key.is_immediate() && !is_compound(key)
 }

@@ -46,6 +46,16 @@ impl From<Term> for Held {
 }
 
 impl Held {
+    /// The same, once [`Generator::word_of`] has made `word` for it.
+    pub fn stored_as(self, word: Value) -> Self {
+        let term = match self.term {
+            Term::Float(value, None) => Term::Float(value, Some(word)),
+            Term::NewestChoice => Term::Integer(word),
+            term => term,
+        };
+        Self { term, ..self }
+    }
+
     /// The word that would be stored, if some instruction has made it.
     fn word(self) -> Option<Value> {
         self.original.or(self.term.cell())
@@ -84,6 +94,15 @@ pub struct State {
     /// How much of the slack may have been used, in cells.
     pub heap_used: usize,
     pub stack_used: usize,
+    pub unchecked: Unchecked,
+}
+
+/// What may have passed its soft limit since the last check for room.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Unchecked {
+    pub heap: bool,
+    pub frame: bool,
+    pub choice: bool,
 }
 
 /// A block that has been left open, with the state at its end.
@@ -107,6 +126,7 @@ impl State {
             trail_version: 0,
             heap_used: 0,
             stack_used: 0,
+            unchecked: Unchecked::default(),
         }
     }
 
@@ -190,7 +210,7 @@ impl Generator<'_, '_> {
 
     /// Takes room for `cells` cells, and returns their offset from `heap_top`.
     pub fn claim(&mut self, cells: usize) -> i64 {
-        self.uses_heap = true;
+        self.state.unchecked.heap = true;
         self.state.heap_used += cells;
         self.state.claimed += cells as i64 * WORD;
         self.state.claimed - cells as i64 * WORD
@@ -344,6 +364,9 @@ impl Generator<'_, '_> {
                 .filter(|&choice| Some(choice) == self.state.choice);
             joined.heap_used = joined.heap_used.max(self.state.heap_used);
             joined.stack_used = joined.stack_used.max(self.state.stack_used);
+            joined.unchecked.heap |= self.state.unchecked.heap;
+            joined.unchecked.frame |= self.state.unchecked.frame;
+            joined.unchecked.choice |= self.state.unchecked.choice;
             if joined.trail_version != self.state.trail_version {
                 self.trail_versions += 1;
                 joined.trail_version = self.trail_versions;

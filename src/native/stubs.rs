@@ -19,13 +19,14 @@ use crate::machine::stack::choice;
 pub struct Stubs {
     pub isa: OwnedTargetIsa,
     /// Called from Rust with the machine and some point's code.
+    #[cfg(not(target_arch = "x86_64"))]
     pub enter: usize,
     /// These stand in for the code of a point that has none.
     pub call_exit: usize,
     pub return_exit: usize,
     pub backtrack_exit: usize,
-    /// `call/1` and up, each made when it is first wanted.
-    meta_calls: [OnceLock<Option<Executable>>; 8],
+    /// `call/1` and up, with their offsets, each made when it is first wanted.
+    meta_calls: [OnceLock<Option<(Executable, usize)>>; 8],
     _pages: Executable,
 }
 
@@ -48,15 +49,15 @@ impl Stubs {
             let emit = |emit: &mut Emitter, parameters: &[Value]| {
                 meta_call::entry(emit, parameters, extra)
             };
-            assembly.add(
+            let offset = assembly.add(
                 &*self.isa,
                 stub(CallConv::Tail, ENTRY_PARAMETERS, emit),
                 || name,
             )?;
-            assembly.into_executable(Arc::default())
+            Some((assembly.into_executable(Arc::default())?, offset))
         };
-        let pages = self.meta_calls.get(extra)?.get_or_init(make);
-        pages.as_ref().map(Executable::address)
+        let (pages, offset) = self.meta_calls.get(extra)?.get_or_init(make).as_ref()?;
+        Some(pages.address() + offset)
     }
 
     fn new() -> Option<Self> {
@@ -90,18 +91,20 @@ impl Stubs {
         let mut add = |name: &str, convention, parameters, emit: fn(&mut Emitter, &[Value])| {
             assembly.add(&*isa, stub(convention, parameters, emit), || name.into())
         };
+        #[cfg(not(target_arch = "x86_64"))]
+        let enter = add("enter", isa.default_call_conv(), 2, enter)?;
         let offsets = [
-            add("enter", isa.default_call_conv(), 2, enter)?,
             add("call exit", CallConv::Tail, ENTRY_PARAMETERS, call_exit)?,
             add("return exit", CallConv::Tail, 3, return_exit)?,
             add("backtrack exit", CallConv::Tail, 0, backtrack_exit)?,
         ];
         let pages = assembly.into_executable(Arc::default())?;
-        let [enter, call_exit, return_exit, backtrack_exit] =
+        let [call_exit, return_exit, backtrack_exit] =
             offsets.map(|offset| pages.address() + offset);
         Some(Self {
             isa,
-            enter,
+            #[cfg(not(target_arch = "x86_64"))]
+            enter: pages.address() + enter,
             call_exit,
             return_exit,
             backtrack_exit,
@@ -123,6 +126,7 @@ fn stub(
     function
 }
 
+#[cfg(not(target_arch = "x86_64"))]
 fn enter(emit: &mut Emitter, parameters: &[Value]) {
     // Rust expects the register back as it was, and Cranelift leaves a pinned one to us.
     let callers = emit.ins().get_pinned_reg(cranelift_codegen::ir::types::I64);

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emitter::WORD;
 use super::generator::Generator;
-use super::state::{Path, Term};
+use super::state::{Held, Path, Term};
 use crate::atom::Functor;
 use crate::code::Pattern;
 use crate::term::{Cell, Tag, Terms};
@@ -16,10 +16,18 @@ impl Generator<'_, '_> {
     /// that is an unbound variable, perhaps with attributes. The functions below that expect something
     /// take an attributed variable's own cell for a bound term of some other type.
     pub fn split(&mut self, term: Term) -> (Value, Option<Path>) {
+        self.split_expecting(term, false)
+    }
+
+    /// If the term `is_usually_bound`, following references is laid out of the way.
+    pub fn split_expecting(&mut self, term: Term, is_usually_bound: bool) -> (Value, Option<Path>) {
         let Term::Any(start) = term else {
             return (self.cell_of(term), None);
         };
         let (head, chase, bound) = (self.emit.block(), self.emit.block(), self.emit.block());
+        if is_usually_bound {
+            self.emit.chill(chase);
+        }
         self.emit.jump(head, &[start]);
         let cell = self.emit.parameter(head, I64);
         self.emit.enter(head);
@@ -33,9 +41,8 @@ impl Generator<'_, '_> {
         let is_plain = self.emit.ins().icmp(IntCC::Equal, target, cell);
         self.emit.leave_if(is_plain, unbound.block);
         let is_bound = self.emit.lacks_tag(target, Tag::Attributed);
-        self.emit
-            .ins()
-            .brif(is_bound, head, &[target.into()], unbound.block, &[]);
+        self.emit.leave_unless(is_bound, unbound.block);
+        self.emit.jump(head, &[target]);
 
         self.emit.enter(bound);
         self.learn(Term::Any(cell), Term::Bound(cell));
@@ -82,9 +89,9 @@ impl Generator<'_, '_> {
         let address = self.on_heap(cell);
         let target = self.emit.load(address, 0);
         let is_unbound = self.emit.ins().icmp(IntCC::Equal, target, cell);
-        self.emit
-            .ins()
-            .brif(is_unbound, otherwise, &[], head, &[target.into()]);
+        // A branch straight to `head` would get a block for its argument, laid out among the warm ones.
+        self.emit.leave_if(is_unbound, otherwise);
+        self.emit.jump(head, &[target]);
 
         self.emit.enter(found);
         self.learn(term, Term::Bound(cell));
@@ -93,7 +100,7 @@ impl Generator<'_, '_> {
 
     /// The term's dereferenced cell. Goes to `otherwise` if it is unbound.
     pub fn expect_bound(&mut self, term: Term, otherwise: Block) -> Value {
-        let (cell, unbound) = self.split(term);
+        let (cell, unbound) = self.split_expecting(term, true);
         if let Some(unbound) = unbound {
             let bound = self.emit.current();
             self.emit.chill(unbound.block);
@@ -201,11 +208,15 @@ impl Generator<'_, '_> {
 
     /// The word to store or to pass for a pattern.
     pub fn build_word(&mut self, pattern: &Pattern) -> Value {
-        let held = match pattern {
+        let held = self.build_held(pattern);
+        self.word_of(held)
+    }
+
+    pub fn build_held(&mut self, pattern: &Pattern) -> Held {
+        match pattern {
             Pattern::Again(register, _) => self.state.registers[register],
             _ => self.build(pattern).into(),
-        };
-        self.word_of(held)
+        }
     }
 
     /// Fills a new cell. A variable that first occurs there lives there.

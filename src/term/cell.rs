@@ -137,6 +137,15 @@ impl Cell {
         matches!(self.tag(), Tag::Integer | Tag::Atom)
     }
 
+    /// Whether the cell is an atom or a small integer, and not the first of a structure.
+    #[inline]
+    pub const fn is_constant(self) -> bool {
+        match self.tag() {
+            Tag::Atom => self.to_functor().arity() == 0,
+            tag => matches!(tag, Tag::Integer),
+        }
+    }
+
     /// Where a cell points. Also the inverse of [`Self::count`].
     #[inline]
     pub const fn position(self) -> usize {

@@ -121,6 +121,23 @@ impl Generator<'_, '_> {
             _ => operands,
         };
         let are_cells = !is_wide && left.fits() && right.fits();
+        if let (true, Integer::Known(amount), Atom::PLUS | Atom::MINUS) = (are_cells, right, name) {
+            let amount = if name == Atom::PLUS { amount } else { -amount };
+            // Cranelift takes three instructions to branch on the overflow flag, and one on a comparison.
+            if let Ok(amount) = i32::try_from(amount).map(i64::from) {
+                let (condition, edge) = if amount < 0 {
+                    (IntCC::SignedLessThan, Cell::MIN_INTEGER)
+                } else {
+                    (IntCC::SignedGreaterThan, Cell::MAX_INTEGER)
+                };
+                let cell = self.narrow(walk, left);
+                let overflows =
+                    self.emit
+                        .compare(condition, cell, ((edge - amount) << TAG_BITS) + TAG);
+                self.exit_if(walk, overflows);
+                return Integer::Cell(self.emit.add(cell, amount << TAG_BITS));
+            }
+        }
         let (left, right) = match (are_cells, name) {
             (false, _) => (self.widen(left), self.widen(right)),
             (true, TIMES) => (self.scaled(left), self.widen(right)),
