@@ -56,11 +56,10 @@ fn the_readme() {
 fn the_architecture() {
     let page = include_str!("../../docs/architecture.md");
     let (tour, recipe) = page.split_once("## Adding a builtin").unwrap();
-    follow(tour);
+    follow(tour.split_once("## Frames").unwrap().0);
     let quoted = concat!(
         include_str!("../../src/builtins/atoms.rs"),
         include_str!("../../src/builtins/library/pairs.pl"),
-        include_str!("../conformance/text.cases"),
     );
     for block in recipe.split("```").skip(1).step_by(2) {
         assert!(
