@@ -46,6 +46,10 @@ pub struct Query<'engine> {
 #[must_use = "answers are only found when they are asked for"]
 pub struct Answers<'engine>(Progress<'engine>);
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would cost every query an allocation"
+)]
 enum Progress<'engine> {
     Waiting(Query<'engine>),
     Running(Run<'engine>, Asked),

@@ -60,7 +60,10 @@ const POWERS: &[(&str, Function)] = &[
     ("X >> Y", |x, y| Some(if y < 0 { x << -y } else { x >> y })),
 ];
 
-pub const RELATIONS: [(&str, fn(&i128, &i128) -> bool); 6] = [
+type Relation = fn(&i128, &i128) -> bool;
+type Connective = fn(bool, bool) -> bool;
+
+pub const RELATIONS: [(&str, Relation); 6] = [
     ("#=", i128::eq),
     ("#\\=", i128::ne),
     ("#<", i128::lt),
@@ -70,7 +73,7 @@ pub const RELATIONS: [(&str, fn(&i128, &i128) -> bool); 6] = [
 ];
 
 /// The names in clpfd and in GNU Prolog, if there is one.
-const CONNECTIVES: &[([&str; 2], fn(bool, bool) -> bool)] = &[
+const CONNECTIVES: &[([&str; 2], Connective)] = &[
     (["#/\\", "#/\\"], |x, y| x && y),
     (["#\\/", "#\\/"], |x, y| x || y),
     (["#<==>", "#<=>"], |x, y| x == y),

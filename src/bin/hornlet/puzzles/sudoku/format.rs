@@ -13,9 +13,11 @@ use crate::puzzles::lines::Line;
 pub const SMALLEST_SIZE: usize = 4;
 pub const LARGEST_SIZE: usize = 36;
 
-/// Each splits a line into the text of its cells. They are tried in this order.
-pub const FORMATS: [fn(&str) -> Option<Vec<&str>>; 5] =
-    [frame, separated, spreadsheet, characters, exclamations];
+/// Splits a line into the text of its cells.
+type Splitter = fn(&str) -> Option<Vec<&str>>;
+
+/// They are tried in this order.
+pub const FORMATS: [Splitter; 5] = [frame, separated, spreadsheet, characters, exclamations];
 
 /// `| 5   3 |   7   |`: a cell in every other column, and a space for a blank.
 fn frame(line: &str) -> Option<Vec<&str>> {

@@ -32,8 +32,6 @@ use reader::{Piece, Reader};
 use solver::{ADAPTER, Format, Outcome, Solver};
 use variant::{BoxShape, Map, Role, Variant};
 
-/// The fewest and the most cells in a row.
-
 const MOST_JOBS: i64 = 256;
 
 /// Solve sudoku grids, and print each with its blanks filled
