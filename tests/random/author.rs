@@ -22,6 +22,21 @@ pub struct Style {
     pub has_rules: bool,
     /// Whether it runs in SWI-Prolog's dialect, and so has strings and floats that are not finite.
     pub is_swi: bool,
+    /// A bit for each predicate that is tabled.
+    pub tabled: usize,
+    /// A bit for each predicate that is in the module `shelf`.
+    pub shelved: usize,
+}
+
+impl Style {
+    pub fn is_tabled(&self, predicate: usize) -> bool {
+        self.tabled >> predicate & 1 == 1
+    }
+
+    /// What comes before the predicate's name outside its module.
+    pub fn qualifier(&self, predicate: usize) -> &'static str {
+        ["", "shelf:"][self.shelved >> predicate & 1]
+    }
 }
 
 /// What a variable or an argument probably holds.
@@ -71,6 +86,14 @@ impl<'a> Author<'a> {
 
     pub fn is_portable(&self) -> bool {
         self.style.dialect == Dialect::Portable
+    }
+
+    /// The name by which this clause calls a predicate.
+    pub fn name_of(&self, callee: usize) -> String {
+        match callee == self.predicate {
+            true => format!("p{callee}"),
+            false => format!("{}p{callee}", self.style.qualifier(callee)),
+        }
     }
 
     pub fn fresh(&mut self, kind: Kind) -> String {

@@ -7,6 +7,7 @@ use crate::author::Kind::{self, Any, List, Number};
 use crate::author::{Author, Dialect};
 use crate::dice::Dice;
 use crate::draft::optional;
+use crate::generations::old_to_young;
 
 /// The arguments that `p0`, `p1` and so on are meant for. Now and then they get others.
 #[rustfmt::skip]
@@ -58,6 +59,8 @@ const CONSTRUCTS: &[Construct] = &[
     Construct::full(1, assignment),
     Construct::full(1, heap_filler),
     Construct::full(1, tabled_call),
+    Construct::full(1, module_call),
+    Construct::full(3, old_to_young).nesting(),
     Construct::full(3, assignment_to_a_variable).nesting(),
     Construct::portable(12, choice).nesting(),
     Construct::portable(4, meta_call).nesting(),
@@ -196,11 +199,11 @@ fn call_with(a: &mut Author, callee: usize, first: &str) -> String {
         Kind::Result => a.output(Any),
         _ => a.term(kind, 2),
     });
-    let rest = Vec::from_iter(rest).join(", ");
+    let (rest, name) = (Vec::from_iter(rest).join(", "), a.name_of(callee));
     match a.dice.roll(12) {
-        0 if kinds.len() < 7 => format!("call(p{callee}({first}), {rest})"),
-        1 if kinds.len() < 7 => format!("call(p{callee}, {first}, {rest})"),
-        _ => format!("p{callee}({first}, {rest})"),
+        0 if kinds.len() < 7 => format!("call({name}({first}), {rest})"),
+        1 if kinds.len() < 7 => format!("call({name}, {first}, {rest})"),
+        _ => format!("{name}({first}, {rest})"),
     }
 }
 
@@ -208,6 +211,12 @@ pub fn recursion(a: &mut Author) -> String {
     let Some(measure) = a.measure.clone() else {
         return call(a);
     };
+    // Such a call meets its own table, so it waits with whatever frames and catches are around it.
+    if a.style.is_tabled(a.predicate) && a.dice.one_in(2) {
+        let others = (1..SIGNATURES[a.predicate].len()).map(|_| a.fresh(Any));
+        let others = Vec::from_iter(others).join(", ");
+        return format!("p{}({measure}, {others})", a.predicate);
+    }
     if SIGNATURES[a.predicate][0] != Number {
         return call_with(a, a.predicate, &measure);
     }
@@ -361,10 +370,29 @@ fn library_call(a: &mut Author) -> String {
 
 fn tabled_call(a: &mut Author) -> String {
     let start = a.known(Number);
-    match a.dice.roll(5) {
+    match a.dice.roll(8) {
         0 => "abolish_all_tables".into(),
-        1..=2 => format!("reaches({start}, {})", a.output(Number)),
+        1 => format!("abolish_table_subgoals(reaches({start}, _))"),
+        2 => "(retract(leads_to(0, 0)) -> true ; assertz(leads_to(0, 0)))".into(),
+        3..=4 => format!("reaches({start}, {})", a.output(Number)),
+        5 => format!("reaches({start}, 1)"),
         _ => format!("distance({start}, 2, {})", a.output(Number)),
+    }
+}
+
+/// `owner/1` answers with the module that defines it, and `caller/2` with the one that calls it.
+fn module_call(a: &mut Author) -> String {
+    let form = a.dice.pick(&[
+        "MODULE:owner(OUT)",
+        "call(MODULE:owner, OUT)",
+        "MODULE:maplist(owner, [OUT])",
+        "MODULE:caller(_, OUT)",
+    ]);
+    let (module, variable) = (a.dice.word("user shelf tools"), a.fresh(Any));
+    let goal = form.replace("OUT", &a.fresh(Any));
+    match a.dice.one_in(3) {
+        true => format!("{variable} = {module}, {}", goal.replace("MODULE", &variable)),
+        false => goal.replace("MODULE", module),
     }
 }
 

@@ -9,7 +9,35 @@ begin(Cell) :-
     nb_setval(global, 0),
     functor(Cell, cell, 1),
     setarg(1, Cell, empty),
-    b_setval(cell, Cell).
+    b_setval(cell, Cell),
+    nb_setval(churns, 0),
+    put_attr(Marked, note, none),
+    b_setval(marked, Marked),
+    b_setval(ledger, end(Entries)),
+    b_setval(entries, Entries).
+
+% The terms that have lasted since begin/1.
+show_old_terms(Cell) :-
+    b_getval(marked, Marked),
+    get_attr(Marked, note, Note),
+    b_getval(entries, Entries),
+    show(old(Cell, Note, Entries)).
+
+% Makes garbage. A little is enough to set off a collection in stress mode. Now and then there is enough
+% for any mode, twice running.
+churn :-
+    nb_getval(churns, Before),
+    Count is (Before + 1) mod 400,
+    nb_setval(churns, Count),
+    (   Count >= 398
+    ->  litter(6, 50000)
+    ;   Count =:= 13
+    ->  garbage_collect
+    ;   functor(_, g, 60), litter(0, 0)
+    ).
+
+litter(0, _) :- !.
+litter(Pieces, Size) :- functor(_, g, Size), Fewer is Pieces - 1, litter(Fewer, Size).
 
 spin(Loop, Rounds, Turn) :-
     begin(Cell),
@@ -19,7 +47,7 @@ spin(Loop, Rounds, Turn) :-
     ->  numbervars(Results, 0, _), write_each(Results)
     ;   forall(member(Result, Results), show(Result))
     ),
-    show(Cell).
+    show_old_terms(Cell).
 
 write_each([]).
 write_each([Term|Terms]) :- writeq(Term), nl, write_each(Terms).
@@ -44,7 +72,8 @@ assert_payload(Depth) :-
     ),
     retractall(passing).
 
-:- table(( reaches/2, distance(_, _, min) )).
+:- table(( reaches/2, distance(_, _, min) ) as incremental).
+:- dynamic(leads_to/2 as incremental).
 
 reaches(From, To) :- reaches(From, Between), leads_to(Between, To).
 reaches(From, To) :- leads_to(From, To).
@@ -53,6 +82,12 @@ distance(From, From, 0).
 distance(From, To, Steps) :- leads_to(From, Next), distance(Next, To, Fewer), Steps is Fewer + 1.
 
 leads_to(From, To) :- To is (From + 1) mod 3.
+
+owner(user).
+tools:owner(tools).
+
+:- meta_predicate(caller(:, -)).
+caller(Argument, Module) :- strip_module(Argument, Module, _).
 
 % Only consulting can replace a static predicate. The first argument of the process names a file for that.
 redefine(Clause) :-

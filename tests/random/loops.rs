@@ -16,6 +16,7 @@ const EVENTS: &[fn(&mut Author) -> [String; 2]] = &[
     swap_the_payload,
     change_a_dynamic_predicate,
     consult_a_new_definition,
+    hide_an_inherited_predicate,
 ];
 
 /// Both clauses are on one line, so that shrinking cannot take only the one that ends the loop.
@@ -131,6 +132,15 @@ fn replace_a_library_predicate(a: &mut Author) -> [String; 2] {
     ]
 }
 
+/// Until then, `shelf` has the `owner/1` of `user`.
+fn hide_an_inherited_predicate(a: &mut Author) -> [String; 2] {
+    let call = a.dice.pick(&["shelf:owner(#)", "call(shelf:owner, #)"]);
+    [
+        call.replace('#', &a.fresh(Any)),
+        "redefine(shelf:owner(shelf))".into(),
+    ]
+}
+
 /// An assignment's rules forbid `false/0` and `atom_length/2`.
 fn swap_the_payload(a: &mut Author) -> [String; 2] {
     let goals = "true,false true,false true;false atom_length(a,_) true,3 throw(late) true;true";
@@ -147,10 +157,10 @@ fn swap_the_payload(a: &mut Author) -> [String; 2] {
 /// If the predicate is static, this is an error.
 fn change_a_dynamic_predicate(a: &mut Author) -> [String; 2] {
     let (index, clause) = new_clause(a);
-    let arity = SIGNATURES[index].len();
+    let (arity, name) = (SIGNATURES[index].len(), a.name_of(index));
     let change = match a.dice.roll(4) {
-        0 => format!("abolish(p{index}/{arity})"),
-        1 => format!("retract((p{index}({}) :- _))", vec!["_"; arity].join(", ")),
+        0 => format!("abolish({name}/{arity})"),
+        1 => format!("retract(({name}({}) :- _))", vec!["_"; arity].join(", ")),
         _ => format!("asserta(({clause}))"),
     };
     ["true".into(), format!("catch({change}, error(_, _), true)")]

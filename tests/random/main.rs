@@ -2,7 +2,7 @@
 //! points and counts of inferences.
 //!
 //! Each program comes from a seed, and every run tries the same ones. `FIRST_SEED` chooses others, and
-//! `PROGRAMS` how many. This is a long run, which prints how many agreed:
+//! `PROGRAMS` how many. This is a long run, which uses every core and prints how many agreed:
 //!
 //! ```text
 //! PROGRAMS=20000 cargo test --release --test random hot_programs
@@ -18,6 +18,7 @@ mod constructs;
 mod datalog;
 mod dice;
 mod draft;
+mod generations;
 mod gnu;
 mod loops;
 mod predicates;

@@ -1,20 +1,21 @@
 //! Random predicates: a few of rich clauses, and one of up to 200 simple ones.
 
 use crate::author::Kind::{self, Any, List, Number};
-use crate::author::{Author, Dialect, Style};
+use crate::author::{Author, Style};
 use crate::constructs::{SIGNATURES, goal, recursion, test};
 use crate::dice::Dice;
 use crate::draft::optional;
 
 /// The predicate `p0`, `p1` or so on, with a clause to a line.
 pub fn predicate(dice: &mut Dice, style: &Style, index: usize) -> String {
-    let arity = SIGNATURES[index].len();
+    let (arity, module) = (SIGNATURES[index].len(), style.qualifier(index));
     let mut text = match dice.one_in(6) {
-        true => format!(":- dynamic(p{index}/{arity}).\n"),
+        true => format!(":- dynamic({module}(p{index}/{arity})).\n"),
         false => String::new(),
     };
-    if style.dialect == Dialect::Full && dice.one_in(12) {
-        text += &format!(":- table(p{index}/{arity}).\n");
+    if style.is_tabled(index) {
+        let (others, mode) = ("_, ".repeat(arity - 1), dice.word("_ _ _ _ min max first"));
+        text += &format!(":- table({module}p{index}({others}{mode})).\n");
     }
     let neck = if style.is_swi && dice.one_in(3) {
         " => "
@@ -26,7 +27,8 @@ pub fn predicate(dice: &mut Dice, style: &Style, index: usize) -> String {
         text += &format!("{}.\n", clause.replacen(" :- ", neck, 1));
     }
     if !dice.one_in(4) {
-        text += &format!("p{index}({}){neck}true.\n", vec!["_"; arity].join(", "));
+        let arguments = vec!["_"; arity].join(", ");
+        text += &format!("{module}(p{index}({arguments}){neck}true).\n");
     }
     text
 }
@@ -36,7 +38,8 @@ pub fn clause(a: &mut Author) -> String {
     let kinds = SIGNATURES[a.predicate].iter().enumerate();
     let head = Vec::from_iter(kinds.map(|(place, &kind)| parameter(a, kind, place == 0)));
     let body = body(a);
-    format!("p{}({}) :- {body}", a.predicate, head.join(", "))
+    let module = a.style.qualifier(a.predicate);
+    format!("{module}(p{}({}) :- {body})", a.predicate, head.join(", "))
 }
 
 fn parameter(a: &mut Author, kind: Kind, is_first: bool) -> String {

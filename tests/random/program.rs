@@ -28,7 +28,13 @@ impl Program {
             4 => 63 + dice.roll(138),
             _ => 0,
         };
+        let mut some_predicates = |odds| match dialect == Dialect::Full && dice.one_in(odds) {
+            true => dice.roll(1 << SIGNATURES.len()),
+            false => 0,
+        };
         let style = &Style {
+            tabled: some_predicates(5),
+            shelved: some_predicates(5),
             dialect,
             weights: weights(dice, dialect),
             keys,

@@ -3,7 +3,11 @@
 use std::fs;
 use std::io::Write;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::thread;
 
 use crate::author::Dialect;
 use crate::draft::{fair_copy, shrink, thin_out};
@@ -37,29 +41,46 @@ struct Trials {
 
 /// Panics at the first program on which the modes disagree.
 pub fn compare_modes(name: &str, seeds: Range<u64>, courses: &[Course]) {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{}", seeds.start));
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("program.rules"), &*RULES).unwrap();
+    // Each thread compiles the driver anew, which only a long run repays.
+    let (count, cores) = (seeds.clone().count(), thread::available_parallelism());
+    let threads = cores.map_or(1, usize::from).min(count.div_ceil(500));
+    let (agreed, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     // The test harness holds back what `eprintln!` writes, and a crash would lose it.
     let say = |line: String| writeln!(std::io::stderr(), "{name}: {line}").unwrap();
-    say(format!(
-        "after a crash, see {}",
-        folder.join("program.pl").display()
-    ));
-
-    let mut trials = Trials {
-        engines: Engines::new(&folder),
-        folder,
-    };
-    for (count, seed) in (1..).zip(seeds.clone()) {
-        trials.try_seed(seed, courses);
-        if count % 1000 == 0 || seed + 1 == seeds.end {
-            say(format!("{count} programs agreed"));
+    let work = |first: u64| {
+        let mut trials = Trials::new(&format!("{name}-{first}"));
+        let saved = trials.folder.join("program.pl");
+        say(format!("after a crash, see {}", saved.display()));
+        for seed in (first..seeds.end).step_by(threads) {
+            let attempt = AssertUnwindSafe(|| trials.try_seed(seed, courses));
+            if has_failed.load(Relaxed) || catch_unwind(attempt).is_err() {
+                return has_failed.store(true, Relaxed);
+            }
+            let agreed = agreed.fetch_add(1, Relaxed) + 1;
+            if agreed % 1000 == 0 || agreed == count {
+                say(format!("{agreed} programs agreed"));
+            }
         }
-    }
+    };
+    thread::scope(|scope| {
+        for first in seeds.clone().take(threads) {
+            scope.spawn(move || work(first));
+        }
+    });
+    assert_eq!(agreed.into_inner(), count, "too few programs agreed");
 }
 
 impl Trials {
+    fn new(name: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("program.rules"), &*RULES).unwrap();
+        Self {
+            engines: Engines::new(&folder),
+            folder,
+        }
+    }
+
     fn try_seed(&mut self, seed: u64, courses: &[Course]) {
         let program = Program::new(seed, Dialect::Full);
         self.save(seed, &program, Mode::Pilot, &[]);
