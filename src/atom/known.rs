@@ -28,7 +28,7 @@ pub(super) const NAMES: &[&str] = &[
     "user", "system", "term_expansion", "goal_expansion",
 
     // Tabling.
-    "evaluate_table", "resume_then_settle", "new_table_answers", "all_table_answers", "trace_clauses",
+    "evaluate_table", "resume_then_settle", "give_answers", "give_pairs", "more", "trace_clauses",
     "keep_level", "nb_setarg", "as", "lattice", "po", "join",
 
     // Arithmetic.

@@ -24,17 +24,26 @@ pub fn declared_items(m: &Machine, items: Stripped, kind: &'static str) -> Resul
     Ok(found)
 }
 
-/// The items of a declaration in which `Items as Options` may occur, each with whether it is incremental.
-pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(Stripped, bool)>> {
+/// What `as` says about the items of a declaration.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Options {
+    pub is_incremental: bool,
+    pub is_dynamic: bool,
+}
+
+/// The items of a declaration in which `Items as Options` may occur.
+pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(Stripped, Options)>> {
     const AS: Atom = Atom::known("as");
     const KIND: &str = "predicate_indicator";
     let mut found = Vec::new();
     for item in declared_items(m, items, KIND)? {
-        let (mut inner, mut is_incremental) = (item, false);
+        let (mut inner, mut chosen) = (item, Options::default());
         while let Some([items, options]) = m.heap.unpack(inner.term, AS) {
             for option in declared_items(m, inner.part(options), "table_option")? {
-                match m.text(m.expect_atom(option.term)?) {
-                    "incremental" => is_incremental = true,
+                m.callable_functor(option.term)?;
+                match m.heap.atom(option.term).map_or("", |name| m.text(name)) {
+                    "incremental" => chosen.is_incremental = true,
+                    "dynamic" => chosen.is_dynamic = true,
                     // In SWI-Prolog these choose how tables are kept, and change no answer.
                     "variant" | "subsumptive" | "shared" | "private" | "opaque" => {}
                     // These are about threads and saved states, of which there are none.
@@ -45,12 +54,12 @@ pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(St
             inner = m.strip_further(inner.part(items));
         }
         if inner.term == item.term {
-            found.push((item, false));
+            found.push((item, chosen));
         } else {
             found.extend(
                 declared_items(m, inner, KIND)?
                     .into_iter()
-                    .map(|it| (it, is_incremental)),
+                    .map(|it| (it, chosen)),
             );
         }
     }
@@ -59,7 +68,8 @@ pub(super) fn items_with_options(m: &Machine, items: Stripped) -> Result<Vec<(St
 
 /// The predicates that a declaration names, with `Name/Arity` or `Name//Arity`.
 pub fn all_named(m: &Machine, indicators: Stripped) -> Result<Vec<Name>> {
-    let name_of = |(item, _): (Stripped, bool)| Ok(Name::new(named_by(m, item.term)?, item.space));
+    let name_of =
+        |(item, _): (Stripped, Options)| Ok(Name::new(named_by(m, item.term)?, item.space));
     items_with_options(m, indicators)?
         .into_iter()
         .map(name_of)
@@ -68,8 +78,8 @@ pub fn all_named(m: &Machine, indicators: Stripped) -> Result<Vec<Name>> {
 
 /// Obeys `as incremental` in a declaration whose predicates have been declared.
 pub fn declare_incremental(m: &mut Machine, indicators: Stripped) -> Result<()> {
-    for (item, is_incremental) in items_with_options(m, indicators)? {
-        if is_incremental {
+    for (item, options) in items_with_options(m, indicators)? {
+        if options.is_incremental {
             let name = m.predicate_to_declare(Name::new(named_by(m, item.term)?, item.space));
             let slot = m.declare(name)?;
             m.declare_incremental(slot);

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::indicators::{indicated, items_with_options, named_by};
+use super::indicators::{Options, indicated, items_with_options, named_by};
 use crate::atom::{Atom, Functor};
 use crate::code::PredicateId;
 use crate::error::{Result, Throw};
 use crate::machine::{Access, Builtin, Det, Machine, Next, Stripped, Transfer};
-use crate::program::{Mode, Name};
-use crate::table::{TableId, unify_row};
+use crate::program::{Mode, Name, Space};
+use crate::table::{HOLDER, TableId};
 use crate::term::Cell;
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("declare_tables", Access::Pure, &Det(declare_tables)),
+    Builtin::internal("undo_tabling", Access::Pure, &Det(undo_tabling)),
+    Builtin::internal("drop_module_tables", Access::Pure, &Det(drop_module_tables)),
     Builtin::internal("drop_all_tables", Access::Pure, &Det(drop_all_tables)),
     Builtin::internal("drop_tables_of", Access::Pure, &Det(drop_tables_of)),
     Builtin::internal("call_tabled", Access::Pure, &Transfer(call_tabled)),
@@ -22,8 +24,8 @@ pub(super) const TABLE: &[Builtin] = &[
     Builtin::internal("add_table_answer", Access::Pure, &Det(add_answer)),
     Builtin::internal("rival_table_answer", Access::Pure, &Det(rival_answer)),
     Builtin::internal("set_table_answer", Access::Pure, &Det(set_answer)),
-    Builtin::internal("new_table_answer", Access::Pure, &Det(new_answer)),
-    Builtin::internal("table_answer", Access::Pure, &Det(table_answer)),
+    Builtin::internal("skip_other_proofs", Access::Pure, &Transfer(skip_proofs)),
+    Builtin::internal("next_answers", Access::Pure, &Det(next_answers)),
     Builtin::internal("table_declaration", Access::Pure, &Det(table_declaration)),
 ];
 
@@ -45,7 +47,7 @@ const PARTIAL_ORDER: Atom = Atom::known("po");
 pub struct TableDeclaration {
     pub name: Name,
     modes: Option<Arc<[Mode]>>,
-    is_incremental: bool,
+    options: Options,
 }
 
 impl TableDeclaration {
@@ -53,11 +55,11 @@ impl TableDeclaration {
     pub fn read_all(m: &mut Machine, predicates: Stripped) -> Result<Vec<Self>> {
         let items = items_with_options(m, predicates)?.into_iter();
         items
-            .map(|(item, is_incremental)| Self::read(m, item, is_incremental))
+            .map(|(item, options)| Self::read(m, item, options))
             .collect()
     }
 
-    fn read(m: &mut Machine, item: Stripped, is_incremental: bool) -> Result<Self> {
+    fn read(m: &mut Machine, item: Stripped, options: Options) -> Result<Self> {
         let is_indicator = |it: &Functor| it.arity() == 2 && matches!(m.text(it.name), "/" | "//");
         let head = m
             .heap
@@ -76,7 +78,7 @@ impl TableDeclaration {
                 .iter()
                 .any(|&mode| mode != Mode::Index)
                 .then_some(modes),
-            is_incremental,
+            options,
         })
     }
 
@@ -85,8 +87,11 @@ impl TableDeclaration {
         if m.program[slot].is_foreign() {
             return Err(m.protected("modify", "host_procedure", self.name));
         }
+        if self.options.is_dynamic {
+            m.declare_dynamic(self.name)?;
+        }
         m.declare_tabled(slot, self.modes)?;
-        if self.is_incremental {
+        if self.options.is_incremental {
             m.declare_incremental(slot);
         }
         Ok(())
@@ -148,6 +153,18 @@ fn declare_tables(m: &mut Machine, [predicates]: [Cell; 1]) -> Result<bool> {
     Ok(true)
 }
 
+fn undo_tabling(m: &mut Machine, [predicates]: [Cell; 1]) -> Result<bool> {
+    for declaration in TableDeclaration::read_all(m, m.strip_module(predicates))? {
+        let slot = m.visible_predicate(declaration.name);
+        if let Some(slot) = slot.filter(|&slot| m.program[slot].is_tabled) {
+            // This refuses a predicate that has been sealed.
+            m.declare(m.program.full_name(slot))?;
+            m.undo_tabling(slot)?;
+        }
+    }
+    Ok(true)
+}
+
 /// The tabled predicate that a goal calls, if it is one, and the goal without its module.
 fn tabled_predicate(m: &Machine, goal: Cell) -> Result<Option<(PredicateId, Cell)>> {
     let Stripped { space, term, .. } = m.strip_module(goal);
@@ -180,6 +197,16 @@ fn drop_all_tables(m: &mut Machine, []: [Cell; 0]) -> Result<bool> {
     Ok(true)
 }
 
+fn drop_module_tables(m: &mut Machine, [module]: [Cell; 1]) -> Result<bool> {
+    let space = Space::named(m.expect_atom(module)?);
+    for slot in m.program.slots() {
+        if m.program[slot].is_tabled && m.program.name(slot).1 == space {
+            m.tables.drop_affected_by(slot);
+        }
+    }
+    Ok(true)
+}
+
 fn drop_tables_of(m: &mut Machine, [goal]: [Cell; 1]) -> Result<bool> {
     if let Some((slot, goal)) = tabled_predicate(m, goal)? {
         m.abolish_tables(slot, goal)?;
@@ -209,32 +236,36 @@ fn resume_consumer(m: &mut Machine, [table, consumer]: [Cell; 2]) -> Result<Next
     Ok(m.resume_consumer(TableId::from_term(table), consumer.position()))
 }
 
-/// `add_table_answer(+Table, +Found)`: succeeds only if the answer has yet to be joined with another.
+/// `add_table_answer(+Table, +Found)`: succeeds only if the driver has more to do.
 fn add_answer(m: &mut Machine, [table, found]: [Cell; 2]) -> Result<bool> {
     m.add_answer(TableId::from_term(table), found)
 }
 
 /// `rival_table_answer(+Table, +Found, -Key, -Joins, -Joined)`: Joins has `join(Mode, Old, New, Value)`
-/// for each term that Found holds, and Joined holds each Value.
+/// for each argument with a mode. Joined is like Found, but holds each Value.
 fn rival_answer(m: &mut Machine, [table, found, key, joins, joined]: [Cell; 5]) -> Result<bool> {
     const JOIN: Atom = Atom::known("join");
     let table = TableId::from_term(table);
     let (number, rival) = m.rival_answer(table, found)?;
-    let holder = m
-        .heap
-        .functor(found)
-        .expect("a holder has an argument with a mode");
-    let values = m.heap.new_skeleton(holder);
-    let mut modes = vec![Mode::Index; holder.arity() - m.value_modes(table).count()];
-    modes.extend(m.value_modes(table));
-    let each = Vec::from_iter(modes.into_iter().enumerate().map(|(index, mode)| {
+    let modes = Vec::from_iter(m.value_modes(table));
+    let mut terms = m.heap.arguments(found).to_vec();
+    let (key_width, mut each) = (terms.len() - modes.len(), Cell::NIL);
+    for (index, term) in terms.iter_mut().enumerate().rev() {
+        let old = m.heap.arguments(rival)[index];
+        let Some(&mode) = index.checked_sub(key_width).map(|index| &modes[index]) else {
+            // The keys are variants. The old values may share their variables.
+            m.heap.unify(old, *term);
+            continue;
+        };
         let mode = mode_term(m, mode, |m, name| {
             m.qualify(name.space, name.functor.name.into())
         });
-        let [old, new, value] = [rival, found, values].map(|it| m.heap.arguments(it)[index]);
-        m.heap.new_compound(JOIN, &[mode, old, new, value])
-    }));
-    let each = m.heap.new_list(each);
+        let value = m.heap.new_variable();
+        let new = std::mem::replace(term, value);
+        let join = m.heap.new_compound(JOIN, &[mode, old, new, value]);
+        each = m.heap.new_partial_list([join], each);
+    }
+    let values = m.heap.new_compound(HOLDER, &terms);
     Ok(m.unify_count(key, number)? && m.unify(joins, each)? && m.unify(joined, values)?)
 }
 
@@ -243,21 +274,12 @@ fn set_answer(m: &mut Machine, [table, key, joined]: [Cell; 3]) -> Result<bool> 
         .map(|()| true)
 }
 
-fn new_answer(m: &mut Machine, [table, number, wanted]: [Cell; 3]) -> Result<bool> {
-    let answer = m
-        .tables
-        .schedule
-        .table(TableId::from_term(table))
-        .answer(number.position());
-    Ok(answer.is_some_and(|answer| unify_row(&mut m.heap, answer, wanted)))
+fn skip_proofs(m: &mut Machine, []: [Cell; 0]) -> Result<Next> {
+    Ok(m.skip_other_proofs())
 }
 
-fn table_answer(m: &mut Machine, [reader, number, wanted]: [Cell; 3]) -> Result<bool> {
-    let answer = m
-        .tables
-        .readers
-        .table(reader.position())
-        .answers
-        .get(number.position());
-    Ok(unify_row(&mut m.heap, answer, wanted))
+/// `next_answers(+Source, ?Answers)`.
+fn next_answers(m: &mut Machine, [source, answers]: [Cell; 2]) -> Result<bool> {
+    let batch = m.next_answers(source);
+    m.unify(answers, batch)
 }

@@ -1,31 +1,30 @@
 //! Adding an answer to an incomplete table.
 //!
 //! An answer arrives as a term that holds the values of the call's variables, and then the arguments
-//! with a mode. The usual modes are obeyed here. For the others, the driver joins the old values and the
+//! with a mode. A single `min`, `max`, `first` or `last` is obeyed here. For the others, the driver joins the old values and the
 //! new ones, since that may take a call to the program.
 
 use super::Machine;
 use crate::error::{Result, Throw};
 use crate::program::Mode;
-use crate::table::TableId;
+use crate::table::{IncompleteTable, TableId};
 use crate::term::Cell;
 
 impl Machine {
-    /// Says whether the answer has yet to be joined with an older one.
+    /// Says whether the driver has more to do: to join the answer with an older one, or to skip the
+    /// other proofs of a call with no variables.
     #[inline]
     pub fn add_answer(&mut self, table: TableId, found: Cell) -> Result<bool> {
-        let before = self.tables.bytes();
-        let needs_join = if self.tables.schedule.table(table).best.is_some() {
-            self.add_moded_answer(table, found)?
-        } else {
-            self.encode_answer(found, usize::MAX)?;
-            let tables = &mut self.tables;
-            tables
-                .schedule
-                .update(table, |table| table.add(tables.encoder.row()));
-            false
-        };
-        self.after_tables_grew(before).map(|()| needs_join)
+        if self.tables.schedule.table(table).best.is_some() {
+            return self.add_moded_answer(table, found);
+        }
+        self.encode_answer(found, usize::MAX)?;
+        let tables = &mut self.tables;
+        let add = |table: &mut IncompleteTable| table.add(tables.encoder.row());
+        if tables.schedule.update(table, add) {
+            self.after_tables_grew()?;
+        }
+        Ok(!found.is_compound())
     }
 
     fn add_moded_answer(&mut self, table: TableId, found: Cell) -> Result<bool> {
@@ -34,23 +33,30 @@ impl Machine {
             modes.next().filter(|_| modes.next().is_none())
         };
         let key_width = self.encode_key(table, found)?;
-        let tables = &mut self.tables;
-        let (key, old) = tables.schedule.update(table, |table| {
+        let (heap, atoms, tables) = (&mut self.heap, &self.atoms, &mut self.tables);
+        let new = heap.deref(heap.arguments(found)[key_width]);
+        let (key, is_better) = tables.schedule.update(table, |table| {
             let (key, answer) = table.look_up(tables.encoder.row());
-            (key, answer.map(|answer| answer[key_width]))
+            let mut order = |answer: &[Cell]| match (new.as_small(), answer[key_width].as_small()) {
+                (Some(new), Some(old)) => new.cmp(&old),
+                _ => {
+                    let old = Cell::reference(heap.load_image(answer) + key_width);
+                    heap.compare(atoms, new, old)
+                }
+            };
+            let is_better = match (answer, only_mode) {
+                (None, _) | (_, Some(Mode::Last)) => Some(true),
+                (_, Some(Mode::First)) => Some(false),
+                (Some(answer), Some(Mode::Min)) => Some(order(answer).is_lt()),
+                (Some(answer), Some(Mode::Max)) => Some(order(answer).is_gt()),
+                _ => None,
+            };
+            (key, is_better)
         });
-        let new = self.heap.deref(self.heap.arguments(found)[key_width]);
-        let is_better = match (old.map(|old| old.as_small().zip(new.as_small())), only_mode) {
-            (None, _) | (_, Some(Mode::Last)) => true,
-            (_, Some(Mode::First)) => false,
-            (Some(Some((old, new))), Some(Mode::Min)) => new < old,
-            (Some(Some((old, new))), Some(Mode::Max)) => new > old,
-            _ => return Ok(true),
-        };
-        if is_better {
+        if is_better == Some(true) {
             self.set_answer(table, key, found)?;
         }
-        Ok(false)
+        Ok(is_better.is_none())
     }
 
     /// The modes other than `Index`, in order.
@@ -74,23 +80,20 @@ impl Machine {
             .expect("a holder has an argument with a mode");
         Ok(tables.schedule.update(table, |table| {
             let (key, answer) = table.look_up(tables.encoder.row());
-            let start = heap.load_image(answer.expect("only a second answer is joined"));
             let rival = heap.begin_compound(holder);
-            (start..start + holder.arity())
-                .for_each(|position| heap.cells.push(Cell::reference(position)));
+            heap.load_image(answer.expect("only a second answer is joined"));
             (key, rival)
         }))
     }
 
     /// Makes `found` the answer for the key with this number.
     pub fn set_answer(&mut self, table: TableId, key: usize, found: Cell) -> Result<()> {
-        let before = self.tables.bytes();
         self.encode_answer(found, usize::MAX)?;
         let tables = &mut self.tables;
         tables
             .schedule
             .update(table, |table| table.replace(key, tables.encoder.row()));
-        self.after_tables_grew(before)
+        self.after_tables_grew()
     }
 
     /// Returns how many terms the key has.

@@ -41,9 +41,8 @@ impl Machine {
             terms: self.heap.store_with_attributes(terms),
             generation: self.generation(),
         };
-        let before = self.tables.bytes();
         self.tables.schedule.suspend(table, continuation);
-        self.after_tables_grew(before)
+        self.after_tables_grew()
     }
 
     /// The points of the continuation with their frames, innermost first. Or else what the program is
@@ -87,14 +86,9 @@ impl Machine {
         obstacle.map_or(Ok(places), Err)
     }
 
-    /// Puts the consumer's frames back on the stack. Returns the numbers of the answers that it has not
-    /// seen, and the term to unify them with.
-    pub(super) fn restore_consumer(
-        &mut self,
-        table: TableId,
-        consumer: usize,
-    ) -> (std::ops::Range<usize>, Cell) {
-        let (answers, continuation) = self.tables.schedule.resume(table, consumer);
+    /// Puts the consumer's frames back on the stack. Returns the holder to unify answers with.
+    pub(super) fn restore_consumer(&mut self, table: TableId, consumer: usize) -> Cell {
+        let continuation = self.tables.schedule.resume(table, consumer);
         let (points, terms) = (
             continuation.points.clone(),
             self.heap.load(&continuation.terms),
@@ -118,7 +112,7 @@ impl Machine {
                 self.enter_catch();
             }
         }
-        (answers, self.heap.arguments(terms)[0])
+        self.heap.arguments(terms)[0]
     }
 
     #[inline]

@@ -12,6 +12,7 @@ mod callees;
 mod choice;
 mod collect;
 mod concealed;
+mod consumers;
 mod continuation;
 mod define;
 mod dialect;

@@ -9,15 +9,12 @@ use std::sync::Arc;
 
 use super::continuation::EVALUATE_TABLE;
 use super::{Machine, Next};
-use crate::atom::{Atom, Functor};
+use crate::atom::Functor;
 use crate::code::PredicateId;
 use crate::error::{Result, Throw};
 use crate::program::Mode;
-use crate::table::{CompleteTable, Progress, TableId, unify_row};
+use crate::table::{HOLDER, IncompleteTable, Progress, TableId, unify_row};
 use crate::term::Cell;
-
-/// The name of a term that holds what an answer gives values to.
-const HOLDER: Atom = Atom::MINUS;
 
 impl Machine {
     /// `table/1`, for a predicate that has been declared. If there are modes, not all are `Index`.
@@ -25,10 +22,17 @@ impl Machine {
         if self.program[slot].is_tabled && self.program[slot].modes == modes {
             return Ok(());
         }
+        self.undo_tabling(slot)?;
+        (self.program[slot].is_tabled, self.program[slot].modes) = (true, modes);
+        Ok(())
+    }
+
+    /// `untable/1`.
+    pub fn undo_tabling(&mut self, slot: PredicateId) -> Result<()> {
         if self.tables.schedule.is_evaluating(slot) {
             return Err(self.incomplete_table("modify", slot));
         }
-        (self.program[slot].is_tabled, self.program[slot].modes) = (true, modes);
+        (self.program[slot].is_tabled, self.program[slot].modes) = (false, None);
         self.forget_entries(slot);
         self.tables.drop_all();
         Ok(())
@@ -68,15 +72,22 @@ impl Machine {
         let wanted = self.encode_call(slot)?;
         let (hash, call) = (self.tables.hash(), self.tables.encoder.row());
         if let Some(table) = self.tables.complete.find(slot, hash, call) {
-            return match table.answers.len() {
-                0 => Ok(Next::Backtrack),
-                1 => Ok(unify_row(&mut self.heap, table.answers.get(0), wanted).into()),
-                _ => Ok(self.read_table(table.clone(), wanted)),
-            };
+            // Most tables have one answer, and those need not be kept alive for a reader.
+            return Ok(match table.answers.len() {
+                1 => unify_row(&mut self.heap, table.answers.get(0), wanted).into(),
+                _ => self.read_table(table.clone(), wanted),
+            });
         }
         match self.tables.schedule.find(slot, hash, call) {
-            Some(table) => self.suspend(table, wanted).map(|()| Next::Backtrack),
+            Some(table) => self.wait_for(table, wanted),
             None => self.begin_evaluation(slot, hash, wanted),
+        }
+    }
+
+    fn wait_for(&mut self, table: TableId, wanted: Cell) -> Result<Next> {
+        match self.tables.schedule.table(table).is_proven() {
+            true => Ok(Next::Return),
+            false => self.suspend(table, wanted).map(|()| Next::Backtrack),
         }
     }
 
@@ -98,12 +109,11 @@ impl Machine {
         let (variables, moded) = (self.tables.encoder.variables(), || {
             those(&self.arguments, modes, false)
         });
-        let holder = self
-            .heap
-            .begin_compound(Functor::new(HOLDER, variables.len() + moded().count()));
-        variables
-            .chain(moded())
-            .for_each(|term| self.heap.cells.push(term));
+        let holder = Functor::new(HOLDER, variables.len() + moded().count());
+        let holder = self.heap.begin_compound(holder);
+        for term in variables.chain(moded()) {
+            self.heap.cells.push(term);
+        }
         Ok(holder)
     }
 
@@ -130,15 +140,10 @@ impl Machine {
 
     fn begin_evaluation(&mut self, slot: PredicateId, hash: u64, wanted: Cell) -> Result<Next> {
         let ((functor, _), modes) = (self.program.name(slot), self.program[slot].modes.clone());
-        let (before, tables) = (self.tables.bytes(), &mut self.tables);
-        let is_constrained = tables
-            .encoder
-            .variables()
-            .any(|it| self.heap.is_attributed(it));
-        let height = self.stack.choice.end();
-        let table = tables
-            .schedule
-            .begin(slot, hash, tables.encoder.row(), modes.clone(), height);
+        let (encoder, width) = (&self.tables.encoder, self.heap.arguments(wanted).len());
+        let is_constrained = encoder.variables().any(|it| self.heap.is_attributed(it));
+        let table = IncompleteTable::new(slot, hash, encoder.row(), width, modes.clone());
+        let table = self.tables.schedule.begin(table, self.stack.choice.end());
 
         // The table must hold every answer, whatever this caller has said about the variables with
         // constraints, or about the arguments with a mode.
@@ -162,7 +167,7 @@ impl Machine {
             true => self.encode_call(slot)?,
             false => wanted,
         };
-        self.after_tables_grew(before)?;
+        self.after_tables_grew()?;
         Ok(self.call_driver(EVALUATE_TABLE, [table.term(), goal, found, wanted]))
     }
 
@@ -188,37 +193,25 @@ impl Machine {
                 RESUME_THEN_SETTLE,
                 [table.term(), Cell::count(consumer), wanted],
             )),
-            Progress::Merged(table) => self.suspend(table, wanted).map(|()| Next::Backtrack),
+            Progress::Merged(table) => self.wait_for(table, wanted),
             Progress::Complete => {
                 self.drop_outdated_tables();
                 let table = self.tables.complete_innermost();
-                Ok(match table.answers.len() {
-                    0 => Next::Backtrack,
-                    1 => unify_row(&mut self.heap, table.answers.get(0), wanted).into(),
-                    _ => self.read_table(table, wanted),
-                })
+                Ok(self.read_table(table, wanted))
             }
         }
     }
 
-    /// Goes on with a suspended call, once for each answer that it has not seen.
-    pub fn resume_consumer(&mut self, table: TableId, consumer: usize) -> Next {
-        const NEW_ANSWERS: Functor = Functor::known("new_table_answers", 4);
-        let (answers, wanted) = self.restore_consumer(table, consumer);
-        let [first, last] = [answers.start, answers.end - 1].map(Cell::count);
-        self.call_driver(NEW_ANSWERS, [table.term(), first, last, wanted])
-    }
-
-    fn read_table(&mut self, table: Arc<CompleteTable>, wanted: Cell) -> Next {
-        const ALL_ANSWERS: Functor = Functor::known("all_table_answers", 4);
-        let last = table.answers.len() - 1;
-        let reader = self.tables.readers.open(table, self.stack.choice.end());
-        let [reader, first, last] = [reader, 0, last].map(Cell::count);
-        self.call_driver(ALL_ANSWERS, [reader, first, last, wanted])
+    /// Cuts the running clause, and the later ones, since its table needs no other answer.
+    pub fn skip_other_proofs(&mut self) -> Next {
+        let height = self.tables.schedule.innermost().map_or(0, |it| it.height);
+        let newer = self.stack.choices().take_while(|it| it.end() > height);
+        let drivers = newer.last().expect("the driver has a choice point");
+        self.cut(drivers.level()).unwrap_or(Next::Return)
     }
 
     #[inline]
-    fn call_driver<const ARITY: usize>(
+    pub(super) fn call_driver<const ARITY: usize>(
         &mut self,
         predicate: Functor,
         arguments: [Cell; ARITY],
@@ -227,12 +220,12 @@ impl Machine {
         self.library_call(predicate)
     }
 
-    /// Adding up the memory in use is slow, so it is done only when the tables cross a multiple of 64 KiB.
+    /// Adding up all the memory in use is too slow to be done every time.
     #[inline]
-    pub(super) fn after_tables_grew(&mut self, bytes_before: usize) -> Result<()> {
-        match self.tables.bytes() >> 16 == bytes_before >> 16 {
-            true => Ok(()),
-            false => self.reserve(0),
+    pub(super) fn after_tables_grew(&mut self) -> Result<()> {
+        match self.tables.has_changed_much() {
+            true => self.reserve(0),
+            false => Ok(()),
         }
     }
 

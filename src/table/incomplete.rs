@@ -24,6 +24,8 @@ pub struct Continuation {
 
 pub(super) struct Consumer {
     pub continuation: Continuation,
+    /// Whether the continuation is inside a `catch/3`.
+    pub has_catch: bool,
     /// The position of the table whose clause made the call.
     pub owner: usize,
     pub seen: usize,
@@ -43,7 +45,11 @@ pub struct IncompleteTable {
     pub predicate: PredicateId,
     pub(super) hash: u64,
     pub(super) call: Box<[Cell]>,
+    /// The number of values in an answer.
+    pub(super) width: usize,
     answers: RowSet,
+    /// What [`Self::bytes`] gave when the schedule last asked.
+    pub(super) counted_bytes: usize,
     pub best: Option<Box<Best>>,
     pub(super) consumers: Vec<Consumer>,
     /// Whether the schedule has yet to show the latest answers to the consumers.
@@ -58,10 +64,12 @@ impl Consumer {
 }
 
 impl IncompleteTable {
-    pub(super) fn new(
+    #[inline]
+    pub fn new(
         predicate: PredicateId,
         hash: u64,
         call: &[Cell],
+        width: usize,
         modes: Option<Arc<[Mode]>>,
     ) -> Self {
         let best = |modes| Best {
@@ -74,7 +82,9 @@ impl IncompleteTable {
             predicate,
             hash,
             call: call.into(),
+            width,
             answers: RowSet::default(),
+            counted_bytes: 0,
             best: modes.map(best).map(Box::new),
             consumers: Vec::new(),
             is_queued: false,
@@ -84,6 +94,13 @@ impl IncompleteTable {
     #[inline]
     pub(super) fn answer_count(&self) -> usize {
         self.answers.rows.len()
+    }
+
+    /// Whether it is for a call with no variables, which has succeeded. Nothing can be added to that, so
+    /// other proofs are not looked for, and nobody has to wait. This is known as *early completion*.
+    #[inline]
+    pub fn is_proven(&self) -> bool {
+        self.width == 0 && self.answer_count() > 0
     }
 
     /// `None` if it has been replaced.

@@ -4,6 +4,7 @@
 //! is [incomplete] while the [schedule] may still add to it, and then becomes [complete] and
 //! immutable. This layer only keeps the data. `machine/tabling.rs` runs the calls.
 
+mod batch;
 mod complete;
 mod incomplete;
 mod readers;
@@ -12,8 +13,9 @@ mod schedule;
 mod tables;
 mod variant;
 
+pub use batch::Batch;
 pub use complete::CompleteTable;
-pub use incomplete::Continuation;
+pub use incomplete::{Continuation, IncompleteTable};
 pub use schedule::{Progress, TableId};
 pub use tables::Tables;
-pub use variant::unify_row;
+pub use variant::{HOLDER, unify_row};

@@ -5,10 +5,16 @@
 
 use std::sync::Arc;
 
+use super::batch::Batch;
 use super::complete::CompleteTable;
+use crate::term::Heap;
 
 struct Reader {
     table: Arc<CompleteTable>,
+    /// The number of values in an answer.
+    width: usize,
+    /// How many answers it has taken.
+    seen: usize,
     /// Where the newest choice point ended when it began.
     height: usize,
     /// Its share of the table, as of the last time that any table was dropped.
@@ -24,21 +30,32 @@ pub struct Readers {
 impl Readers {
     /// Returns the reader's number.
     #[inline]
-    pub fn open(&mut self, table: Arc<CompleteTable>, height: usize) -> usize {
+    pub fn open(&mut self, table: Arc<CompleteTable>, width: usize, height: usize) -> usize {
         while let Some(gone) = self.open.pop_if(|reader| reader.height >= height) {
             self.bytes -= gone.bytes;
         }
         self.open.push(Reader {
             table,
+            width,
+            seen: 0,
             height,
             bytes: 0,
         });
         self.open.len() - 1
     }
 
+    /// The reader's next answers, and whether others follow them.
     #[inline]
-    pub fn table(&self, reader: usize) -> &CompleteTable {
-        &self.open[reader].table
+    pub fn take_batch(&mut self, reader: usize, heap: &mut Heap, size: usize) -> (Batch, bool) {
+        let reader = &mut self.open[reader];
+        let (answers, mut seen) = (&reader.table.answers, reader.seen);
+        let mut batch = Batch::new(heap, reader.width, size);
+        while seen < answers.len() && batch.has_room(heap) {
+            batch.push(heap, answers.get(seen));
+            seen += 1;
+        }
+        reader.seen = seen;
+        (batch, seen < answers.len())
     }
 
     /// Keeps dropped tables within the memory limit while they are read. Only the readers that have

@@ -1,7 +1,6 @@
 //! Sequences and sets of [rows](super::variant), packed into one vector.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::variant::hash;
 use crate::atom::Atom;
@@ -78,24 +77,43 @@ impl RowSet {
     /// The row's number, and whether it is new.
     #[inline]
     pub fn insert(&mut self, row: &[Cell]) -> (usize, bool) {
-        let Self { rows, index } = self;
-        let count = rows.len();
-        let rehash = |&number: &usize| hash(rows.get(number));
+        let count = self.rows.len();
+        let is_it = |&number: &usize| self.rows.get(number) == row;
         if count < Self::FEW {
-            if let Some(number) = (0..count).find(|&number| rows.get(number) == row) {
+            if let Some(number) = (0..count).find(is_it) {
                 return (number, false);
             }
         } else {
-            for number in index.len()..count {
-                index.insert_unique(rehash(&number), number, rehash);
+            let hash = hash(row);
+            if let Some(&number) = self.index.find(hash, is_it) {
+                return (number, false);
             }
-            match index.entry(hash(row), |&number| rows.get(number) == row, rehash) {
-                Entry::Occupied(entry) => return (*entry.get(), false),
-                Entry::Vacant(entry) => _ = entry.insert(count),
-            }
+            self.index_row(hash, count);
         }
-        rows.push(row);
+        self.rows.push(row);
+        if count + 1 == Self::FEW {
+            self.rebuild_index();
+        }
         (count, true)
+    }
+
+    #[inline]
+    fn index_row(&mut self, hash: u64, number: usize) {
+        if self.index.len() == self.index.capacity() {
+            self.rebuild_index();
+        }
+        let rehash = |_: &usize| unreachable!("the index has room");
+        self.index.insert_unique(hash, number, rehash);
+    }
+
+    /// Doubles its room. Left to grow by itself, it would visit the rows in no order, and miss the cache.
+    #[cold]
+    fn rebuild_index(&mut self) {
+        drop(std::mem::take(&mut self.index));
+        self.index = HashTable::with_capacity(2 * self.rows.len());
+        for number in 0..self.rows.len() {
+            self.index_row(hash(self.rows.get(number)), number);
+        }
     }
 
     #[inline]

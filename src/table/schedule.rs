@@ -6,14 +6,14 @@
 //! for an older table, the evaluation just hands its work to the one that it is inside.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use hashbrown::HashTable;
 
+use super::batch::Batch;
 use super::incomplete::{Consumer, Continuation, IncompleteTable};
 use crate::code::PredicateId;
-use crate::program::{InUse, Mode};
-use crate::term::Cell;
+use crate::program::InUse;
+use crate::term::{Cell, Heap};
 
 /// A position in the stack of incomplete tables.
 #[derive(Clone, Copy)]
@@ -113,19 +113,12 @@ impl Schedule {
         self.index.find(hash, is_it).copied().map(TableId)
     }
 
-    pub fn begin(
-        &mut self,
-        predicate: PredicateId,
-        hash: u64,
-        call: &[Cell],
-        modes: Option<Arc<[Mode]>>,
-        height: usize,
-    ) -> TableId {
-        let (table, position) = (
-            IncompleteTable::new(predicate, hash, call, modes),
-            self.tables.len(),
-        );
-        self.bytes += table.bytes();
+    /// Begins an evaluation, when the newest choice point ends at `height`.
+    #[inline]
+    pub fn begin(&mut self, mut table: IncompleteTable, height: usize) -> TableId {
+        let (predicate, hash, position) = (table.predicate, table.hash, self.tables.len());
+        table.counted_bytes = table.bytes();
+        self.bytes += table.counted_bytes;
         self.tables.push(table);
         self.index
             .insert_unique(hash, position, |&position| self.tables[position].hash);
@@ -150,10 +143,14 @@ impl Schedule {
         change: impl FnOnce(&mut IncompleteTable) -> R,
     ) -> R {
         let (position, table) = (table.0, &mut self.tables[table.0]);
-        let (count, bytes) = (table.answer_count(), table.bytes());
+        let count = table.answer_count();
         let result = change(table);
-        self.bytes += table.bytes() - bytes;
-        if table.answer_count() > count && !table.is_queued && !table.consumers.is_empty() {
+        if table.answer_count() == count {
+            return result;
+        }
+        let bytes = table.bytes();
+        self.bytes += bytes - std::mem::replace(&mut table.counted_bytes, bytes);
+        if !table.is_queued && !table.consumers.is_empty() {
             table.is_queued = true;
             self.tasks.push(Task {
                 table: position,
@@ -171,6 +168,7 @@ impl Schedule {
         let evaluation = self.innermost_mut();
         evaluation.oldest = evaluation.oldest.min(table.0);
         let consumer = Consumer {
+            has_catch: continuation.has_catch(),
             continuation,
             owner: evaluation.running,
             seen: 0,
@@ -221,7 +219,11 @@ impl Schedule {
                 table.is_queued = false;
                 0..table.consumers.len()
             });
-            match consumers.find(|&number| table.consumers[number].seen < table.answer_count()) {
+            let table = &tables[task.table];
+            let is_due = |consumer: &Consumer| {
+                consumer.seen < table.answer_count() && !tables[consumer.owner].is_proven()
+            };
+            match consumers.find(|&number| is_due(&table.consumers[number])) {
                 Some(number) => return Progress::Resume(TableId(task.table), number),
                 None => evaluation.next_task += 1,
             }
@@ -229,32 +231,41 @@ impl Schedule {
         Progress::Complete
     }
 
-    /// Makes the consumer's clause the running one. Returns the numbers of the answers to give it.
-    pub fn resume(&mut self, table: TableId, number: usize) -> (Range<usize>, &Continuation) {
-        let (count, awaited) = (
-            self.tables[table.0].answer_count(),
-            self.tables[table.0].predicate,
-        );
-        let consumer = &mut self.tables[table.0].consumers[number];
+    /// Makes the consumer's clause the running one.
+    pub fn resume(&mut self, TableId(table): TableId, number: usize) -> &Continuation {
+        let table = &self.tables[table];
+        let (consumer, evaluation) = (&table.consumers[number], self.evaluations.last_mut());
+        let evaluation = evaluation.expect("the driver runs inside an evaluation");
+        evaluation.running = consumer.owner;
+        evaluation.generation = consumer.continuation.generation + 1;
+        evaluation.awaited = table.predicate;
+        &consumer.continuation
+    }
+
+    /// Answers that the consumer has not seen, and whether it should come back for more.
+    #[inline]
+    pub fn take_batch(&mut self, id: TableId, number: usize, heap: &mut Heap) -> (Batch, bool) {
+        let table = &mut self.tables[id.0];
+        let Consumer {
+            seen, has_catch, ..
+        } = table.consumers[number];
         // A ball that is caught would take the remaining answers with it, so those wait their turn.
-        let end = if consumer.continuation.has_catch() {
-            consumer.seen + 1
-        } else {
-            count
+        let end = match has_catch {
+            true => seen + 1,
+            false => table.answer_count(),
         };
-        let answers = std::mem::replace(&mut consumer.seen, end)..end;
-        let (running, generation) = (consumer.owner, consumer.continuation.generation + 1);
-        let evaluation = self.innermost_mut();
-        (
-            evaluation.running,
-            evaluation.generation,
-            evaluation.awaited,
-        ) = (running, generation, awaited);
-        self.revisit(table, number);
-        (
-            answers,
-            &self.tables[table.0].consumers[number].continuation,
-        )
+        let (mut batch, mut next) = (Batch::new(heap, table.width, Batch::LATER), seen);
+        while next < end && batch.has_room(heap) {
+            if let Some(answer) = table.answer(next) {
+                batch.push(heap, answer);
+            }
+            next += 1;
+        }
+        table.consumers[number].seen = next;
+        if has_catch {
+            self.revisit(id, number);
+        }
+        (batch, next > seen && !has_catch)
     }
 
     /// Ends the innermost evaluation, and hands over its tables, its own last.
@@ -274,7 +285,7 @@ impl Schedule {
                 .expect("each incomplete table is in the index")
                 .remove();
             self.bytes -=
-                table.bytes() + table.consumers.iter().map(Consumer::bytes).sum::<usize>();
+                table.counted_bytes + table.consumers.iter().map(Consumer::bytes).sum::<usize>();
             take(table);
         }
         // Only an evaluation that is abandoned has left consumers with older tables. They are the newest.

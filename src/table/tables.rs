@@ -19,6 +19,8 @@ pub struct Tables {
     /// What has gone out of date while tables were incomplete. Those cannot be dropped, and may have
     /// used the old answers, so it is dropped again when they are complete.
     outdated: Outdated,
+    /// For [`Self::has_changed_much`].
+    rough_size: usize,
 }
 
 #[derive(Default)]
@@ -119,6 +121,13 @@ impl Tables {
     #[inline]
     pub fn bytes(&self) -> usize {
         self.complete.bytes() + self.schedule.bytes() + self.readers.bytes()
+    }
+
+    /// Whether their size has crossed a multiple of 64 KiB since the last time that this was asked.
+    #[inline]
+    pub fn has_changed_much(&mut self) -> bool {
+        let rough_size = self.bytes() >> 16;
+        std::mem::replace(&mut self.rough_size, rough_size) != rough_size
     }
 
     pub fn each_atom(&self, mut visit: impl FnMut(Atom)) {

@@ -9,7 +9,11 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
+use crate::atom::Atom;
 use crate::term::{Cell, Heap, Tag};
+
+/// The name of a *holder*: a term whose arguments are what an answer gives values to.
+pub const HOLDER: Atom = Atom::MINUS;
 
 /// Up to this many variables, searching is quicker than hashing.
 const FEW_VARIABLES: usize = 8;
@@ -42,6 +46,10 @@ impl Encoder {
     pub fn scan(&mut self, heap: &Heap, limit: usize) -> bool {
         let mut scan = self.scanned;
         while scan < self.row.len() && self.row.len() <= limit {
+            if self.row[scan].is_immediate() {
+                scan += 1 + self.row[scan].raw_words();
+                continue;
+            }
             let term = heap.deref(self.row[scan]);
             self.row[scan] = match term.tag() {
                 Tag::Integer | Tag::Atom => term,
@@ -52,7 +60,7 @@ impl Encoder {
                     self.append(heap, term, size)
                 }
             };
-            scan += 1 + term.raw_words();
+            scan += 1;
         }
         heap.spend(scan - self.scanned);
         self.scanned = scan;
@@ -62,8 +70,12 @@ impl Encoder {
     #[inline(always)]
     fn append(&mut self, heap: &Heap, term: Cell, size: usize) -> Cell {
         let copy = term.moved_to(self.row.len());
-        self.row
-            .extend_from_slice(&heap.cells[term.position()..][..size]);
+        // Copying a few cells takes less time than a call to `memcpy`.
+        match heap.cells[term.position()..][..size] {
+            [first, second] => self.row.extend([first, second]),
+            [first, second, third] => self.row.extend([first, second, third]),
+            ref cells => self.row.extend_from_slice(cells),
+        }
         copy
     }
 

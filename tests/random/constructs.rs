@@ -391,7 +391,10 @@ fn module_call(a: &mut Author) -> String {
     let (module, variable) = (a.dice.word("user shelf tools"), a.fresh(Any));
     let goal = form.replace("OUT", &a.fresh(Any));
     match a.dice.one_in(3) {
-        true => format!("{variable} = {module}, {}", goal.replace("MODULE", &variable)),
+        true => format!(
+            "{variable} = {module}, {}",
+            goal.replace("MODULE", &variable)
+        ),
         false => goal.replace("MODULE", module),
     }
 }

@@ -55,7 +55,7 @@ list_clauses(Module:Head, Shown) :-
     (   table_declaration(Module:Head, Declared)
     ->  ( Shown == Head -> Tabled = Declared ; Tabled = Module:Declared ),
         term_variables(Declared, Indexed),
-        maplist(anonymous_name, Indexed, Names),
+        anonymous_names(Indexed, Names),
         Style = [quoted(true), variable_names(Names), spacing(next_argument)],
         format(':- table(~W~w).~n~n', [Tabled, Style, Options])
     ;   true
@@ -73,7 +73,9 @@ list_clauses(Module:Head, Shown) :-
         nl
     ).
 
-anonymous_name(Variable, '_' = Variable).
+anonymous_names([], []).
+anonymous_names([Variable|Variables], ['_' = Variable|Names]) :-
+    anonymous_names(Variables, Names).
 
 %! time(:Goal)
 % Calls Goal, and writes to user_error what each solution, or the failure, cost.

@@ -8,6 +8,11 @@
 table(Predicates) :-
     declare_tables(Predicates).
 
+%! untable(+Predicates) is meta(:)
+% The predicates are no longer tabled.
+untable(Predicates) :-
+    undo_tabling(Predicates).
+
 %! dynamic(+Predicates, +Options) is declaration, meta(:, ?)
 % As dynamic/1. With the option incremental(true), incremental tables follow the predicates.
 dynamic(Predicates, Options) :-
@@ -21,6 +26,11 @@ dynamic(Predicates, Options) :-
 % Drops every table.
 abolish_all_tables :-
     drop_all_tables.
+
+%! abolish_module_tables(+Module)
+% Drops the tables of the module's predicates.
+abolish_module_tables(Module) :-
+    drop_module_tables(Module).
 
 %! abolish_table_subgoals(+Goal) is meta(:)
 % Drops the tables of the calls that unify with Goal.
@@ -37,7 +47,7 @@ tnot(Goal) :-
 evaluate_table(Table, Goal, Found, _) :-
     run_tabled_clauses(Table, Goal),
     add_table_answer(Table, Found),
-    join_table_answer(Table, Found),
+    after_table_answer(Found, Table),
     fail.
 evaluate_table(_, _, _, Wanted) :-
     settle_table(Wanted).
@@ -49,24 +59,28 @@ resume_then_settle(Table, Consumer, _) :-
 resume_then_settle(_, _, Wanted) :-
     settle_table(Wanted).
 
-% new_table_answers(+Table, +First, +Last, ?Wanted): these answers of an incomplete table.
-new_table_answers(Table, Number, _, Wanted) :-
-    new_table_answer(Table, Number, Wanted).
-new_table_answers(Table, Number, Last, Wanted) :-
-    Number < Last,
-    Next is Number + 1,
-    new_table_answers(Table, Next, Last, Wanted).
+% give_answers(+Others, +First, ?Wanted): Wanted is each answer in turn. Others is
+% a list, which ends in more(Source) if another batch may follow.
+give_answers(_, Answer, Answer).
+give_answers([Next|Others], _, Wanted) :-
+    give_answers(Others, Next, Wanted).
+give_answers(more(Source), _, Wanted) :-
+    next_answers(Source, [Next|Others]),
+    give_answers(Others, Next, Wanted).
 
-% all_table_answers(+Reader, +First, +Last, ?Wanted): likewise, of a complete one.
-all_table_answers(Reader, Number, _, Wanted) :-
-    table_answer(Reader, Number, Wanted).
-all_table_answers(Reader, Number, Last, Wanted) :-
-    Number < Last,
-    Next is Number + 1,
-    all_table_answers(Reader, Next, Last, Wanted).
+% give_pairs(+Others, +First, ?Left, ?Right): likewise, for answers with two values.
+give_pairs(_, Left-Right, Left, Right).
+give_pairs([Next|Others], _, Left, Right) :-
+    give_pairs(Others, Next, Left, Right).
+give_pairs(more(Source), _, Left, Right) :-
+    next_answers(Source, [Next|Others]),
+    give_pairs(Others, Next, Left, Right).
 
-% The table has an answer that differs from Found only in the arguments with a mode.
-join_table_answer(Table, Found) :-
+% Either the call has no variables, or the table has an answer that differs from
+% Found only in the arguments with a mode.
+after_table_answer(-, _) :- !,
+    skip_other_proofs.
+after_table_answer(Found, Table) :-
     rival_table_answer(Table, Found, Key, Joins, Joined),
     join_table_values(Joins),
     !,
@@ -77,7 +91,6 @@ join_table_values([join(Mode, Old, New, Joined)|Joins]) :-
     join_table_value(Mode, Old, New, Joined),
     join_table_values(Joins).
 
-join_table_value(index, Same, Same, Same).
 join_table_value(first, Old, _, Old).
 join_table_value(last, _, New, New).
 join_table_value(min, Old, New, Joined) :- ( New @< Old -> Joined = New ; Joined = Old ).

@@ -32,3 +32,11 @@ price(tea, 3).
 % expect error: permission_error(modify,static_procedure,atom/1)
 ?- current_op(_, _, table).
 % expect: false
+?- table(as(seen/1, (incremental, (dynamic)))), \+ seen(_), assertz(seen(1)), assertz(seen(1)), findall(_X, seen(_X), Tabled), untable(seen/1), findall(_X, seen(_X), Plain).
+% expect: Plain = [1,1], Tabled = [1]
+?- table(as(p/1, max_answers(3))).
+% expect error: domain_error(table_option,max_answers(3))
+?- table(m:loud/0), assertz((m:loud :- writeln(work))), m:loud, abolish_module_tables(user), m:loud, abolish_module_tables(m), m:loud.
+% expect output: work
+% expect output: work
+% expect: true
