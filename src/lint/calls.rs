@@ -128,6 +128,9 @@ impl Calls<'_> {
     }
 
     fn is_forbidden(&self, clause: &Clause, part: Part, goal: Functor) -> bool {
+        if !clause.is_bound_by_rules || self.m.policy.rules.is_none() {
+            return false;
+        }
         // Another module's predicate of the same name is no excuse.
         let means_library = self.m.is_iso(goal)
             || self.m.any_predicate(goal).is_some()
@@ -135,8 +138,7 @@ impl Calls<'_> {
                     .m
                     .visible_predicate(clause.callee(part, goal))
                     .is_none();
-        clause.is_bound_by_rules
-            && (means_library || !self.is_defined(goal) && !self.asserted.contains(&goal))
+        (means_library || !self.is_defined(goal) && !self.asserted.contains(&goal))
             && rules::is_refused(self.m, goal, clause.predicate.is_none())
     }
 

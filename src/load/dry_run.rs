@@ -1,4 +1,6 @@
 //! A dry run: a load that obeys only declarations, and keeps a transcript for the checker.
+//!
+//! The program's rules are stored with bodies that fail at once, so none of its goals can run.
 
 use super::state::Loader;
 use crate::analysis::{Found, Part, Passage, Walk, conjuncts, subterms};

@@ -3,7 +3,7 @@
 use super::modules::shared_multifile;
 use super::state::{Generated, Load, Loader};
 use super::{dry_run, expansion, foreign, ownership, submission, test_notes, unit_tests};
-use crate::analysis::{Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
+use crate::analysis::{GOAL_EXPANSION, Keyword, Part, Passage, TERM_EXPANSION, Written, hooks};
 use crate::atom::Atom;
 use crate::builtins::{TableDeclaration, all_named, declare_incremental, unheeded_flag};
 use crate::code::SourceId;
@@ -379,8 +379,13 @@ impl Load {
             }
             self.turn_to(m, home, place)?;
         }
-        m.add_clause_to(home, &parts, &read.positions, id)?;
         let name = parts.functor.name;
+        if self.is_dry_run {
+            // A declaration may call a hook such as `file_search_path/2`, and even then no goal of the
+            // program may run. The checker reads only the expansion hooks from the database.
+            parts.disable_body(&mut m.heap, matches!(name, TERM_EXPANSION | GOAL_EXPANSION));
+        }
+        m.add_clause_to(home, &parts, &read.positions, id)?;
         if let Some(warning) =
             continued.and_then(|rule| placement::stray_goal(m.text(name), &read, place, rule))
         {

@@ -10,7 +10,7 @@ use crate::compile::{self, Source};
 use crate::error::{Result, Throw};
 use crate::program::{Clause, ClauseList, Definition, End, Name, Space};
 use crate::syntax::{Position, Positions};
-use crate::term::Cell;
+use crate::term::{Cell, Heap};
 
 /// A term that has been checked to be a valid clause.
 pub struct ClauseParts {
@@ -23,6 +23,20 @@ pub struct ClauseParts {
     context: Stripped,
     /// Whether it was written as a `=>` rule.
     pub is_single_sided: bool,
+}
+
+impl ClauseParts {
+    /// Makes a rule fail before its first goal. The goals are dropped, unless they are to be `kept` for reading.
+    pub fn disable_body(&mut self, heap: &mut Heap, kept: bool) {
+        let fail = Cell::from(Atom::FAIL);
+        self.body = self
+            .body
+            .map(|(_, goals)| match kept {
+                true => heap.new_compound(Atom::COMMA, &[fail, goals]),
+                false => fail,
+            })
+            .map(|body| (body, body));
+    }
 }
 
 impl Machine {

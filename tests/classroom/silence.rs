@@ -62,6 +62,26 @@ fn checking_runs_nothing_and_changes_nothing() {
 }
 
 #[test]
+fn checking_runs_no_hook_that_a_declaration_would_call() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("ran");
+    let text = format!(
+        "touch :- open({trace:?}, write, S), close(S).
+         file_search_path(app, '.') :- touch.
+         library_directory('.') :- touch.
+         message_hook(_, _, _) :- touch.
+         :- use_module(app(missing)).
+         :- use_module(library(missing)).
+         :- if(exists_source(app(missing))).
+         :- endif."
+    );
+    let text = text.replace('"', "'");
+    assert_eq!(Engine::new().check_str("program", &text).unwrap().len(), 2);
+    assert!(!trace.exists());
+    assert!(Engine::new().consult_str("program", &text).is_err() && trace.exists());
+}
+
+#[test]
 fn large_and_deep_clauses_are_checked_without_harm() {
     let count = 20_000;
     let chain = |joint: &str| {
