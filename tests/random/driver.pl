@@ -102,3 +102,20 @@ redefine(Clause) :-
 
 :- meta_predicate(relay:relay(0)).
 relay:(relay(Goal) :- call(Goal)).
+
+% The library is read at the first call. What is called here is shared by all the programs, along with
+% its machine code.
+warm_up :-
+    spin(idle_loop, 0, 0),
+    aftermath(_),
+    redefine(warmed),
+    forall(warm_goal(Goal), catch(ignore(( Goal, fail )), _, true)),
+    abolish_all_tables.
+
+idle_loop(_, _, [done]).
+
+warm_goal(( member(_, [1, 2]), append(_, _, [a]), between(1, 2, _) )).
+warm_goal(( call_cleanup(once(true), true), findall(_, \+ fail, _) )).
+warm_goal(( call_cleanup(( true ; true ), true) -> ( true *-> true ; true ) ; true )).
+warm_goal(( maplist(same, [_], [_]), spend, churn, assert_payload(1), swallow(ball) )).
+warm_goal(( reaches(0, _), reaches(0, 1), distance(0, _, _) )).

@@ -138,6 +138,8 @@ impl Engines {
         engine
             .consult_str("driver", &[COMMON, DRIVER].concat())
             .unwrap();
+        assert!(engine.query("warm_up").holds().unwrap());
+        engine.take_output();
         engine
     }
 }

@@ -46,6 +46,7 @@ pub fn compare_modes(name: &str, seeds: Range<u64>, courses: &[Course]) {
     let threads = cores.map_or(1, usize::from).min(count.div_ceil(500));
     let (agreed, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     // The test harness holds back what `eprintln!` writes, and a crash would lose it.
+    #[expect(clippy::explicit_write)]
     let say = |line: String| writeln!(std::io::stderr(), "{name}: {line}").unwrap();
     let work = |first: u64| {
         let mut trials = Trials::new(&format!("{name}-{first}"));
