@@ -262,7 +262,7 @@ impl Solver<'_> {
     }
 
     fn is_creeping(&mut self, x: Var, before: &Span<Bound>, after: &Span<Bound>) -> bool {
-        const COUNTS: usize = 1 << 10;
+        const COUNTS: u64 = 1 << 10;
         /// Repeated squaring would soon fill the memory with the finite end of an infinite domain.
         const LONGEST_END: usize = 1 << 14;
         let infinite_ends = |span: &Span<Bound>| {
@@ -275,13 +275,13 @@ impl Solver<'_> {
             _ if after.low.bits() + after.high.bits() > LONGEST_END => return true,
             _ => 16,
         };
-        let fresh = self.agenda.posting * COUNTS;
-        let count = self.get(x, Var::CREEP).position().wrapping_sub(fresh);
+        let fresh = self.agenda.posting as u64 * COUNTS;
+        let count = self.get(x, Var::CREEP).as_long_count().wrapping_sub(fresh);
         let count = if count < COUNTS { count } else { 0 };
         if count >= allowance {
             return true;
         }
-        self.overwrite(x, Var::CREEP, Cell::count(fresh + count + 1));
+        self.overwrite(x, Var::CREEP, Cell::long_count(fresh + count + 1));
         false
     }
 }

@@ -126,7 +126,7 @@ impl Machine {
     /// The level as a term for the library to keep.
     #[inline]
     pub fn level_term(&self, level: CutLevel) -> Cell {
-        Cell::count(self.generation() << LEVEL_BITS | level.term().position())
+        Cell::long_count((self.generation() as u64) << LEVEL_BITS | level.term().as_long_count())
     }
 
     /// The inverse of [`Self::level_term`], unless the computation has been suspended since.
@@ -155,8 +155,8 @@ impl Machine {
 
     #[inline]
     fn current_level(&self, term: Cell) -> Option<CutLevel> {
-        let level = term.position() ^ self.generation() << LEVEL_BITS;
-        (level >> LEVEL_BITS == 0).then(|| CutLevel::from_term(Cell::count(level)))
+        let level = term.as_long_count() ^ (self.generation() as u64) << LEVEL_BITS;
+        (level >> LEVEL_BITS == 0).then(|| CutLevel::from_term(Cell::long_count(level)))
     }
 
     #[cold]

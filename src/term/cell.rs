@@ -94,6 +94,18 @@ impl Cell {
         Self::pointer(Tag::Integer, value)
     }
 
+    /// A count that may not fit a `usize`, which in WebAssembly has 32 bits. It is below 2^60.
+    #[inline]
+    pub const fn long_count(value: u64) -> Self {
+        Self(value << Self::TAG_BITS | Tag::Integer as u64)
+    }
+
+    /// The inverse of [`Self::long_count`].
+    #[inline]
+    pub const fn as_long_count(self) -> u64 {
+        self.0 >> Self::TAG_BITS
+    }
+
     /// Announces `words` words that are not cells, so that a scan of the heap can skip them.
     pub const fn raw_header(words: usize) -> Self {
         Self::functor(Functor::new(RAW, words))

@@ -2,6 +2,9 @@
 
 run_case(How, File) :-
     open(File, read, Stream),
+    run_stream(How, Stream).
+
+run_stream(How, Stream) :-
     catch(( run_goals(How, Stream, ok, Outcome) -> true ; Outcome = fail ), Ball, caught(Ball, Outcome)),
     set_output(user_output),
     write('|||'),

@@ -50,7 +50,8 @@ fn interrupt_every_thread() -> bool {
     };
 
     // SAFETY: these commands take no pointer.
-    let ask = |command| unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) } == 0;
+    let ask =
+        |command: libc::c_int| unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) } == 0;
     // The first call in a process fails, until it has registered.
     ask(SYNCHRONISE) || ask(REGISTER) && ask(SYNCHRONISE)
 }
