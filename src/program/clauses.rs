@@ -107,25 +107,19 @@ impl Cursor {
     /// As integers, for a choice point to keep.
     #[inline]
     pub fn to_words(self) -> [Cell; Self::WORDS] {
-        let [first, second] = self.links;
-        [
-            self.index,
-            first,
-            second,
-            self.end,
-            self.generation as usize,
-        ]
-        .map(Cell::count)
+        let [index, first, second, end] =
+            [self.index, self.links[0], self.links[1], self.end].map(Cell::count);
+        [index, first, second, end, Cell::long_count(self.generation)]
     }
 
     #[inline]
-    pub fn from_words(words: [Cell; Self::WORDS]) -> Self {
-        let [index, first, second, end, generation] = words.map(Cell::position);
+    pub fn from_words([words @ .., generation]: [Cell; Self::WORDS]) -> Self {
+        let [index, first, second, end] = words.map(Cell::position);
         Self {
             index,
             links: [first, second],
             end,
-            generation: generation as u64,
+            generation: generation.as_long_count(),
         }
     }
 }
