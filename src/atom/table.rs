@@ -170,7 +170,19 @@ impl Atoms {
         })
     }
 
+    /// The character, if the text has just one.
+    #[inline]
+    pub fn character(&self, atom: Atom) -> Option<char> {
+        let entry = self.entry(atom);
+        match (entry.characters, entry.text.len()) {
+            (1, 1) => Some(entry.leading_bytes.to_be_bytes()[0].into()),
+            (1, _) => entry.text.chars().next(),
+            _ => None,
+        }
+    }
+
     /// The length in characters, in constant time.
+    #[inline]
     pub fn length(&self, atom: Atom) -> usize {
         self.entry(atom).characters
     }
@@ -180,6 +192,7 @@ impl Atoms {
         self.frozen_count + self.entries.len()
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

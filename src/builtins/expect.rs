@@ -75,10 +75,10 @@ impl Machine {
     /// The character, if the term is an atom of length one.
     #[inline]
     pub fn character(&self, term: Cell) -> Option<char> {
-        let mut characters = self.text(self.heap.atom(term)?).chars();
-        characters.next().filter(|_| characters.next().is_none())
+        self.atoms.character(self.heap.atom(term)?)
     }
 
+    #[inline]
     pub fn expect_character(&self, term: Cell) -> Result<char> {
         let character = self.character(term);
         character.ok_or_else(|| self.wrong_type("character", term))

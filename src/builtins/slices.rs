@@ -126,7 +126,11 @@ impl<'m> Wanted<'m> {
 
     fn search(&self, m: &Machine, part: &str, from: Offset) -> Option<Slice> {
         let rest = &self.text[from.bytes..];
-        let found = rest.find(part);
+        // Preparing the general search takes longer than looking through a short name.
+        let found = match *part.as_bytes() {
+            [byte] => memchr::memchr(byte, rest.as_bytes()),
+            _ => rest.find(part),
+        };
         m.heap
             .spend((found.unwrap_or(rest.len()) + part.len()) / size_of::<Cell>());
         let start = from.past(&rest[..found?]);
@@ -142,7 +146,7 @@ fn locate(m: &mut Machine, whole: Cell, characters: usize) -> Offset {
     let bytes = match whole.as_atom() {
         Some(atom) if m.atoms.length(atom) != m.text(atom).len() => {
             let text = m.atoms.shared_text(atom);
-            m.state::<Bookmark>().move_to(&text, characters)
+            m.state::<Bookmarks>().move_to(&text, characters)
         }
         None if m.heap.is_string(whole) => m.heap.string_offset(whole, characters),
         _ => characters,
@@ -162,25 +166,31 @@ pub(super) fn character_at(m: &mut Machine, text: Cell, index: usize) -> Result<
     }
 }
 
-/// The last offset that was looked up in an atom that is not ASCII. Resuming from it makes a loop over
-/// positions linear.
+/// The last few offsets that were looked up in atoms that are not ASCII, the latest first. Resuming from
+/// the nearest makes a loop over positions linear, also if it reads two atoms, or one from both ends.
 #[derive(Clone, Default)]
-struct Bookmark {
-    text: Arc<str>,
-    offset: Offset,
-}
+struct Bookmarks([(Arc<str>, Offset); 4]);
 
-impl Bookmark {
+impl Bookmarks {
     fn move_to(&mut self, text: &Arc<str>, characters: usize) -> usize {
+        /// A step of more characters than this leaves its bookmark behind, and takes the oldest.
+        const NEAR: usize = 32;
+        let distance = |offset: Offset| offset.characters.abs_diff(characters);
+        let marks = self.0.iter().enumerate();
+        let nearest = marks
+            .filter(|(_, (marked, _))| Arc::ptr_eq(marked, text))
+            .map(|(number, &(_, offset))| (number, offset))
+            .min_by_key(|&(_, offset)| distance(offset));
+        let replaced = match nearest {
+            Some((number, offset)) if distance(offset) <= NEAR => number,
+            _ => self.0.len() - 1,
+        };
         let Offset {
             characters: from,
             bytes,
-        } = if Arc::ptr_eq(&self.text, text) {
-            self.offset
-        } else {
-            self.text = text.clone();
-            Offset::default()
-        };
+        } = (nearest.map(|(_, offset)| offset))
+            .filter(|&offset| distance(offset) < characters)
+            .unwrap_or_default();
         let bytes = if characters >= from {
             let passed = text[bytes..].chars().take(characters - from);
             bytes + passed.map(char::len_utf8).sum::<usize>()
@@ -188,7 +198,8 @@ impl Bookmark {
             let passed = text[..bytes].chars().rev().take(from - characters);
             bytes - passed.map(char::len_utf8).sum::<usize>()
         };
-        self.offset = Offset { characters, bytes };
+        self.0[..=replaced].rotate_right(1);
+        self.0[0] = (text.clone(), Offset { characters, bytes });
         bytes
     }
 }
@@ -224,13 +235,21 @@ fn take_slice(
     const ATOM: Cell = Cell::atom(Atom::known("atom"));
     let Slice { start, end } = Slice::read(m, cursor);
     let (text, total) = m.expect_atom_text(whole)?;
-    let text = text[start.bytes..end.bytes].to_owned();
+    let text = &text[start.bytes..end.bytes];
+    // Most parts are atoms that exist already, whose text need not be copied.
+    m.heap.spend(text.len() / size_of::<Cell>());
+    let known = match part.as_atom() {
+        Some(part) if m.text(part) != text => return Ok(false),
+        None if kind == ATOM && part.is_variable() => m.atoms.find(text),
+        given => given,
+    };
+    let known = known.ok_or_else(|| text.to_owned());
     Ok(m.unify_count(before, start.characters)?
         && m.unify_count(length, end.characters - start.characters)?
         && m.unify_count(after, total - end.characters)?
-        && match m.heap.atom(part) {
-            Some(part) => m.text(part) == text,
-            None if kind == ATOM => m.unify_atom_text(part, &text)?,
-            None => m.unify_string(part, &text)?,
+        && match known {
+            Ok(atom) => m.heap.unify_constant(part, atom.into()),
+            Err(text) if kind == ATOM => m.unify_atom_text(part, &text)?,
+            Err(text) => m.unify_string(part, &text)?,
         })
 }

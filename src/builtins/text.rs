@@ -48,7 +48,9 @@ impl Unit {
     /// The text of a list, or `None` if it is partial or has an unbound element. A bound element of the
     /// wrong type is an error either way. SWI-Prolog takes characters and codes alike, or a string.
     pub(super) fn read(self, m: &Machine, list: Cell) -> Result<Option<String>> {
-        if let Some(text) = m.heap.string(list) {
+        if m.heap.is_variable(list) {
+            return Ok(None);
+        } else if let Some(text) = m.heap.string(list) {
             return Ok(Some(text.into()));
         }
         let (length, end) = m.heap.measure_list(list);
@@ -58,7 +60,10 @@ impl Unit {
         let (mut text, mut complete) = (String::with_capacity(length), end == ListEnd::Nil);
         for element in m.heap.elements(list) {
             match self {
-                _ if m.heap.is_variable(element) => complete = false,
+                Self::Code if let Some(ascii @ 0..128) = element.as_small() => {
+                    text.push(char::from(ascii as u8))
+                }
+                _ if element.is_variable() => complete = false,
                 _ if m.is_swi()
                     && let Some(character) = m.character(element) =>
                 {

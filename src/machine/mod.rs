@@ -216,8 +216,16 @@ impl Machine {
     }
 
     pub fn unify_atom(&mut self, term: Cell, text: &str) -> Result<bool> {
-        self.reserve(text.len())?;
+        // Adding up the memory in use takes longer than finding an atom that exists.
+        let is_long = text.len() >= Memory::SLACK;
+        if is_long {
+            self.reserve(text.len())?;
+        }
+        let before = self.atoms.bytes();
         let atom = self.atom(text);
+        if !is_long && self.atoms.bytes() > before {
+            self.reserve(0)?;
+        }
         Ok(self.heap.unify_constant(term, atom))
     }
 
