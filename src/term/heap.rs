@@ -144,10 +144,12 @@ impl Heap {
     }
 
     /// Like [`Self::unpack`], but gives [places](Self::places).
+    #[inline]
     pub fn unpack_places<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
-        let start = self.argument_positions(term).start;
-        let matches = self.functor(term)? == Functor::new(name, N);
-        matches.then(|| std::array::from_fn(|index| Cell::reference(start + index)))
+        (self.functor(term)? == Functor::new(name, N)).then(|| {
+            let start = self.argument_positions(term).start;
+            std::array::from_fn(|index| Cell::reference(start + index))
+        })
     }
 
     #[inline]

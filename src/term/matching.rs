@@ -103,40 +103,41 @@ impl Matcher<'_> {
         true
     }
 
-    /// Cheney's copy, from the image to the heap.
-    fn copy(&mut self, part: Cell) -> Cell {
-        let mut scan = self.heap.top();
-        let copy = self.copy_outermost(part);
-        while scan < self.heap.top() {
-            let cell = self.heap.cells[scan];
-            if cell.is_immediate() {
-                scan += cell.raw_words();
-            } else if cell.is_variable() {
-                let value = &mut self.values[cell.position()];
-                if *value == UNSEEN {
-                    *value = Cell::reference(scan);
-                }
-                self.heap.cells[scan] = *value;
+    /// Copies a part of the image to the heap, breadth first.
+    fn copy(&mut self, mut part: Cell) -> Cell {
+        // Each pending pair is a new cell, and the part that it is to point to.
+        let Heap { cells, pending, .. } = &mut *self.heap;
+        let copy = part.moved_to(cells.len());
+        pending.clear();
+        for number in 0.. {
+            let source = &self.image.cells()[part.position()..];
+            let source = match part.tag() {
+                Tag::List => &source[..2],
+                _ => &source[..=source[0].to_functor().arity()],
+            };
+            if part.is_compound() {
+                cells.extend_with(source, |&cell, place| {
+                    if cell.is_variable() {
+                        let value = &mut self.values[cell.position()];
+                        if *value == UNSEEN {
+                            *value = place;
+                        }
+                        return *value;
+                    } else if !cell.is_immediate() {
+                        pending.push((place, cell));
+                    }
+                    cell
+                });
             } else {
-                self.heap.cells[scan] = self.copy_outermost(cell);
+                cells.extend_from_slice(source);
             }
-            scan += 1;
+            let Some(&(place, next)) = pending.get(number) else {
+                break;
+            };
+            part = next;
+            let pointer = part.moved_to(cells.len());
+            cells[place.position()] = pointer;
         }
-        copy
-    }
-
-    #[inline(always)]
-    fn copy_outermost(&mut self, part: Cell) -> Cell {
-        let cells = &self.image.cells()[part.position()..];
-        let size = match part.tag() {
-            Tag::List => 2,
-            _ => 1 + cells[0].to_functor().arity(),
-        };
-        let copy = part.moved_to(self.heap.top());
-        // These are too few for a call to `memcpy` to pay.
-        cells[..size]
-            .iter()
-            .for_each(|&cell| self.heap.cells.push(cell));
         copy
     }
 }

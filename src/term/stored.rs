@@ -72,16 +72,26 @@ impl Heap {
     }
 
     fn store_as(&mut self, term: Cell, attributes: Attributes) -> Stored {
+        self.with_image(term, attributes, |_, image| Stored(image.into()))
+    }
+
+    /// Lends `action` an image of the term. A small one is made without allocating.
+    #[inline]
+    fn with_image<R>(
+        &mut self,
+        term: Cell,
+        attributes: Attributes,
+        action: impl FnOnce(&mut Self, &[Cell]) -> R,
+    ) -> R {
         let mut image = std::mem::take(&mut self.scratch);
         image.clear();
         image.push(term);
         self.complete_image(&mut image, 0, attributes);
-        if image.capacity() > 1024 {
-            return Stored(image.into());
+        let result = action(self, &image);
+        if image.capacity() <= 1024 {
+            self.scratch = image;
         }
-        let stored = Stored(image[..].into());
-        self.scratch = image;
-        stored
+        result
     }
 
     pub fn load(&mut self, stored: &Stored) -> Cell {
@@ -99,8 +109,8 @@ impl Heap {
 
     /// `copy_term/2`.
     pub fn copy(&mut self, term: Cell) -> Cell {
-        let stored = self.store_with_attributes(term);
-        self.load(&stored)
+        let start = self.with_image(term, Attributes::Copied, Self::load_image);
+        self.cells[start]
     }
 
     #[inline]
@@ -168,7 +178,12 @@ impl Heap {
     ) -> bool {
         let (mark, mut chains) = (self.mark(), Chains::default());
         while scan < image.len() && image.len() <= limit.unwrap_or(usize::MAX) {
-            let term = chains.deref(self, image[scan]);
+            let cell = image[scan];
+            if cell.is_immediate() {
+                scan += 1 + cell.raw_words();
+                continue;
+            }
+            let term = chains.deref(self, cell);
             let size = match term.tag() {
                 Tag::Reference if attributes == Attributes::Copied && self.is_attributed(term) => {
                     if limit.is_some() {
@@ -195,7 +210,6 @@ impl Heap {
                 Tag::Attributed => 0,
                 Tag::Integer | Tag::Atom => {
                     image[scan] = term;
-                    scan += term.raw_words();
                     0
                 }
                 Tag::List => 2,
@@ -206,7 +220,12 @@ impl Heap {
             if size > 0 {
                 let position = home(term, image.len());
                 if position == image.len() {
-                    image.extend_from_slice(&self.cells[term.position()..][..size]);
+                    // The usual sizes are too small for a call to `memcpy` to pay.
+                    match &self.cells[term.position()..][..size] {
+                        &[first, second] => image.extend([first, second]),
+                        &[first, second, third] => image.extend([first, second, third]),
+                        cells => image.extend_from_slice(cells),
+                    }
                 }
                 image[scan] = term.moved_to(position);
             }

@@ -121,6 +121,9 @@ impl Heap {
         term: Cell,
         mut visit: impl FnMut(Cell) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        if let Some(outcome) = self.each_variable_of_small(term, &mut { SMALL }, &mut visit) {
+            return outcome;
+        }
         let mut cycles = CycleCheck::<HashSet<Cell>>::new(self);
         let mut chains = Chains::default();
         let mut pending = Vec::new();
@@ -149,12 +152,40 @@ impl Heap {
         }
     }
 
+    /// `None` if it takes more than `allowance` arguments.
+    fn each_variable_of_small(
+        &self,
+        term: Cell,
+        allowance: &mut usize,
+        visit: &mut impl FnMut(Cell) -> ControlFlow<()>,
+    ) -> Option<ControlFlow<()>> {
+        let term = self.deref(term);
+        if term.is_variable() {
+            return Some(visit(term));
+        }
+        let arguments = self.arguments(term);
+        *allowance = allowance.checked_sub(arguments.len())?;
+        for &argument in arguments.iter().filter(|it| !it.is_immediate()) {
+            if self
+                .each_variable_of_small(argument, allowance, visit)?
+                .is_break()
+            {
+                return Some(ControlFlow::Break(()));
+            }
+        }
+        Some(ControlFlow::Continue(()))
+    }
+
     /// The unbound variables, each once, in order of first appearance.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
-        let mut seen = HashSet::default();
-        let mut variables = Vec::new();
+        /// So many are quicker to look through than to hash.
+        const FEW: usize = 16;
+        let (mut variables, mut later) = (Vec::new(), None::<HashSet<Cell>>);
         let _ = self.each_variable(term, |variable| {
-            if seen.insert(variable) {
+            let first = &variables[..variables.len().min(FEW)];
+            if !first.contains(&variable)
+                && (first.len() < FEW || later.get_or_insert_default().insert(variable))
+            {
                 variables.push(variable);
             }
             ControlFlow::Continue(())

@@ -20,7 +20,7 @@ bag_for([], Template, Goal, Bag) :-
     findall(Template, Goal, Bag),
     Bag \== [].
 bag_for([Variable|Variables], Template, Goal, Bag) :-
-    Witness = [Variable|Variables],
+    ( Variables == [] -> Witness = Variable ; Witness = [Variable|Variables] ),
     findall(Witness-Template, Goal, Pairs),
     group_by_witness(Pairs, Groups),
     member(Witness-Bag, Groups).
