@@ -3,13 +3,18 @@
 //! An asserted rule is only stored. If its body is a few plain goals, its first calls run those by way
 //! of `call/1`, since many rules are retracted before compiling them would pay. Otherwise it is compiled
 //! at its first call. A small predicate that is called often and changed seldom becomes a
-//! [`Procedure`], as a static one is, and so gets machine code. None of this changes an answer, a choice
-//! point or the count of inferences.
+//! [`Procedure`], as a static one is, and so gets machine code. One that `clause/2` reads often gets an
+//! *inspector*, which is a procedure of facts that build its clauses. None of this changes an answer, a
+//! choice point or the count of inferences.
 
-use super::{Machine, Next};
+use std::sync::Arc;
+
+use super::{Machine, Next, Purpose};
 use crate::atom::{Atom, Functor};
-use crate::code::{PredicateId, Procedure};
+use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, SourceId};
+use crate::compile::Source;
 use crate::program::{Clause, ClauseList, Definition, Name, Space};
+use crate::syntax::Position;
 use crate::term::{Cell, Tag};
 
 /// Compiling a rule costs about as much as running its goals one by one so many times.
@@ -18,6 +23,8 @@ const CALLS_BEFORE_COMPILING: u8 = 24;
 const MAX_PLAIN_GOALS: usize = 6;
 /// How many calls without a change make a predicate a procedure, the first time.
 const QUIET_CALLS: usize = 256;
+/// A larger clause is about as quick to copy as to build by code.
+const MAX_INSPECTED_CELLS: usize = 256;
 
 impl Machine {
     /// Runs the rule that a search has found, which has no code.
@@ -101,10 +108,16 @@ impl Machine {
         positions.len()
     }
 
-    /// Counts a call that a search is about to serve.
+    /// Counts a call or a `clause/2` that a search is about to serve.
     #[inline]
-    pub(super) fn note_search(&mut self, slot: PredicateId) {
+    pub(super) fn note_search(&mut self, slot: PredicateId, purpose: Purpose) {
         let predicate = &self.program[slot];
+        let Some(clauses) = predicate
+            .clauses()
+            .filter(|it| it.len() <= Procedure::MAX_CLAUSES)
+        else {
+            return;
+        };
         let least = if self.tiers.stress.is_on {
             2
         } else {
@@ -112,12 +125,61 @@ impl Machine {
         };
         // Each change of a procedure wastes its machine code, so the next one must wait longer.
         let due = least << (2 * predicate.procedures_lost.min(10));
-        let small = predicate
-            .clauses()
-            .filter(|it| it.len() <= Procedure::MAX_CLAUSES);
-        if small.is_some_and(|clauses| clauses.count_call(due)) {
-            self.make_dynamic_procedure(slot);
+        match purpose {
+            Purpose::Call if clauses.count_call(due) => self.make_dynamic_procedure(slot),
+            Purpose::Inspect if clauses.count_inspection(due) => self.make_inspector(slot),
+            _ => {}
         }
+    }
+
+    /// `clause/2` by way of the predicate's inspector, if it has one. A body that is given is left to
+    /// a search, because a procedure would choose by it too, and so leave fewer choice points.
+    #[inline]
+    pub(super) fn inspect_by_code(&mut self, slot: PredicateId) -> Option<Next> {
+        let inspector = self.program[slot].clauses()?.inspector()?;
+        // By way of its address, since a replaced procedure stays in `Retired` until the next collection.
+        let inspector = inspector.entry.address().get().procedure()?;
+        let body = self.arguments[inspector.arity - 1];
+        self.heap
+            .is_variable(body)
+            .then(|| self.enter_procedure(inspector))
+    }
+
+    #[cold]
+    fn make_inspector(&mut self, slot: PredicateId) {
+        let Definition::Clauses(clauses) = self.program[slot].definition.clone() else {
+            return;
+        };
+        let arity = self.program.name(slot).0.arity() + 1;
+        let is_small = |clause: &Clause| clause.term.cells().len() <= MAX_INSPECTED_CELLS;
+        if arity <= MAX_ARGUMENTS && clauses.iter().all(is_small) && clauses.can_be_chosen_by_keys()
+        {
+            clauses.set_inspector(|| {
+                let facts = clauses
+                    .iter()
+                    .map(|clause| self.compile_as_fact(slot, clause));
+                Procedure::new(slot, arity, facts.collect())
+            });
+        }
+    }
+
+    fn compile_as_fact(&mut self, slot: PredicateId, clause: &Clause) -> Arc<Code> {
+        let top = self.heap.top();
+        let (head, body) = clause.load(&mut self.heap);
+        let arguments = [self.heap.arguments(head), &[body]].concat();
+        let fact = Source {
+            head: self
+                .heap
+                .new_compound(self.program.name(slot).0.name, &arguments),
+            body: Cell::TRUE,
+            term: clause.term.clone(),
+            origin: SourceId::LIBRARY,
+            is_single_sided: false,
+            is_dynamic: true,
+        };
+        let code = self.compile(slot, Space::Library, fact, &mut |_, _| Position::default());
+        self.heap.cells.truncate(top);
+        code
     }
 
     #[cold]
@@ -144,11 +206,8 @@ impl Machine {
     /// Must come before any change to a predicate's list of clauses.
     #[inline]
     pub(super) fn before_change(&mut self, slot: PredicateId) {
-        if self.program[slot]
-            .clauses()
-            .and_then(ClauseList::procedure)
-            .is_some()
-        {
+        let has_procedure = |it: &ClauseList| it.procedure().or(it.inspector()).is_some();
+        if self.program[slot].clauses().is_some_and(has_procedure) {
             let lost = &mut self.program[slot].procedures_lost;
             *lost = lost.saturating_add(1);
             self.forget_entries(slot);

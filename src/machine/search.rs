@@ -67,6 +67,11 @@ impl Machine {
         if self.program[slot].is_incremental {
             self.note_incremental_use(slot);
         }
+        if purpose == Purpose::Inspect
+            && let Some(next) = self.inspect_by_code(slot)
+        {
+            return next;
+        }
         if self.program[slot]
             .clauses()
             .is_some_and(|clauses| clauses.is_wasteful())
@@ -75,8 +80,8 @@ impl Machine {
             self.program.compact(slot);
         }
         let arity = self.program.name(slot).0.arity();
+        self.note_search(slot, purpose);
         if purpose == Purpose::Call {
-            self.note_search(slot);
             self.arguments[arity] = Cell::TRUE;
         }
         let epoch = self.program[slot].epoch();

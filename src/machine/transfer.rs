@@ -98,13 +98,17 @@ impl Machine {
     /// Tries the clauses of a tabled predicate. This never goes by the procedure's entry, whose machine
     /// code would turn a recursive call into a loop that passes the table by.
     pub(super) fn enter_clauses(&mut self, slot: PredicateId) -> Next {
-        match self
-            .clauses_as_procedure(slot)
-            .map(|procedure| self.choose_clause(procedure))
-        {
-            Some(Landing::Start(code)) => Next::Start(code.start.address()),
-            Some(_) => Next::Backtrack,
+        match self.clauses_as_procedure(slot) {
+            Some(procedure) => self.enter_procedure(procedure),
             None => self.search_for_call(slot),
+        }
+    }
+
+    /// Chooses a clause for the arguments. This is no inference.
+    pub(super) fn enter_procedure(&mut self, procedure: &Procedure) -> Next {
+        match self.choose_clause(procedure) {
+            Landing::Start(code) => Next::Start(code.start.address()),
+            _ => Next::Backtrack,
         }
     }
 

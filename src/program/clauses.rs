@@ -46,6 +46,8 @@ pub struct ClauseList {
     /// them.
     indexes: [OnceLock<Box<Index>>; MAX_INDEXES],
     procedure: OnceLock<Arc<Procedure>>,
+    /// What `clause/2` runs: a fact for each clause, with the head's arguments and then the body.
+    inspector: OnceLock<Arc<Procedure>>,
     /// How many entries compaction put here. They are sorted by rank.
     inherited: usize,
     bytes: usize,
@@ -58,6 +60,8 @@ pub struct ClauseList {
     skipped: Tally,
     /// How many calls have searched the list since it last changed.
     quiet_calls: Tally,
+    /// Likewise for `clause/2`.
+    quiet_inspections: Tally,
 }
 
 /// A count that is kept through a shared reference. Clones may lose each other's counts.
@@ -74,11 +78,45 @@ impl Tally {
     fn increment(&self) {
         self.0.store(self.get() + 1, Relaxed);
     }
+
+    /// Counts up to `due`, and says whether it has just got there.
+    #[inline]
+    fn reaches(&self, due: usize) -> bool {
+        let count = self.get();
+        if count < due {
+            self.increment();
+        }
+        count + 1 == due
+    }
 }
 
 impl Clone for Tally {
     fn clone(&self) -> Self {
         Self(self.get().into())
+    }
+}
+
+/// The best index that has been found for a call.
+struct Choice {
+    index: usize,
+    links: [Link; 2],
+    /// How many are on its two chains.
+    clauses: u32,
+}
+
+impl Choice {
+    /// Changes to this index if it leaves fewer clauses. Returns how many are left.
+    #[inline]
+    fn consider(&mut self, number: usize, index: &Index, hash: u64) -> u32 {
+        let chain = index.chain(hash);
+        if chain.length + index.open.length < self.clauses {
+            *self = Self {
+                index: number,
+                links: [chain.first, index.open.first],
+                clauses: chain.length + index.open.length,
+            };
+        }
+        self.clauses
     }
 }
 
@@ -156,6 +194,15 @@ impl ClauseList {
         self.procedure.get_or_init(make);
     }
 
+    #[inline]
+    pub fn inspector(&self) -> Option<&Procedure> {
+        self.inspector.get().map(|procedure| &**procedure)
+    }
+
+    pub fn set_inspector(&self, make: impl FnOnce() -> Arc<Procedure>) {
+        self.inspector.get_or_init(make);
+    }
+
     /// Begins a search for clauses whose heads may unify with `arguments`.
     #[inline]
     pub fn search(&self, heap: &Heap, arguments: &[Cell], generation: u64) -> Cursor {
@@ -210,58 +257,68 @@ impl ClauseList {
             .map_or(&self.order, |index| index)
     }
 
-    /// Chooses an index for the call, trying one scope after another until few clauses are left.
+    /// Chooses an index for the call. Returns its number, and where its two chains begin.
     #[inline]
     fn choose_index(&self, terms: Terms, arguments: &[Cell]) -> (usize, [Link; 2]) {
-        let mut best = (MAX_INDEXES, [self.order.open.first, NONE]);
-        let mut fewest = self.order.open.length;
-        if fewest <= FEW {
-            return best;
+        let mut best = Choice {
+            index: MAX_INDEXES,
+            links: [self.order.open.first, NONE],
+            clauses: self.order.open.length,
+        };
+        if best.clauses > FEW {
+            let bound = Scope::of_bound(terms, arguments);
+            if bound.arguments != 0 {
+                self.narrow(&mut best, bound, terms, arguments);
+            }
         }
-        let bound = Scope::of_bound(terms, arguments);
-        // An existing index on several arguments is tried first, since it was built only after the
-        // single ones proved too coarse.
-        let mut existing = self.indexes.iter().map_while(OnceLock::get);
-        let proven = existing
-            .find(|index| index.scope.arguments == bound.arguments && index.scope.reach == 0);
-        // Returns how many clauses are left.
-        let mut narrow = |scope: Scope| {
-            if let Some(hash) = scope.hash(terms, arguments)
+        (best.index, best.links)
+    }
+
+    /// Tries the indexes that there are, and then builds others, until few clauses are left.
+    fn narrow(&self, best: &mut Choice, bound: Scope, terms: Terms, arguments: &[Cell]) {
+        let built = self.built_indexes().count();
+        // The newest comes first, since it was built when the others proved too coarse.
+        for number in (0..built).rev() {
+            if let Some(index) = self.indexes[number].get()
+                && index.scope.arguments & !bound.arguments == 0
+                && let Some(hash) = index.scope.hash(terms, arguments)
+                && best.consider(number, index, hash) <= FEW
+            {
+                return;
+            }
+        }
+        let try_new = |best: &mut Choice, scope: Scope| {
+            if self.built_indexes().all(|index| index.scope != scope)
+                && let Some(hash) = scope.hash(terms, arguments)
                 && let Some((number, index)) = self.index_for(scope)
             {
-                let chain = index.chain(hash);
-                if chain.length + index.open.length < fewest {
-                    fewest = chain.length + index.open.length;
-                    best = (number, [chain.first, index.open.first]);
-                }
+                best.consider(number, index, hash);
             }
-            fewest
         };
-        let proven = proven.map(|index| index.scope);
-        let others = bound.refinements(terms, arguments);
-        let mut left = self.order.open.length;
-        for scope in proven
-            .into_iter()
-            .chain(others.filter(|&scope| Some(scope) != proven))
-        {
-            left = narrow(scope);
-            if left <= FEW {
-                break;
+        for scope in bound.refinements(terms, arguments) {
+            try_new(best, scope);
+            if best.clauses <= FEW {
+                return;
             }
         }
-        if left > 4 * FEW
-            && let Some(shape) = bound.shape(terms, arguments, self.longest)
-        {
-            let existing = self.indexes.iter().map_while(OnceLock::get);
-            let others = existing.filter(|index| index.scope.reach != 0 && index.scope != shape);
-            if others.count() < MAX_SHAPES {
-                narrow(shape);
+        let shapes = self.built_indexes().filter(|it| it.scope.reach != 0);
+        if best.clauses > 4 * FEW && shapes.count() < MAX_SHAPES {
+            let typical = self.get(best.links[0].min(best.links[1]) as usize);
+            let heads = [
+                (terms, arguments),
+                (typical.term.terms(), typical.arguments()),
+            ];
+            if let Some(shape) = bound.shape(heads, self.longest) {
+                try_new(best, shape);
             }
         }
-        best
     }
 
     #[inline]
+    fn built_indexes(&self) -> impl Iterator<Item = &Index> {
+        self.indexes.iter().map_while(|index| Some(&**index.get()?))
+    }
+
     fn index_for(&self, scope: Scope) -> Option<(usize, &Index)> {
         let indexes = self
             .indexes
@@ -422,20 +479,26 @@ impl ClauseList {
         })
     }
 
-    /// Counts a call, unless there have been `due` since the last change. Says whether it was the last of those.
+    /// Counts a call, and says whether that makes `due` of them since the last change.
     #[inline]
     pub fn count_call(&self, due: usize) -> bool {
-        let calls = self.quiet_calls.get();
-        if calls < due {
-            self.quiet_calls.increment();
-        }
-        calls + 1 == due
+        self.quiet_calls.reaches(due)
     }
 
-    /// Comes before each change.
-    pub(super) fn take_procedure(&mut self) -> Option<Arc<Procedure>> {
-        self.quiet_calls = Tally::default();
-        self.procedure.take()
+    /// Likewise for `clause/2`.
+    #[inline]
+    pub fn count_inspection(&self, due: usize) -> bool {
+        self.quiet_inspections.reaches(due)
+    }
+
+    /// Comes before each change, which outdates them.
+    #[inline]
+    pub(super) fn take_procedures(&mut self) -> impl Iterator<Item = Arc<Procedure>> + use<> {
+        (self.quiet_calls, self.quiet_inspections) = Default::default();
+        self.procedure
+            .take()
+            .into_iter()
+            .chain(self.inspector.take())
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -38,8 +38,8 @@ pub(super) struct Scope {
 /// How many subterms of a `deep` argument count.
 const DEEP: usize = 32;
 
-/// Calls `mix` with the keys of the first `reach` subterms, less the `skipped` ones. `None` if one of
-/// them is unbound.
+/// Calls `mix` with the keys of the first `reach` subterms, less the `skipped` ones, and returns how
+/// many subterms there were. The error is the number of the first that is unbound.
 #[inline]
 fn each_key(
     terms: Terms,
@@ -47,24 +47,25 @@ fn each_key(
     reach: usize,
     skipped: u64,
     mix: &mut impl FnMut(u64),
-) -> Option<()> {
+) -> Result<usize, usize> {
     let (mut count, mut is_bound) = (0, true);
     let mut visit = |term| {
-        count += 1;
-        if count > reach {
-            Visit::Stop
-        } else if count <= 64 && skipped >> (count - 1) & 1 != 0 {
+        let visit = if count == reach {
+            return Visit::Stop;
+        } else if count < 64 && skipped >> count & 1 != 0 {
             Visit::Skip
         } else if let Some(key) = terms.fine_key(term) {
             mix(key);
             Visit::Enter
         } else {
             is_bound = false;
-            Visit::Stop
-        }
+            return Visit::Stop;
+        };
+        count += 1;
+        visit
     };
     roots.all(|root| terms.walk(root, &mut visit));
-    is_bound.then_some(())
+    if is_bound { Ok(count) } else { Err(count) }
 }
 
 impl Scope {
@@ -93,8 +94,7 @@ impl Scope {
         };
         let is_deep = move |&number: &usize| {
             let argument = terms.deref(arguments[number]);
-            argument.is_compound()
-                && each_key(terms, once(argument), DEEP, 0, &mut |_| {}).is_some()
+            argument.is_compound() && each_key(terms, once(argument), DEEP, 0, &mut |_| {}).is_ok()
         };
         let together = once_with(move || {
             let deep = bits(self.arguments)
@@ -118,37 +118,40 @@ impl Scope {
             .chain(inside.filter(|scope| scope.inner != 0))
     }
 
-    /// The scope that takes in all that is bound in these arguments, at any depth. It looks at no more
-    /// than `limit` subterms. `None` if there is nothing inside them.
-    pub(super) fn shape(self, terms: Terms, arguments: &[Cell], limit: usize) -> Option<Self> {
-        let (mut count, mut skipped, mut is_cut_short) = (0usize, 0, false);
-        let mut visit = |term: Cell| {
-            if term.is_variable() && count < 64 {
-                skipped |= 1 << count;
-            } else if term.is_variable() || count == limit.min(1 << 24) {
-                is_cut_short = term.is_variable();
-                return Visit::Stop;
-            }
-            count += 1;
-            Visit::Enter
-        };
-        bits(self.arguments).all(|number| terms.walk(arguments[number], &mut visit));
-        // The reach is rounded, so that calls of about the same size share an index.
-        let reach = match is_cut_short {
-            true => 1 << count.ilog2(),
-            false => {
-                1 << count
-                    .max(256)
-                    .next_power_of_two()
-                    .ilog2()
-                    .next_multiple_of(4)
-            }
-        };
-        (count > self.arguments.count_ones() as usize).then_some(Self {
-            reach,
-            skipped,
+    /// The scope that takes in all that is bound, at any depth, both in a call and in a typical clause.
+    /// It looks at no more than `limit` subterms. `None` if it would add nothing to the
+    /// [refinements](Self::refinements).
+    pub(super) fn shape(self, heads: [(Terms, &[Cell]); 2], limit: usize) -> Option<Self> {
+        let mut shape = Self {
+            reach: limit.min(1 << 24) as u32,
             ..self
-        })
+        };
+        loop {
+            let extents = heads.map(|(terms, arguments)| shape.extent(terms, arguments));
+            shape.reach = match (
+                extents.into_iter().filter_map(Result::err).min(),
+                extents[0],
+            ) {
+                (Some(hole @ ..64), _) => {
+                    shape.skipped |= 1 << hole;
+                    continue;
+                }
+                // The reach is rounded, so that calls of about the same size share an index.
+                (Some(hole), _) => 1 << hole.ilog2(),
+                (None, Ok(count)) if count > 2 || count > self.arguments.count_ones() as usize => {
+                    let size = count.max(256).next_power_of_two();
+                    1 << size.ilog2().next_multiple_of(4)
+                }
+                (None, _) => return None,
+            };
+            return Some(shape);
+        }
+    }
+
+    /// How many subterms a shape takes in, or else how many come before one that is unbound.
+    fn extent(self, terms: Terms, arguments: &[Cell]) -> Result<usize, usize> {
+        let roots = bits(self.arguments).map(|number| arguments[number]);
+        each_key(terms, roots, self.reach as usize, self.skipped, &mut |_| {})
     }
 
     /// `None` if the arguments have a variable within the scope.
@@ -161,13 +164,13 @@ impl Scope {
         };
         if self.reach != 0 {
             let roots = bits(self.arguments).map(|number| arguments[number]);
-            each_key(terms, roots, self.reach as usize, self.skipped, &mut mix)?;
+            each_key(terms, roots, self.reach as usize, self.skipped, &mut mix).ok()?;
             return Some(hash);
         }
         for number in bits(self.arguments) {
             let argument = terms.deref(arguments[number]);
             if self.deep & 1 << number != 0 {
-                each_key(terms, once(argument), DEEP, 0, &mut mix)?;
+                each_key(terms, once(argument), DEEP, 0, &mut mix).ok()?;
                 continue;
             }
             mix(terms.fine_key(argument)?);

@@ -274,7 +274,7 @@ impl Program {
             return;
         };
         let clauses = Arc::make_mut(clauses);
-        if let Some(outdated) = clauses.take_procedure() {
+        for outdated in clauses.take_procedures() {
             self.retired.add_procedure(outdated);
         }
         self.bytes += clause.bytes();
@@ -299,7 +299,7 @@ impl Program {
         };
         self.generation += 1;
         let clauses = Arc::make_mut(clauses);
-        if let Some(outdated) = clauses.take_procedure() {
+        for outdated in clauses.take_procedures() {
             self.retired.add_procedure(outdated);
         }
         clauses.erase(position, self.generation);

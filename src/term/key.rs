@@ -82,18 +82,21 @@ impl<'a> Terms<'a> {
     }
 
     /// Like [`Self::key`], but tells most floats and big integers apart.
-    #[inline]
+    #[inline(always)]
     pub fn fine_key(self, term: Cell) -> Option<u64> {
         let term = self.deref(term);
         match term.tag() {
-            Tag::Float | Tag::BigInteger => {
-                let raw = &self.0[term.position() + 1..][..self.0[term.position()].raw_words()];
-                let (start, rest) = raw.split_at(raw.len().min(END_WORDS));
-                let ends = start.iter().chain(rest.iter().rev().take(END_WORDS));
-                Some(ends.fold(0, |hash, word| hash.rotate_left(7) ^ word.bits()))
-            }
+            Tag::Float | Tag::BigInteger => Some(self.hash_raw_words(term)),
             _ => self.key(term).map(Cell::bits),
         }
+    }
+
+    #[inline(never)]
+    fn hash_raw_words(self, term: Cell) -> u64 {
+        let raw = &self.0[term.position() + 1..][..self.0[term.position()].raw_words()];
+        let (start, rest) = raw.split_at(raw.len().min(END_WORDS));
+        let ends = start.iter().chain(rest.iter().rev().take(END_WORDS));
+        ends.fold(0, |hash, word| hash.rotate_left(7) ^ word.bits())
     }
 
     /// Visits a term's subterms in the order in which they are written, dereferenced, until `visit` stops
@@ -119,9 +122,14 @@ impl<'a> Terms<'a> {
             let Some((&last, others)) = arguments.split_last() else {
                 return true;
             };
-            let mut others = others.iter().take_while(|_| nesting < MAX_NESTING);
-            if !others.all(|&other| self.walk_within(other, nesting + 1, visit)) {
-                return false;
+            for &other in others.iter().take_while(|_| nesting < MAX_NESTING) {
+                let goes_on = match other.is_immediate() {
+                    true => !matches!(visit(other), Visit::Stop),
+                    false => self.walk_within(other, nesting + 1, visit),
+                };
+                if !goes_on {
+                    return false;
+                }
             }
             term = last;
         }
@@ -131,10 +139,13 @@ impl<'a> Terms<'a> {
     /// [walk](Self::walk) visits, so that they cannot unify.
     #[inline]
     pub fn clashes(self, term: Cell, others: Self, other: Cell) -> bool {
+        if term.is_variable() {
+            return false;
+        }
         let other = others.deref(other);
-        if other.is_variable() || term.is_variable() {
+        if other.is_variable() {
             false
-        } else if term.is_immediate() {
+        } else if term.is_immediate() || other.is_immediate() {
             term != other
         } else {
             // Only a term that shares its parts has more of them than its image has cells.

@@ -524,7 +524,8 @@ fn in_module(a: &mut Author) -> String {
 }
 
 /// A rule that is asserted once and then called, so that it goes from its stored term to code, and its
-/// predicate to a procedure. Now and then it is retracted again.
+/// predicate to a procedure. Or it is read by `clause/2`, which gives the predicate an inspector. Now and
+/// then it is retracted again.
 fn asserted_rule(a: &mut Author) -> String {
     let (key, input, output) = (a.dice.roll(4), a.term(Any, 1), a.output(Any));
     let body = a.dice.pick(&[
@@ -546,5 +547,12 @@ fn asserted_rule(a: &mut Author) -> String {
         ),
         false => String::new(),
     };
-    format!("{learn}, learnt({key}, {input}, {output}){forget}")
+    let (body, is_read) = (a.fresh(Any), a.dice.one_in(2));
+    let goal = format!("learnt({key}, {input}, {output})");
+    let goal = if is_read {
+        format!("clause({goal}, {body}), call({body})")
+    } else {
+        goal
+    };
+    format!("{learn}, {goal}{forget}")
 }
