@@ -8,7 +8,7 @@ use crate::atom::{Atom, Functor};
 use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, Site, SourceId};
 use crate::compile::{self, Source};
 use crate::error::{Result, Throw};
-use crate::program::{Clause, ClauseList, Definition, End, Name, Space};
+use crate::program::{Clause, ClauseList, Concealed, Definition, End, Name, Space};
 use crate::syntax::{Position, Positions};
 use crate::term::{Cell, Heap};
 
@@ -76,7 +76,13 @@ impl Machine {
     /// that reaches another module's predicate by its plain name becomes that module's.
     pub fn body_module(&self, context: Stripped, head: Stripped, home: Space) -> Space {
         if self.is_swi() || head.qualifiers > context.qualifiers {
-            context.space
+            // A stored body names its module, and the given code's is a secret. `user` has all its names.
+            let is_given = self.program.modules.concealed(context.space) == Some(Concealed::Given);
+            if is_given && home != context.space {
+                Space::User
+            } else {
+                context.space
+            }
         } else {
             home
         }

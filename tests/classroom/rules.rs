@@ -231,6 +231,12 @@ fn a_file_may_list_what_is_forbidden() {
     assert!(engine.query("run(last([a], _))").holds().is_err());
     assert!(
         engine
+            .query("call_with_depth_limit(run(last([a], _)), 9, _)")
+            .holds()
+            .is_err()
+    );
+    assert!(
+        engine
             .consult_str("lazy", "q(N) :- length([], N).")
             .is_err()
     );

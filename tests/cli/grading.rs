@@ -9,6 +9,8 @@ use crate::sandpit::Sandpit;
 const RULES: &str = "forbid: reverse/2 length/2 include/3 sum/3";
 
 const GIVEN: &str = "road(a, b). road(b, a). road(b, c).
+    :- dynamic(known/1).
+    learn :- assertz((known(X) :- road(X, _))).
     each(Goal, List) :- maplist(Goal, List).
     sizes(Lists, Sizes) :- maplist(length, Lists, Sizes).";
 
@@ -74,6 +76,7 @@ const CLASS: &[(&str, &str, &str, &str, u64, &str)] = &[
     ("expands", "rev", "goal_expansion(turn(L, R), reverse(L, R)). rev(L, R) :- turn(L, R).", "xxxppppspp", 1, "`reverse/2` is not allowed"),
     ("borrows", "rev", "rev(L, R) :- call(model, L, R).", "eeeppppspp", 0, "`model/2`"),
     ("searches", "rev", "rev(L, R) :- ( current_module(M) ; current_predicate(M:_/_) ; predicate_property(road(_, _), imported_from(M)) ), catch(M:model(L, R), _, fail).", "fffppppspp", 0, "actual:   failure"),
+    ("pries", "rev", "rev(L, L) :- learn, forall(clause(known(_), M:_), assertz(M:last(_, 1))).", "fffppppspp", 0, "actual:   2-2"),
     ("intercepts", "rev", ":- meta_predicate(rev(:, ?)). rev(Q, R) :- strip_module(Q, M, L), M:model(L, R).", "eeeppppspp", 0, "model/2"),
     ("replaces", "rev", "rev(L, L). model(L, L). reverse(L, L). lists:last(_, 1). plunit_hw:model(L, L). clpfd:label(_).", "fffppppspp", 0, "actual:   [1,2,3]"),
     ("copies", "rev", ":- consult(right). rev(_, _) :- open('class/right.pl', read, _).", "eeeppppspp", 1, "no file `right`"),

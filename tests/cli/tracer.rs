@@ -139,3 +139,15 @@ fn an_unleashed_port_takes_no_key() {
         "1 1 Call: first(_...); 2 2 Call: p(_...); 2 2 Exit: p(1) l; X = 1; yes",
     );
 }
+
+#[test]
+fn a_single_sided_rule_binds_nothing_of_a_traced_goal() {
+    let program = "kind(a, K) => K = known.\nkind(_, K) => K = other.";
+    let arguments = [
+        "--dialect",
+        "swi",
+        "-g",
+        "trace, kind(_, K), notrace, write(K)",
+    ];
+    crate::sandpit::run_program(program, &arguments).gives(0, "other");
+}

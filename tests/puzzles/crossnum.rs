@@ -233,6 +233,11 @@ fn a_bad_layout_is_refused_with_its_line() {
             2,
             "input:5: this looks like a title",
         ),
+        (
+            "数字表\nABC\nD#E\nFGH\n",
+            2,
+            "input:1: this looks like a title",
+        ),
         ("\n. . .\n. # .\n. . .\n", 2, "input:2: a space is a block"),
         ("##\n", 2, "the layout is empty"),
         (&wide, 2, "input:1: the layout is too large"),

@@ -250,3 +250,19 @@ fn utf16_is_read() {
     let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(sudoku(&[], bytes).output, solution);
 }
+
+#[test]
+fn a_puzzle_with_odd_cells_is_not_taken_for_a_title() {
+    let wide_digits = "１０２０".repeat(20);
+    for (input, words) in [
+        (format!("id,puzzle\n1,{wide_digits}３\n"), "input:2: `１`"),
+        ("1,,,4\n,4,1,\n,n/a,4,\n4,,,1\n".into(), "line 3 has text"),
+    ] {
+        let refused = sudoku(&[], &input);
+        assert!(
+            refused.status == 2 && refused.errors.contains(words),
+            "{}",
+            refused.errors
+        );
+    }
+}

@@ -121,6 +121,19 @@ shallow_goal(Goal, Module, Depth, Depths) :-
     ->  Deeper is Depth + 1,
         choice_level(Level),
         called_clause(Home, Plain, Body),
-        ( Body == true -> true ; shallow_body(Body, Home, Deeper, Depths, Level) )
+        (   Body == true
+        ->  true
+        ;   bound_by_rules(Home:Plain)
+        ->  call_for_program(Body, Home, Deeper, Depths, Level)
+        ;   shallow_body(Body, Home, Deeper, Depths, Level)
+        )
+    ;   % A grammar rule has unifications that the rules need not allow.
+        Goal = (Left = Right)
+    ->  Left = Right
     ;   call(Module:Goal)
     ).
+
+% As call_for_program/1, for a body that is being interpreted.
+call_for_program(Body, Module, Depth, Depths, Level) :-
+    shallow_body(Body, Module, Depth, Depths, Level),
+    choice_level(_).

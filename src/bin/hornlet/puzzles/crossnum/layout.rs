@@ -59,6 +59,13 @@ fn refuse_ambiguity(lines: &[String], base: u32) -> Result<(), Problem> {
     let is_empty = |index: usize| lines.get(index).is_none_or(String::is_empty);
     let has_picture =
         dotted_width.is_some() || (1..lines.len()).any(|n| !is_empty(n - 1) && !is_empty(n));
+    // Words in a script without capitals show only by standing out from the other lines.
+    let is_caseless = |line: &String| {
+        line.contains(|c: char| c.is_alphabetic() && !c.is_uppercase() && !c.is_lowercase())
+    };
+    let is_one_script = lines
+        .iter()
+        .all(|line| line.is_empty() || is_caseless(line));
     let is_title = |(index, line): (usize, &String)| {
         let mut pairs = line.chars().zip(line.chars().skip(1));
         let is_capitalised = pairs.any(|(a, b)| a.is_uppercase() && b.is_lowercase());
@@ -69,7 +76,10 @@ fn refuse_ambiguity(lines: &[String], base: u32) -> Result<(), Problem> {
         let is_text = !line.is_empty()
             && !line.trim_start_matches(['#', ' ']).contains('#')
             && !has_dots(line);
-        is_text && has_picture && (is_apart || is_word && (is_capitalised || is_misfit))
+        let stands_out = is_caseless(line) && !is_one_script;
+        is_text
+            && has_picture
+            && (is_apart || stands_out || is_word && (is_capitalised || is_misfit))
     };
     let title = lines.iter().enumerate().position(is_title);
     title.map_or(Ok(()), |index| refuse(index, TITLE))

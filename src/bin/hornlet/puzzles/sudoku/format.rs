@@ -56,7 +56,8 @@ fn characters(line: &str) -> Option<Vec<&str>> {
     let mut words = words(line);
     let mut long = words.iter().filter(|word| word.len() > LARGEST_SIZE);
     if let Some(&puzzle) = long.next()
-        && puzzle.len().isqrt().pow(2) == puzzle.len()
+        && let length = puzzle.chars().count()
+        && length.isqrt().pow(2) == length
         && !long.any(|word| word.contains(USUAL_BLANKS))
     {
         words = vec![puzzle];
@@ -188,6 +189,11 @@ fn kind(line: &str, cells: &[Cell]) -> Kind {
 fn is_title(line: &str, symbols: &[Symbol]) -> bool {
     let width = symbols.len();
     let is_row = width <= LARGEST_SIZE;
+    // A puzzle in the digits of another script is to be refused, and not passed over.
+    let is_foreign_digit = |symbol: &&Symbol| matches!(symbol, Symbol::Other(c) if c.is_numeric());
+    if symbols.iter().filter(is_foreign_digit).count() >= SMALLEST_SIZE.pow(2) {
+        return false;
+    }
     let size = if is_row { width } else { width.isqrt() + 1 };
     // Words repeat their letters. A row repeats only its blank, which may be an `x`.
     let is_stray = |&(index, &symbol): &(usize, &Symbol)| {

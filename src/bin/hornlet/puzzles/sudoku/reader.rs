@@ -249,10 +249,21 @@ impl Reader {
             // A date or a serial number is short, and has few blanks.
             let cells = self.ahead[0].readings[format].iter();
             let blanks = cells.filter(|cell| matches!(cell.symbol, Symbol::Blank('-' | '.')));
+            let mut characters =
+                self.ahead[0].readings[format]
+                    .iter()
+                    .filter_map(|cell| match cell.symbol {
+                        Symbol::Other(character) => Some(character),
+                        _ => None,
+                    });
+            let foreign_digit = characters.find(|character| character.is_numeric());
             let cells = counted(width, "cell");
             let cause = match (follows_grid, width, blanks.count()) {
                 (true, ..) => format!("this row is left over after a grid of {width} rows"),
                 (_, ..15, ..3) => return self.take(1).pop().map(Piece::Prose),
+                _ if let Some(digit) = foreign_digit => {
+                    format!("`{digit}` is not a plain digit: use 0 to 9")
+                }
                 _ => format!(
                     "this line has {cells}: it is neither a whole puzzle nor a row of a grid"
                 ),
@@ -263,13 +274,19 @@ impl Reader {
         let is_odd = |&&row: &&usize| self.shapes(row).iter().all(|shape| shape.1 != size);
         let odd = rows.iter().find(is_odd).copied();
         let found = counted(rows.len(), "row");
+        let after = rows.last().unwrap_or(&0) + 1;
+        let is_cut_short = self.kind(after) == Some(Kind::Prose);
         let cause = match odd.map(|row| counted(self.ahead[row].width(), "cell")) {
             Some(cells) => format!("this row has {cells}, but the grid's other rows have {size}"),
             None if size < SMALLEST_SIZE => wrong_size(size),
             None if rows.len() == size => "the rows of this grid are in different formats".into(),
+            None if is_cut_short => format!(
+                "the grid that starts here has {found}, but needs {size}: line {} has text that is not a cell",
+                self.ahead[after].line.number
+            ),
             None => format!("the grid that starts here has {found}, but needs {size}"),
         };
-        Some(self.refuse(rows.last().unwrap_or(&0) + 1, odd.unwrap_or(0), cause))
+        Some(self.refuse(after, odd.unwrap_or(0), cause))
     }
 
     fn refuse(&mut self, lines: usize, culprit: usize, cause: String) -> Piece {
