@@ -74,12 +74,21 @@ prove_goal(Goal, Module, step(Goal, Source, Line, Steps)) :-
         ->  matching_rule(Home, Head, placed(Body, Source, Line))
         ;   placed_clause(Home:Head, placed(Body, Source, Line))
         ),
-        prove_body(Body, Home, Level, Steps, [])
+        (   bound_by_rules(Home:Head)
+        ->  call_for_program(Body, Home, Level, Steps)
+        ;   prove_body(Body, Home, Level, Steps, [])
+        )
     ;   Source = none,
         Line = 0,
         Steps = [],
-        call(Called)
+        % A grammar rule has unifications that the rules need not allow.
+        ( Goal = (Left = Right) -> Left = Right ; call(Called) )
     ).
+
+% As call_for_program/1, for a body that is being proved.
+call_for_program(Body, Module, Level, Steps) :-
+    prove_body(Body, Module, Level, Steps, []),
+    choice_level(_).
 
 % The body of a => rule has a cut after its guard, which also cuts off the error.
 matching_rule(Module, Goal, Placed) :-

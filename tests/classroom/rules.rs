@@ -229,6 +229,8 @@ fn a_file_may_list_what_is_forbidden() {
         .unwrap();
     assert!(engine.query("p(a), run(atom(a))").holds().unwrap());
     assert!(engine.query("run(last([a], _))").holds().is_err());
+    assert!(engine.query("run(last([a], _))").explain().is_err());
+    assert!(engine.query("run(atom(a))").explain().unwrap().is_some());
     assert!(
         engine
             .query("call_with_depth_limit(run(last([a], _)), 9, _)")
