@@ -76,7 +76,8 @@ impl Clause {
 #[derive(Default)]
 pub struct Predicate {
     pub clauses: Vec<Clause>,
-    /// Whether it may have other clauses than these, because it is dynamic or one could not be read.
+    /// Whether it may have other clauses than these, because it is dynamic, or one is conditional or could
+    /// not be read.
     /// A tabled one counts as open, since its calls do not simply run its clauses.
     /// The predicates of several modules that share a name are lumped together, and count as open too.
     pub is_open: bool,
@@ -87,10 +88,7 @@ pub struct Predicate {
 impl Predicate {
     /// The clauses, if they are sure to be exactly those that it has when it runs.
     pub fn all_clauses(&self) -> Option<&[Clause]> {
-        let is_known = !self.is_open && !self.clauses.iter().any(|clause| clause.is_conditional);
-        is_known
-            .then_some(&self.clauses[..])
-            .filter(|clauses| !clauses.is_empty())
+        (!self.is_open && !self.clauses.is_empty()).then_some(&self.clauses)
     }
 }
 
@@ -251,6 +249,7 @@ impl Program {
                     // No warning points inside a fact, and there may be millions of them.
                     clause.read.positions = Positions::default();
                 }
+                predicate.is_open |= is_conditional;
                 predicate.clauses.push(clause);
             }
             None if head == Cell::TRUE => self.directives.push(clause),
