@@ -3,7 +3,8 @@
 //! Most programs that use constraints run them on integers most of the time. So each becomes
 //! `( integer(Y) -> X is Y + 1 ; post it )`, which both tiers run as fast as the `is/2` alone.
 
-use super::goal::{Action, Goal, Reader, Simple};
+use super::goal::{Action, Goal, Simple};
+use super::reader::Reader;
 use crate::atom::{Atom, Functor};
 use crate::code::{Comparison, Site};
 use crate::term::Cell;

@@ -1,8 +1,8 @@
 //! From a clause to its [`Code`], in three passes.
 //!
-//! [`goal`] reads the body into a tree of goals, [`generate`] turns that into instructions on an
+//! [`reader`] reads the body into a tree of goals, [`generate`] turns that into instructions on an
 //! unlimited number of registers, and [`frame`] adds what carries the registers across calls.
-//! The passes recurse, so a body past [their limits](goal::Reader) is not compiled but interpreted.
+//! The passes recurse, so a body past [their limits](reader::Reader) is not compiled but interpreted.
 
 mod body;
 mod constraint;
@@ -14,6 +14,7 @@ mod guard;
 mod lower;
 mod matching;
 mod operand;
+mod reader;
 
 use std::sync::Arc;
 
@@ -104,7 +105,7 @@ pub fn compile(
         position: Position::default(),
     };
     let kept_whole = shares_too_much(heap, source.body);
-    let body = goal::Reader::new(heap, atoms, linker, site).read_body(source.body, kept_whole);
+    let body = reader::Reader::new(heap, atoms, linker, site).read_body(source.body, kept_whole);
     let keys = heap
         .arguments(source.head)
         .iter()
@@ -113,9 +114,9 @@ pub fn compile(
     let guard = guard::find(heap, source.head, &body);
     let guard = guard.filter(|_| !source.is_single_sided && !source.is_dynamic);
     let (head, body) = if source.is_single_sided {
-        goal::Reader::new(heap, atoms, linker, site).match_head(source.head, body)
+        reader::Reader::new(heap, atoms, linker, site).match_head(source.head, body)
     } else if shares_too_much(heap, source.head) {
-        goal::Reader::move_head_into_body(heap, source.head, body, site)
+        reader::Reader::move_head_into_body(heap, source.head, body, site)
     } else {
         (source.head, body)
     };
