@@ -51,25 +51,6 @@ is_dict(_) :-
 is_dict(_, _) :-
     fail.
 
-%! unifiable(@Left, @Right, -Unifier)
-% Unifier lists the Variable = Value that would unify Left and Right. Nothing is bound or woken.
-unifiable(Left, Right, Unifier) :-
-    term_variables(Left-Right, Variables),
-    copy_term_nat(Variables-Left-Right, Values-Same-Same),
-    findall(Marks, unifier_marks(Values, Marks), [Marks]),
-    unifier_of(Marks, Variables, Values, [], Unifier).
-
-% Of the variables that have become one, the first stands for the others.
-unifier_marks([], []).
-unifier_marks([Value|Values], [Mark|Marks]) :-
-    ( var(Value) -> Value = seen, Mark = free ; Mark = bound ),
-    unifier_marks(Values, Marks).
-
-unifier_of([], [], [], Unifier, Unifier).
-unifier_of([Mark|Marks], [Variable|Variables], [Value|Values], SoFar, Unifier) :-
-    ( Mark == free -> Value = Variable, Next = SoFar ; Next = [Variable = Value|SoFar] ),
-    unifier_of(Marks, Variables, Values, Next, Unifier).
-
 %! license(+License) is declaration
 % Names the licence of a file, for SWI-Prolog's tools. It changes nothing.
 license(_).

@@ -12,7 +12,7 @@ const IN_ANY_SOURCE: &[(&str, &str)] = &[
     ("p() :- q(), r", "p:-q,r"),
     ("p(X = '>', X) :- + == -, - / 2", "p(_0=(>),_0):-(+)==(-),(-)/2"),
     ("p('a\tb\nc')", "p('a\\tb\\nc')"),
-    ("p :- 1 #= 2 #\\/ #\\ 3 #<# 4", "p:- #\\/(#=(1,2),#\\(#<#(3,4)))"),
+    
     (":- mode p(+), q", ":-mode((p(+),q))"),
 ];
 
@@ -38,6 +38,19 @@ fn source_may_take_liberties_that_a_term_may_not() {
         for is_swi in [false, true] {
             assert_eq!(read(is_swi, text).as_deref(), Ok(*written));
         }
+    }
+}
+
+/// GNU Prolog's `read/1` knows them too.
+#[test]
+fn the_operators_of_constraints_are_read_in_a_term_as_in_source() {
+    let (text, written) = (
+        "p :- 1 #= 2 #\\/ #\\ 3 #<# 4",
+        "p:- #\\/(#=(1,2),#\\(#<#(3,4)))",
+    );
+    assert_eq!(Bench::default().read(text).as_deref(), Ok(written));
+    for is_swi in [false, true] {
+        assert_eq!(read(is_swi, text).as_deref(), Ok(written));
     }
 }
 
