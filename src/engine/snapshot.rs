@@ -64,8 +64,11 @@ impl Engine {
         static PROCESSORS: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
         let replicas = (0..2 * *PROCESSORS).map(|_| Replica::default());
+        let mut original = self.clone();
+        // Otherwise each engine would compile the asserted rules for itself.
+        original.machine.link_all();
         Snapshot(Arc::new(Replicas {
-            original: Mutex::new(self.clone()),
+            original: Mutex::new(original),
             replicas: replicas.collect(),
         }))
     }

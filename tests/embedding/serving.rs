@@ -552,3 +552,30 @@ fn no_rule_can_reach_the_solvers_state() {
         assert!(engine.query(&query).holds().is_ok(), "{removal}");
     }
 }
+
+#[test]
+#[cfg(feature = "native")]
+fn code_gets_hot_although_each_engine_serves_one_request() {
+    let mut engine = loaded(
+        Engine::builder(),
+        "count(0) :- !. count(N) :- M is N - 1, count(M).",
+    );
+    let rule = [Term::from("allow"), Term::compound("count", [20])];
+    engine.assert(Term::compound(":-", rule)).unwrap();
+    let snapshot = engine.snapshot();
+    let request = || assert!(snapshot.engine().call("allow", ()).holds().unwrap());
+    // Machine code counts as the memory of every engine that shares it.
+    let memory = || {
+        let answer = snapshot.engine().query("statistics(heapused, N)").first();
+        answer.unwrap().unwrap().get::<usize>("N").unwrap()
+    };
+    (0..2).for_each(|_| {
+        request();
+        memory();
+    });
+    let (cold_memory, cold) = (memory(), measure(request));
+    (0..500).for_each(|_| request());
+    assert!(memory() > cold_memory);
+    let hot = measure(request);
+    assert!(hot.count_total <= cold.count_total + 5, "{cold:?}, {hot:?}");
+}
