@@ -97,6 +97,10 @@ impl Calls<'_> {
                             crate::builtins::all_indicated(self.m, names).unwrap_or_default(),
                         );
                     }
+                    // It defines a family of predicates, named after the record and its fields.
+                    ("record", [_]) if self.m.meaning(clause.callee(part, goal)).is_some() => {
+                        self.is_open = true;
+                    }
                     _ if self.m.properties(goal).has(Property::Loads) => {
                         // The dry run has followed those that are whole directives.
                         self.is_open |= clause.predicate.is_some()
