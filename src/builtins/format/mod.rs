@@ -8,6 +8,7 @@
 
 mod columns;
 mod numbers;
+mod printf;
 
 use std::str::Chars;
 use std::vec;
@@ -15,7 +16,7 @@ use std::vec;
 use super::capture::TermSink;
 use super::streams::Content;
 use crate::arith;
-use crate::error::{Result, Throw};
+use crate::error::{Result, Throw, Thrown};
 use crate::machine::{Access, Builtin, Machine, Next, Transfer};
 use crate::syntax::WriteOptions;
 use crate::term::{Cell, ListEnd, Number};
@@ -107,33 +108,25 @@ fn render(
         (elements, ListEnd::Nil) => elements,
         _ => vec![arguments],
     };
-    let mut formatter = Formatter {
+    let formatter = || Formatter {
         m,
-        arguments: arguments.into_iter(),
+        arguments: arguments.iter(),
         page: Page::new(column, m.max_output_bytes()),
         requests: Vec::new(),
-        answers,
+        answers: answers.clone(),
     };
-    let mut rest = &*template;
-    while let Some((literal, directive)) = rest.split_once('~') {
-        formatter.page.push(literal)?;
-        let mut characters = directive.chars();
-        formatter.directive(&mut characters)?;
-        rest = characters.as_str();
-        m.poll_after_effort()?;
-    }
-    formatter.page.push(rest)?;
-    match formatter.arguments.len() {
-        0 => Ok((formatter.page.into_text(), formatter.requests)),
-        left => Err(Throw::format_error(format!(
-            "too many arguments: the template does not use the last {left}"
-        ))),
-    }
+    // A `%` is plain text, unless the arguments fit the template only as GNU Prolog reads it.
+    formatter().fill(&template, false).or_else(|error| {
+        let may_be_gnu =
+            !m.is_swi() && template.contains('%') && matches!(*error.0, Thrown::Error { .. });
+        let text = may_be_gnu.then(|| formatter().fill(&template, true).ok());
+        text.flatten().ok_or(error)
+    })
 }
 
 struct Formatter<'machine> {
     m: &'machine Machine,
-    arguments: vec::IntoIter<Cell>,
+    arguments: std::slice::Iter<'machine, Cell>,
     page: Page,
     requests: Vec<Request>,
     /// In the second pass, an atom for each request of the first.
@@ -141,6 +134,27 @@ struct Formatter<'machine> {
 }
 
 impl Formatter<'_> {
+    fn fill(mut self, mut rest: &str, has_conversions: bool) -> Result<(String, Vec<Request>)> {
+        let is_special = |byte| byte == b'~' || (has_conversions && byte == b'%');
+        while let Some(at) = rest.bytes().position(is_special) {
+            self.page.push(&rest[..at])?;
+            let mut characters = rest[at..].chars();
+            match characters.next() {
+                Some('~') => self.directive(&mut characters)?,
+                _ => self.conversion(&mut characters)?,
+            }
+            rest = characters.as_str();
+            self.m.poll_after_effort()?;
+        }
+        self.page.push(rest)?;
+        match self.arguments.len() {
+            0 => Ok((self.page.into_text(), self.requests)),
+            left => Err(Throw::format_error(format!(
+                "too many arguments: the template does not use the last {left}"
+            ))),
+        }
+    }
+
     /// Carries out the directive whose `~` has just been passed.
     fn directive(&mut self, template: &mut Chars) -> Result<()> {
         let count = self.count(template)?;
@@ -268,7 +282,7 @@ impl Formatter<'_> {
     fn argument(&mut self, letter: char) -> Result<Cell> {
         let too_few =
             || Throw::format_error(format!("too few arguments: none is left for ~{letter}"));
-        self.arguments.next().ok_or_else(too_few)
+        self.arguments.next().copied().ok_or_else(too_few)
     }
 
     fn integer(&mut self, letter: char) -> Result<dashu_int::IBig> {
