@@ -69,6 +69,10 @@ fn put_attr(m: &mut Machine, [variable, module, value]: [Cell; 3]) -> Result<boo
     if m.expect_atom(module)? == SOLVER {
         return Err(Throw::permission_error("modify", "attribute", module));
     }
+    // Nobody can tell when `dif/2` is woken, so long as it is before the clause succeeds.
+    if !m.program.constraints.wakes_effects && m.text(m.expect_atom(module)?) != "dif" {
+        m.expect_woken_effects();
+    }
     let mut all = Vec::from_iter(attributes(&m.heap, variable));
     match all.iter_mut().find(|(other, _)| *other == module) {
         Some(attribute) => attribute.1 = value,

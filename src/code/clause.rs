@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bytecode::{Bytecode, LazyBytecode};
-use super::{Guard, Label, Pages, Point, Profile, Step};
+use super::{Guard, Instruction, Label, Pages, Pattern, Point, Profile, Step};
 use crate::term::{Cell, Stored};
 
 /// One clause, compiled.
@@ -35,6 +35,14 @@ pub struct Code {
 impl Code {
     pub fn arity(&self) -> usize {
         self.keys.len()
+    }
+
+    /// Whether the body begins with a comparison, and the head can bind a variable before it.
+    pub fn compares_after_binding(&self) -> bool {
+        let can_bind = |step: &Step| matches!(&step.instruction, Instruction::Match { pattern, .. } if !matches!(pattern, Pattern::First(_)));
+        let (head, body) = self.steps.split_at(self.head_steps);
+        (self.guard.is_some() || matches!(body[0].instruction, Instruction::Compare { .. }))
+            && head.iter().any(can_bind)
     }
 
     #[inline(always)]

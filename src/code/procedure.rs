@@ -18,8 +18,10 @@ pub struct Procedure {
     pub clauses: Box<[Arc<Code>]>,
     /// The arguments that can tell clauses apart.
     pub columns: Box<[Column]>,
-    /// The clauses that have a guard.
+    /// The clauses whose guard can rule them out.
     pub guarded: ClauseSet,
+    /// Whether a head may wake goals with effects, so that no comparison can be made ahead of them.
+    pub keeps_order: bool,
     pub all: ClauseSet,
     pub entry: Point,
     /// One for each clause.
@@ -61,16 +63,24 @@ pub enum Operand {
 impl Procedure {
     pub const MAX_CLAUSES: usize = ClauseSet::CAPACITY;
 
-    pub fn new(slot: PredicateId, arity: usize, clauses: Box<[Arc<Code>]>) -> Arc<Self> {
+    pub fn new(
+        slot: PredicateId,
+        arity: usize,
+        clauses: Box<[Arc<Code>]>,
+        keeps_order: bool,
+    ) -> Arc<Self> {
         let columns = (0..arity)
             .filter_map(|argument| Column::new(argument, &clauses))
             .collect();
-        let guarded = select(&clauses, |code| code.guard.is_some());
+        let guarded = select(&clauses, |code| {
+            code.guard.is_some() && !(keeps_order && code.compares_after_binding())
+        });
         Arc::new_cyclic(|this| Self {
             slot,
             arity,
             columns,
             guarded,
+            keeps_order,
             all: ClauseSet::first(clauses.len()),
             entry: Point::new(Kind::Entry(Owner::new(this))),
             retries: (0..clauses.len())

@@ -277,7 +277,7 @@ impl Machine {
         }
     }
 
-    fn redefine(&mut self, slot: PredicateId, definition: Definition) {
+    pub(super) fn redefine(&mut self, slot: PredicateId, definition: Definition) {
         self.program.replace(slot, definition);
         self.forget_entries(slot);
     }
@@ -446,7 +446,9 @@ impl Machine {
             };
             let mut codes = Vec::from_iter(clauses.iter().map(code_of));
             codes.extend(self.last_resort(slot));
-            Procedure::new(slot, self.program.name(slot).0.arity(), codes.into())
+            let (functor, space) = self.program.name(slot);
+            let keeps_order = self.program.constraints.wakes_effects && space != Space::Library;
+            Procedure::new(slot, functor.arity(), codes.into(), keeps_order)
         });
     }
 }

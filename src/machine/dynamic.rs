@@ -158,7 +158,7 @@ impl Machine {
                 let facts = clauses
                     .iter()
                     .map(|clause| self.compile_as_fact(slot, clause));
-                Procedure::new(slot, arity, facts.collect())
+                Procedure::new(slot, arity, facts.collect(), false)
             });
         }
     }

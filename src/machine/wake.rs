@@ -7,14 +7,15 @@
 //! A condition such as `X = 1` in `( X = 1 -> A ; B )` normally runs without a choice point. Woken
 //! goals may fail or leave choice points of their own, so there the `Mark` is turned into a real one.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::stack::{ChoiceRef, CutLevel};
 use super::{Machine, Next};
 use crate::atom::Functor;
 use crate::code::bytecode::Detour;
-use crate::code::{Code, Instruction, Label, Point, Resume};
+use crate::code::{Code, Instruction, Label, Point, Resume, SourceId};
 use crate::compile;
+use crate::program::{Definition, Space};
 use crate::term::{Cell, TrailMark};
 
 const WAKE: Functor = Functor::known("wake", 1);
@@ -58,6 +59,28 @@ impl Code {
 }
 
 impl Machine {
+    /// From now on a woken goal may have effects. So it must run even if the comparison that follows the
+    /// head is false, and the procedures that make such a comparison early are built again.
+    pub fn expect_woken_effects(&mut self) {
+        if self.program.constraints.wakes_effects {
+            return;
+        }
+        self.program.constraints.wakes_effects = true;
+        for slot in self.program.slots() {
+            let is_own = self.program.name(slot).1 != Space::Library;
+            if let Some(clauses) = self.program[slot].clauses().filter(|_| is_own)
+                && let Some(procedure) = clauses.procedure()
+                && procedure
+                    .clauses
+                    .iter()
+                    .any(|code| code.compares_after_binding())
+            {
+                let same = clauses.filter_map(|clause| Some(clause.clone()));
+                self.redefine(slot, Definition::Clauses(Arc::new(same)));
+            }
+        }
+    }
+
     /// The transfer to make in place of `next`, which a builtin or a search has asked for.
     #[cold]
     pub(super) fn wake_before(&mut self, next: Next) -> Next {
@@ -82,9 +105,11 @@ impl Machine {
     pub(super) fn wake_in_clause(&mut self, code: &Code, label: Label) -> Option<Next> {
         let woken = self.heap.take_woken()?;
         // A call may skip a clause whose first comparison is false, and native code makes that
-        // comparison as early as it can. So it always comes before the goals that the head wakes.
+        // comparison as early as it can. So it comes before the goals that the head wakes, for as
+        // long as those cannot have effects.
         let next = &code.steps[label];
         if label == code.head_steps
+            && (!self.program.constraints.wakes_effects || next.site.source == SourceId::LIBRARY)
             && matches!(next.instruction, Instruction::Compare { .. })
             && next.on_failure.is_none()
             && matches!(self.perform(next), Ok(false))

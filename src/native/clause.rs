@@ -247,7 +247,12 @@ impl<'a> Generator<'a, '_> {
     /// is then nothing to undo; if it holds, the last binding before a cut need not be undoable.
     fn compare_early(&mut self, walk: &mut Walk<'a>) {
         let label = walk.code.head_steps;
-        if walk.label >= label {
+        if walk.label >= label
+            || self
+                .lazy
+                .as_ref()
+                .is_some_and(|it| it.procedure.keeps_order)
+        {
             return;
         }
         let step = &walk.code.steps[label];

@@ -267,8 +267,7 @@ impl<'a> Generator<'a, '_> {
                     .guard?
                     .holds_given(guard.operands, order)
             };
-            progress
-                .candidates
+            (progress.candidates & procedure.guarded)
                 .iter()
                 .filter(|&other| wanted(verdict(other)))
                 .collect()

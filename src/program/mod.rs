@@ -114,13 +114,15 @@ pub struct Program {
     pub constraints: ConstraintFlags,
 }
 
-/// What `#=/2` and its kin mean, in clauses that are compiled and goals that are called from now on.
+/// How constraints and waking work, in clauses that are compiled and goals that are called from now on.
 #[derive(Clone, Copy, Default)]
 pub struct ConstraintFlags {
     /// Whether `library(clpfd)` has been imported. Until then they are GNU Prolog's.
     pub is_clpfd: bool,
     /// The flag `clpfd_monotonic`.
     pub is_monotonic: bool,
+    /// Whether a goal that may have effects has ever been made to wait for a variable.
+    pub wakes_effects: bool,
 }
 
 impl Default for Program {

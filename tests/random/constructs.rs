@@ -8,6 +8,7 @@ use crate::author::{Author, Dialect};
 use crate::dice::Dice;
 use crate::draft::optional;
 use crate::generations::old_to_young;
+use crate::waking;
 
 /// The arguments that `p0`, `p1` and so on are meant for. Now and then they get others.
 #[rustfmt::skip]
@@ -61,6 +62,8 @@ const CONSTRUCTS: &[Construct] = &[
     Construct::full(1, tabled_call),
     Construct::full(1, module_call),
     Construct::full(3, old_to_young).nesting(),
+    Construct::full(2, waking::constraint),
+    Construct::full(3, waking::woken_goal).nesting(),
     Construct::full(3, assignment_to_a_variable).nesting(),
     Construct::portable(12, choice).nesting(),
     Construct::portable(4, meta_call).nesting(),
@@ -120,7 +123,7 @@ pub fn goal(a: &mut Author) -> String {
 }
 
 /// Goals whose bindings may not last. What follows seldom counts on them.
-fn branch(a: &mut Author) -> String {
+pub fn branch(a: &mut Author) -> String {
     let (before, length) = (a.variables.len(), 1 + a.dice.roll(5) / 2);
     let goals = Vec::from_iter((0..length).map(|_| goal(a)));
     if !a.dice.one_in(4) {

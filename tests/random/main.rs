@@ -25,6 +25,7 @@ mod predicates;
 mod program;
 mod transcript;
 mod trial;
+mod waking;
 
 use std::ops::Range;
 
