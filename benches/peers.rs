@@ -1,11 +1,13 @@
 //! Times hornlet beside whichever other Prologs are installed, and prints a Markdown table.
 //!
-//! `cargo bench --bench peers [-- [--tabling] PROGRAM...]`
+//! `cargo bench --bench peers [-- [--tabling | --constraints [--clpfd]] PROGRAM...]`
 //!
 //! Each file in `programs/` defines `result/1`. A system runs it a number of times in one process, and
 //! must print what hornlet prints. A figure is the whole process's processor time, the best of a few
 //! rounds in which the systems take turns, so that drift in the machine's speed hits them alike.
-//! With `--tabling`, the programs are those in `tabling/`, and SWI-Prolog is the only peer.
+//! With `--tabling`, the programs are those in `tabling/`, and SWI-Prolog is the only peer. With
+//! `--constraints` they are those in `constraints/`, and GNU Prolog is; `--clpfd` has hornlet read them
+//! through `library(clpfd)`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,7 +20,8 @@ const SECONDS: f64 = 0.4;
 /// A system that takes longer than this many seconds is stopped.
 const PATIENCE: u32 = 30;
 /// GNU Prolog's stacks do not grow. These are in KiB.
-const GNU_STACKS: [(&str, &str); 3] = [
+const GNU_STACKS: [(&str, &str); 4] = [
+    ("CSTRSZ", "500000"),
     ("GLOBALSZ", "1000000"),
     ("LOCALSZ", "500000"),
     ("TRAILSZ", "200000"),
@@ -64,6 +67,25 @@ impl System {
             || env::split_paths(&folders).any(|folder| folder.join(self.name()).is_file())
     }
 
+    fn takes_part(self) -> bool {
+        match self {
+            Self::Hornlet => true,
+            _ if has_option("--tabling") => self == Self::Swi,
+            _ if has_option("--constraints") => self == Self::GnuCompiled,
+            _ => true,
+        }
+    }
+
+    /// What lets one model serve both dialects of constraints.
+    fn prelude(self) -> String {
+        let own = match self {
+            _ if !has_option("--constraints") => return String::new(),
+            Self::Hornlet if has_option("--clpfd") => include_str!("constraints/dialects/clpfd.pl"),
+            _ => include_str!("constraints/dialects/gnu.pl"),
+        };
+        [own, include_str!("constraints/dialects/both.pl")].concat()
+    }
+
     /// Writes the program as this system needs it, and gives the command that runs it.
     fn prepare(self, program: &str, count: u64, folder: &Path) -> io::Result<Vec<String>> {
         const CODES: &str = ":- set_prolog_flag(double_quotes, codes).\n";
@@ -78,12 +100,13 @@ impl System {
             Self::Scryer => (IMPORTS, ""),
             _ => ("", ""),
         };
+        let prelude = self.prelude();
         let driver = format!(
             "bench :- ( between(2, {count}, _), once(result(_)), fail ; result(R), write(R), nl, halt )."
         );
         fs::write(
             &path,
-            format!("{before}{CODES}{program}\n{driver}\n{after}\n"),
+            format!("{before}{CODES}{prelude}{program}\n{driver}\n{after}\n"),
         )?;
         let executable = folder.join("compiled").display().to_string();
         let words = match self {
@@ -163,8 +186,8 @@ fn measure(program: &str, systems: &[System], folder: &Path) -> io::Result<Vec<O
     Ok(best)
 }
 
-fn wants_tabling() -> bool {
-    env::args().any(|word| word == "--tabling")
+fn has_option(name: &str) -> bool {
+    env::args().any(|word| word == name)
 }
 
 fn programs() -> io::Result<Vec<PathBuf>> {
@@ -172,8 +195,10 @@ fn programs() -> io::Result<Vec<PathBuf>> {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let folder = if wants_tabling() {
+    let folder = if has_option("--tabling") {
         "benches/tabling"
+    } else if has_option("--constraints") {
+        "benches/constraints"
     } else {
         "benches/programs"
     };
@@ -187,6 +212,7 @@ fn programs() -> io::Result<Vec<PathBuf>> {
                 .iter()
                 .any(|name| path.ends_with(format!("{name}.pl")))
     });
+    paths.retain(|path| path.is_file());
     paths.sort();
     Ok(paths)
 }
@@ -195,7 +221,7 @@ fn main() -> io::Result<()> {
     let systems: Vec<System> = System::ALL
         .into_iter()
         .filter(|system| system.is_installed())
-        .filter(|system| !wants_tabling() || matches!(system, System::Hornlet | System::Swi))
+        .filter(|system| system.takes_part())
         .collect();
     let names: Vec<&str> = systems.iter().map(|system| system.name()).collect();
     println!("| Seconds | {} | Best peer ÷ hornlet |", names.join(" | "));
