@@ -10,6 +10,7 @@ use super::propagate::{ATT, ATTRIBUTE};
 use super::store::{
     Dialect, Fail, Kind, Propagator, Pruned, Reaction, Record, Solver, Var, as_var, small,
 };
+use super::wide::plain_span;
 use crate::error::Throw;
 use crate::term::{Cell, Tag};
 
@@ -42,41 +43,40 @@ impl Solver<'_> {
     /// The record for an integer or a variable. A new variable gets the dialect's usual domain.
     #[inline]
     pub fn variable(&mut self, term: Cell) -> Pruned<Var> {
-        let term = self.m.heap.deref(term);
-        if let Some(x) = term.is_variable().then(|| self.record_of(term)).flatten() {
-            return Ok(x);
-        }
         self.variable_within(
             term,
             match self.dialect {
-                Dialect::Gnu => Span::new(0.into(), Dialect::GNU_MAXIMUM.into()),
-                Dialect::Clpfd => Span::new(Bound::Inf, Bound::Sup),
+                Dialect::Gnu => Span::new(0, Dialect::GNU_MAXIMUM),
+                Dialect::Clpfd => Span::new(-Var::OPEN, Var::OPEN),
             },
         )
     }
 
-    /// Likewise, but a new variable gets this domain.
-    pub fn variable_within(&mut self, term: Cell, span: Span<Bound>) -> Pruned<Var> {
+    /// Likewise, but a new variable gets this range, which is not empty. Each end is narrow or open.
+    #[inline]
+    pub fn variable_within(&mut self, term: Cell, span: Span<i64>) -> Pruned<Var> {
         let term = self.m.heap.deref(term);
         if !term.is_variable() {
             let value = self.constant(term)?;
             return Ok(self.new_constant(value));
         }
-        if let Some(x) = self.record_of(term) {
-            return Ok(x);
-        }
-        let x = self.new_span(span)?;
-        self.attach(term, x);
-        if self.exact_value(x).is_some() {
-            self.agenda.fixed.push(x);
-        }
-        Ok(x)
+        Ok(self.record_of(term).unwrap_or_else(|| {
+            let x = self.new_range(span.low, span.high);
+            self.attach(term, x);
+            self.agenda.fixed.push_if(span.is_point(), x);
+            x
+        }))
     }
 
-    /// Likewise, and any other variable is narrowed to it.
+    /// The record for an integer or a variable, which is narrowed to the span.
     pub fn confine(&mut self, term: Cell, span: Span<Bound>) -> Pruned<Var> {
-        let x = self.variable_within(term, span.clone())?;
-        self.restrict_to_span(x, span).map(|()| x)
+        let plain = plain_span(&span).filter(|it| !it.is_empty());
+        let x = self.variable_within(term, plain.unwrap_or(Span::new(-Var::OPEN, Var::OPEN)))?;
+        match plain {
+            Some(span) if self.is_narrow(x) => self.clamp(x, span.low, span.high)?,
+            _ => self.restrict_to_span(x, span)?,
+        }
+        Ok(x)
     }
 
     /// The value of a term that stands where a variable could.
@@ -114,7 +114,9 @@ impl Solver<'_> {
     /// The variable of `x` has been bound to `value`, which is dereferenced.
     pub fn unified(&mut self, x: Var, value: Cell) -> Pruned {
         self.dialect = self.dialect_of(x);
-        if let Some(integer) = read_integer(&self.m.heap, value) {
+        if let Some(integer) = value.as_small().filter(|_| self.is_narrow(x)) {
+            return self.fix(x, integer);
+        } else if let Some(integer) = read_integer(&self.m.heap, value) {
             return self.settle(x, &integer);
         }
         match (value.is_variable(), self.dialect) {
@@ -122,6 +124,17 @@ impl Solver<'_> {
             (false, Dialect::Gnu) => Err(Fail),
             (false, Dialect::Clpfd) => Err(self.raise(Throw::type_error("integer", value))),
         }
+    }
+
+    /// `x = y`, for two different records. In clpfd, the variables are unified.
+    pub fn post_equal(&mut self, x: Var, y: Var) -> Pruned {
+        let [one, other] = [x, y].map(|it| self.get(it, Var::TERM));
+        let is_visible = |term| self.m.heap.is_attributed(term);
+        if self.dialect_of(x) == Dialect::Clpfd && is_visible(one) && is_visible(other) {
+            self.agenda.handed_over.push((one, other));
+            return Ok(());
+        }
+        self.post_offset(x, y, 0)
     }
 
     /// Propagators point straight at records, so two of those are not merged. They stay

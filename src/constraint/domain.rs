@@ -80,6 +80,10 @@ impl Domain {
         (lows.zip(highs).map(|(low, high)| Span::new(low, high))).collect()
     }
 
+    pub fn negated(&self) -> Self {
+        Self(self.0.iter().rev().map(Span::negated).collect())
+    }
+
     pub fn shifted(&self, amount: &Bound) -> Self {
         let amount = Span::point(amount.clone());
         Self(self.0.iter().map(|it| it.plus(&amount)).collect())

@@ -1,4 +1,4 @@
-//! From arithmetic comparisons to linear constraints.
+//! From arithmetic expressions to linear sums.
 //!
 //! An expression is read from the leaves up, with a work list. Each part comes to a linear sum, and
 //! a function that is not linear gets a variable of its own for its result.
@@ -9,40 +9,10 @@ use foldhash::HashMap;
 use super::bound::{Bound, Span, new_integer, read_integer};
 use super::propagators::{Linear, Operation, Relation};
 use super::store::{Dialect, Fail, Pruned, Solver, Var, require};
-use super::wide::narrow_value;
+
+use crate::atom::Functor;
 use crate::error::Throw;
 use crate::term::Cell;
-
-/// `Left - Right + margin` stands in the relation to zero, with the sides exchanged if `is_swapped`.
-#[derive(Clone, Copy)]
-pub struct Comparison {
-    pub relation: Relation,
-    is_swapped: bool,
-    margin: u8,
-    /// GNU's `#=#`, which also makes holes.
-    is_thorough: bool,
-}
-
-impl Comparison {
-    pub fn named(name: &str) -> Option<Self> {
-        let plain = name.strip_suffix('#');
-        let (relation, is_swapped, margin) = match plain.unwrap_or(name) {
-            "#=" => (Relation::Equal, false, 0),
-            "#\\=" => (Relation::Differs, false, 0),
-            "#=<" => (Relation::AtMost, false, 0),
-            "#<" => (Relation::AtMost, false, 1),
-            "#>=" => (Relation::AtMost, true, 0),
-            "#>" => (Relation::AtMost, true, 1),
-            _ => return None,
-        };
-        Some(Self {
-            relation,
-            is_swapped,
-            margin,
-            is_thorough: plain.is_some(),
-        })
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -96,9 +66,9 @@ impl Node {
 
 /// A constant plus the reader's terms from `start` on, up to the start of the next sum.
 #[derive(Default)]
-struct Sum {
+pub struct Sum {
     start: usize,
-    constant: IBig,
+    pub constant: IBig,
 }
 
 /// Tells when a walk has taken more steps than a tree could need, so that it is in a term that is
@@ -124,104 +94,19 @@ impl Allowance {
     }
 }
 
-struct Reader<'a, 'm> {
+pub struct Reader<'a, 'm> {
     solver: &'a mut Solver<'m>,
-    terms: Vec<(IBig, Var)>,
+    pub terms: Vec<(IBig, Var)>,
     /// In a reified constraint, the truths of its partial functions having a result.
-    conditions: Option<Vec<Var>>,
+    pub conditions: Option<Vec<Var>>,
     /// A whole side, and the variable that it must equal. That saves one for its result.
     target: Option<(Cell, Cell)>,
     /// Whether a variable has no upper bound but the one that GNU Prolog gives a new one.
     has_default_bound: bool,
 }
 
-impl Solver<'_> {
-    /// Posts the comparison, or with a `truth` that it holds exactly if that is 1.
-    pub fn post_comparison(
-        &mut self,
-        comparison: Comparison,
-        sides: [Cell; 2],
-        truth: Option<Var>,
-    ) -> Pruned {
-        let [mut left, mut right] = sides.map(|side| self.m.heap.deref(side));
-        let is_plain = |side: Cell| side.is_variable() && self.record_of(side).is_none();
-        let is_equation = comparison.relation == Relation::Equal && truth.is_none();
-        let is_turned = is_equation && right.is_variable() && !is_plain(left);
-        if comparison.is_swapped || is_turned {
-            (left, right) = (right, left);
-        }
-        let mut reader = Reader::new(self, truth.is_some());
-        let sum = match comparison.relation {
-            Relation::Equal if is_equation && left.is_variable() => {
-                match reader.equate(left, right)? {
-                    Some(difference) => difference,
-                    None => return Ok(()),
-                }
-            }
-            Relation::Differs if truth.is_none() && reader.keep_apart(left, right)? => {
-                return Ok(());
-            }
-            _ => {
-                let (left, right) = (reader.read(left)?, reader.read(right)?);
-                reader.subtract(left, right)
-            }
-        };
-        let (terms, conditions) = (reader.terms, reader.conditions.unwrap_or_default());
-        let linear = Linear {
-            terms,
-            relation: comparison.relation,
-            constant: -sum.constant - comparison.margin,
-        };
-        if comparison.is_thorough && is_equation {
-            self.post_linear(linear.clone(), None)?;
-            return self.add_pairs(linear);
-        }
-        let mut truth = truth;
-        for condition in conditions {
-            let (whole, rest) = (truth.expect("it is reified"), self.new_range(0, 1));
-            self.post_gate(0b1000, [condition, rest, whole])?;
-            truth = Some(rest);
-        }
-        self.post_linear(linear, truth)
-    }
-
-    /// The sum of the terms stands in the comparison to an expression.
-    pub fn post_sum(
-        &mut self,
-        terms: Vec<(IBig, Var)>,
-        comparison: Comparison,
-        right: Cell,
-    ) -> Pruned {
-        let mut reader = Reader::new(self, false);
-        reader.terms = terms;
-        let right = reader.read(right)?;
-        let mut sum = reader.subtract(Sum::default(), right);
-        if comparison.is_swapped {
-            reader.scale(&mut sum, &IBig::NEG_ONE);
-        }
-        let linear = Linear {
-            terms: reader.terms,
-            relation: comparison.relation,
-            constant: -sum.constant - comparison.margin,
-        };
-        self.post_linear(linear, None)
-    }
-
-    fn add_pairs(&mut self, mut linear: Linear) -> Pruned {
-        let narrow = |value| narrow_value(value).expect("the constraint fits words");
-        if self.normalize(&mut linear).is_none()
-            && self.fits_words(&linear)
-            && let [(a, x), (b, y)] = &linear.terms[..]
-            && *a != -b
-        {
-            self.post_pairs([(narrow(a), *x), (narrow(b), *y)], narrow(&linear.constant))?;
-        }
-        Ok(())
-    }
-}
-
 impl<'a, 'm> Reader<'a, 'm> {
-    fn new(solver: &'a mut Solver<'m>, is_reified: bool) -> Self {
+    pub fn new(solver: &'a mut Solver<'m>, is_reified: bool) -> Self {
         Self {
             solver,
             terms: Vec::new(),
@@ -231,8 +116,14 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
     }
 
+    pub fn difference(&mut self, left: Cell, right: Cell) -> Pruned<Sum> {
+        let mut sum = self.read(left)?;
+        self.add(right, -1, Self::QUICK_DEPTH, &mut sum)?;
+        Ok(sum)
+    }
+
     /// Equates a variable with an expression. Gives their difference, unless binding it has done.
-    fn equate(&mut self, variable: Cell, expression: Cell) -> Pruned<Option<Sum>> {
+    pub fn equate(&mut self, variable: Cell, expression: Cell) -> Pruned<Option<Sum>> {
         self.solver.check_unmarked()?;
         self.target = Some((expression, variable));
         let right = self.read(expression)?;
@@ -246,8 +137,11 @@ impl<'a, 'm> Reader<'a, 'm> {
             return require(self.solver.heap().unify(variable, expression)).map(|()| None);
         }
         let result = self.result_variable(variable)?;
-        let left = self.single(result);
-        Ok(Some(self.subtract(right, left)))
+        if self.terms == [(IBig::ONE, result)] && right.constant.is_zero() {
+            return Ok(None);
+        }
+        self.terms.push((IBig::NEG_ONE, result));
+        Ok(Some(right))
     }
 
     /// A new variable of GNU's that stands for a result may go beyond the usual upper bound, or
@@ -256,13 +150,13 @@ impl<'a, 'm> Reader<'a, 'm> {
         if self.solver.dialect == Dialect::Gnu && !self.has_default_bound {
             return self
                 .solver
-                .variable_within(variable, Span::new(0.into(), Bound::Sup));
+                .variable_within(variable, Span::new(0, Var::OPEN));
         }
         self.solver.variable(variable)
     }
 
     /// Posts `abs(E) #\= N` as two disequalities, which prune far more. Says whether it was one.
-    fn keep_apart(&mut self, left: Cell, right: Cell) -> Pruned<bool> {
+    pub fn keep_apart(&mut self, left: Cell, right: Cell) -> Pruned<bool> {
         let (term, gap) = if left.is_compound() {
             (left, right)
         } else {
@@ -273,10 +167,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         };
         let sum = match (self.node(term)?, self.solver.m.heap.arguments(term)) {
             (Node::Unary(Operation::Abs), &[inner]) => self.read(inner)?,
-            (Node::Distance, &[left, right]) => {
-                let (left, right) = (self.read(left)?, self.read(right)?);
-                self.subtract(left, right)
-            }
+            (Node::Distance, &[left, right]) => self.difference(left, right)?,
             _ => return Ok(false),
         };
         for value in [gap, -gap].into_iter().filter(|_| gap >= 0) {
@@ -303,22 +194,65 @@ impl<'a, 'm> Reader<'a, 'm> {
         })
     }
 
+    fn unmarked(&mut self, variable: Cell) -> Pruned<Var> {
+        self.solver.check_unmarked()?;
+        let x = self.solver.variable(variable)?;
+        self.has_default_bound |= self.solver.bounds(x).high == Dialect::GNU_MAXIMUM;
+        Ok(x)
+    }
+
     /// An integer or a variable.
     fn leaf(&mut self, term: Cell) -> Pruned<Option<Sum>> {
         if term.is_variable() {
-            self.solver.check_unmarked()?;
-            let x = self.solver.variable(term)?;
-            self.has_default_bound |= self.solver.bounds(x).high == Dialect::GNU_MAXIMUM;
-            return Ok(Some(self.single(x)));
+            return self.unmarked(term).map(|x| Some(self.single(x)));
         }
         Ok(read_integer(&self.solver.m.heap, term).map(|value| self.constant(value)))
     }
 
-    fn read(&mut self, whole: Cell) -> Pruned<Sum> {
-        let whole = self.solver.m.heap.deref(whole);
-        if let Some(sum) = self.leaf(whole)? {
-            return Ok(sum);
+    /// How far [`Self::add`] recurses. Shared parts are read again, so this also bounds that.
+    const QUICK_DEPTH: usize = 6;
+
+    pub fn read(&mut self, whole: Cell) -> Pruned<Sum> {
+        let mut sum = self.constant(IBig::ZERO);
+        self.add(whole, 1, Self::QUICK_DEPTH, &mut sum)?;
+        Ok(sum)
+    }
+
+    /// Adds the term, times a sign, to the latest sum. Most expressions are short sums, which need no
+    /// work list.
+    fn add(&mut self, term: Cell, sign: i64, depth: usize, sum: &mut Sum) -> Pruned {
+        const PLUS: Functor = Functor::known("+", 2);
+        const MINUS: Functor = Functor::known("-", 2);
+        let heap = &self.solver.m.heap;
+        let term = heap.deref(term);
+        if let Some(value) = term.as_small() {
+            sum.constant += sign * value;
+        } else if term.is_variable() {
+            let x = self.unmarked(term)?;
+            match self.solver.value(x) {
+                Some(value) => sum.constant += sign * value,
+                None => self.terms.push((sign.into(), x)),
+            }
+        } else if let Some(functor @ (PLUS | MINUS)) = heap.functor(term).filter(|_| depth > 0) {
+            let [left, right] = self.solver.fields(term, 1);
+            self.add(left, sign, depth - 1, sum)?;
+            self.add(
+                right,
+                if functor == PLUS { sign } else { -sign },
+                depth - 1,
+                sum,
+            )?;
+        } else {
+            let mut part = self.walk(term)?;
+            if sign < 0 {
+                self.scale(&mut part, &IBig::NEG_ONE);
+            }
+            sum.constant += part.constant;
         }
+        Ok(())
+    }
+
+    fn walk(&mut self, whole: Cell) -> Pruned<Sum> {
         let mut allowance = Allowance::new(self.solver);
         let mut known: HashMap<Cell, Var> = HashMap::default();
         // A term with its node has had its operands read.
@@ -435,6 +369,26 @@ impl<'a, 'm> Reader<'a, 'm> {
             }
             (operation, right) => (operation, left, right),
         };
+        if let (Operation::Abs, [(a, x), (b, y)]) = (operation, &self.terms[left.start..])
+            && left.constant.is_zero()
+            && *a == -b
+            && (a.is_one() || b.is_one())
+            && let [x, y] = [*x, *y]
+            && self.solver.is_narrow(x)
+            && self.solver.is_narrow(y)
+            && let gaps = self
+                .solver
+                .bounds(x)
+                .plus(&self.solver.bounds(y).negated())
+                .magnitude()
+            && gaps.high <= Var::NARROW
+        {
+            self.terms.truncate(left.start);
+            let z = self.variable_for(term)?;
+            self.solver.enclose(z, gaps)?;
+            self.solver.post_distance([x, y, z])?;
+            return Ok(self.single(z));
+        }
         let y = right.map(|right| self.operand(right)).transpose()?;
         let x = self.operand(left)?;
         let z = self.function(operation, [x, y.unwrap_or(x)], term)?;
@@ -442,14 +396,19 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     fn function(&mut self, operation: Operation, [x, y]: [Var; 2], term: Cell) -> Pruned<Var> {
-        let z = match self.target {
-            Some((whole, variable)) if whole == term => self.result_variable(variable)?,
-            _ => self.solver.new_unbounded(),
-        };
+        let z = self.variable_for(term)?;
         let conditions = self.conditions.as_mut().filter(|_| operation.is_partial());
         let defined = conditions.map(|all| *all.push_mut(self.solver.new_range(0, 1)));
         self.solver.post_function(operation, [x, y, z], defined)?;
         Ok(z)
+    }
+
+    /// The variable for the value of a function.
+    fn variable_for(&mut self, term: Cell) -> Pruned<Var> {
+        match self.target {
+            Some((whole, variable)) if whole == term => self.result_variable(variable),
+            _ => Ok(self.solver.new_unbounded()),
+        }
     }
 
     /// Makes it a condition of the whole comparison that the two are equal.
@@ -503,7 +462,7 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     /// Multiplies the latest sum.
-    fn scale(&mut self, sum: &mut Sum, factor: &IBig) {
+    pub fn scale(&mut self, sum: &mut Sum, factor: &IBig) {
         sum.constant *= factor;
         self.terms[sum.start..]
             .iter_mut()
@@ -511,7 +470,7 @@ impl<'a, 'm> Reader<'a, 'm> {
     }
 
     /// `right` is the latest sum.
-    fn subtract(&mut self, mut left: Sum, mut right: Sum) -> Sum {
+    pub fn subtract(&mut self, mut left: Sum, mut right: Sum) -> Sum {
         self.scale(&mut right, &IBig::NEG_ONE);
         left.constant += right.constant;
         left

@@ -6,8 +6,10 @@
 use foldhash::HashMap;
 
 use super::bound::Span;
+use super::comparison::Comparison;
 use super::domain::Domain;
-use super::expression::{Allowance, Comparison};
+use super::expression::Allowance;
+use super::propagators::Linear;
 use super::store::{Dialect, Pruned, Solver, Var};
 use crate::error::Throw;
 use crate::term::Cell;
@@ -30,6 +32,12 @@ fn connective(name: &str) -> Option<u64> {
         "#<==" => 0b1101,
         _ => return None,
     })
+}
+
+/// If three rows are allowed, the truths of which at least one side must have its own.
+fn as_disjunction(rows: u64) -> Option<[bool; 2]> {
+    let missing = (!rows).trailing_zeros();
+    (rows.count_ones() == 3).then_some([missing & 2 == 0, missing & 1 == 0])
 }
 
 /// The parts that are still to be read, each with its truth.
@@ -64,7 +72,7 @@ impl Solver<'_> {
             (Some(value), _) => self.fix(other, value),
             (_, Some(value)) => self.fix(one, value),
             _ if one == other => Ok(()),
-            _ => self.post_offset(one, other, 0),
+            _ => self.post_equal(one, other),
         }
     }
 
@@ -137,7 +145,9 @@ impl Solver<'_> {
         let rows = self
             .truth(truth)
             .map(|holds| if holds { table } else { ALL_ROWS & !table });
-        if rows == Some(EQUIVALENT) {
+        if let Some(wanted) = rows.and_then(as_disjunction) {
+            return self.post_disjunction([(left, wanted[0]), (right, wanted[1])], parts);
+        } else if rows == Some(EQUIVALENT) {
             let is_compound = self.m.heap.deref(left).is_compound();
             let (simpler, other) = if is_compound {
                 (right, left)
@@ -151,6 +161,38 @@ impl Solver<'_> {
         // The gate fixes what it can before the parts are read, the left one first.
         let (y, x) = (self.truth_of(right, parts)?, self.truth_of(left, parts)?);
         self.post_gate(table, [x, y, truth])
+    }
+
+    /// At least one side has the truth that it comes with. Sides that say the same of theirs join in.
+    fn post_disjunction(&mut self, [left, right]: [(Cell, bool); 2], parts: &mut Parts) -> Pruned {
+        /// Each run of a clause may look at all of it. The limit also ends the walk in a cyclic formula.
+        const LONGEST: usize = 256;
+        let (mut sides, mut disjuncts) = (vec![right, left], Vec::new());
+        while let Some((side, wanted)) = sides.pop() {
+            let heap = &self.m.heap;
+            let name = heap.functor(side).map_or("", |it| self.m.text(it.name));
+            let rows = connective(name).map(|table| if wanted { table } else { ALL_ROWS & !table });
+            let has_room = sides.len() + disjuncts.len() < LONGEST;
+            let mut disjunct = match (
+                heap.arguments(side),
+                Comparison::named(name),
+                rows.and_then(as_disjunction),
+            ) {
+                (&[left, right], _, Some(wanted)) if has_room => {
+                    sides.extend([(right, wanted[1]), (left, wanted[0])]);
+                    continue;
+                }
+                (&[left, right], Some(comparison), _) => {
+                    self.read_comparison(comparison, [left, right])?
+                }
+                _ => Linear::is_true(self.truth_of(side, parts)?),
+            };
+            if !wanted {
+                disjunct.negate();
+            }
+            disjuncts.push(disjunct);
+        }
+        self.post_clause(disjuncts)
     }
 
     /// That each tuple is one of the rows, said with connectives. Unlike a table's propagator, this

@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 
 use super::bound::{Bound, Span, read_integer};
+use super::comparison::Comparison;
 use super::domain::Domain;
-use super::expression::Comparison;
 use super::store::{Dialect, Pruned, Solver, Var, require};
 use super::wide::narrow_value;
 use crate::atom::Atom;
@@ -154,7 +154,7 @@ impl Solver<'_> {
     /// A variable that takes its values from a table, which may go beyond GNU's usual upper bound.
     fn result(&mut self, term: Cell) -> Pruned<Var> {
         match self.dialect {
-            Dialect::Gnu => self.variable_within(term, Span::new(0.into(), Var::NARROW.into())),
+            Dialect::Gnu => self.variable_within(term, Span::new(0, Var::NARROW)),
             Dialect::Clpfd => self.variable(term),
         }
     }

@@ -4,7 +4,7 @@
 //! | Step | Where |
 //! |---|---|
 //! | A library predicate checks its options, or breaks a constraint into simpler ones | `library/` |
-//! | A goal becomes linear sums, functions and truth values | [`goal`], [`formula`], [`expression`] |
+//! | A goal becomes linear sums, functions and truth values | [`goal`], [`formula`], [`comparison`], [`expression`] |
 //! | Each of those gets the cheapest propagator that suits it | [`propagators`] |
 //! | Propagators prune domains, and so wake each other | [`narrow`], [`wide`], [`propagate`] |
 //! | Labeling tries the values that are left | [`search`] |
@@ -12,8 +12,10 @@
 //!
 //! All state is in ordinary terms on the heap: see [`store`].
 
+mod agenda;
 mod attribute;
 mod bound;
+mod comparison;
 mod coroutines;
 mod domain;
 mod expression;

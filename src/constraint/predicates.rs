@@ -29,6 +29,7 @@ pub const TABLE: &[Builtin] = &[
     Builtin::internal("fd_set_measure", Pure, &Det(set_measure)),
     Builtin::internal("fd_new_search", Pure, &Det(new_search)),
     Builtin::internal("fd_search", Pure, &Transfer(search)),
+    Builtin::internal("fd_allow_reordering", Pure, &Det(allow_reordering)),
     Builtin::internal("fd_set_cost", Pure, &Det(set_cost)),
     Builtin::internal("fd_demand_better", Pure, &Det(demand_better)),
     Builtin::internal("fd_failures", Pure, &Det(failures)),
@@ -212,6 +213,14 @@ fn set_cost(m: &mut Machine, [search, cost]: [Cell; 2]) -> Result<bool> {
     Solver::run(m, Dialect::Clpfd, |solver| {
         let cost = solver.variable(cost)?;
         solver.set_cost(search, cost)
+    })
+}
+
+/// `fd_allow_reordering(+Search)`.
+fn allow_reordering(m: &mut Machine, [search]: [Cell; 1]) -> Result<bool> {
+    Solver::run(m, Dialect::Gnu, |solver| {
+        solver.allow_reordering(search);
+        Ok(())
     })
 }
 

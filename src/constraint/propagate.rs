@@ -4,10 +4,11 @@
 //! goal to wake, so that a long propagation meets the limits, Ctrl-C and the collector as any other
 //! computation does.
 
+use super::agenda::Agenda;
 use super::bound::new_integer;
 use super::store::{
-    Agenda, Dialect, Kind, Propagator, Pruned, RECORD, Reaction, Record, Solver, Status, Var,
-    as_integer, as_var, as_word, event, ones, require, small, word,
+    Dialect, Kind, Propagator, Pruned, RECORD, Reaction, Record, Solver, Status, Var, as_integer,
+    as_var, as_word, event, ones, require, small, word,
 };
 use crate::atom::{Atom, Functor};
 use crate::error::Result;
@@ -45,8 +46,9 @@ impl<'m> Solver<'m> {
         solver.finish(outcome).map(|it| it.is_some())
     }
 
+    #[inline(always)]
     pub fn new(m: &'m mut Machine, dialect: Dialect) -> Self {
-        let mut agenda = std::mem::take(m.state::<Agenda>());
+        let mut agenda: Agenda<Propagator, Var> = std::mem::take(m.state());
         agenda.posting += 1;
         Self {
             m,
@@ -61,7 +63,8 @@ impl<'m> Solver<'m> {
         }
     }
 
-    pub fn finish<T>(mut self, mut outcome: Pruned<T>) -> Result<Option<T>> {
+    /// The last use of a solver.
+    pub fn finish<T>(&mut self, mut outcome: Pruned<T>) -> Result<Option<T>> {
         if outcome.is_err() {
             self.abandon();
         }
@@ -70,14 +73,16 @@ impl<'m> Solver<'m> {
             outcome = outcome.and_then(|it| require(heap.unify(variable, value)).map(|()| it));
         }
         self.m.meter.charge(self.work as u64);
-        *self.m.state() = self.agenda;
-        self.error.map_or(Ok(outcome.ok()), Err)
+        std::mem::swap(self.m.state(), &mut self.agenda);
+        self.error.take().map_or(Ok(outcome.ok()), Err)
     }
 
     /// Empties the work lists after a failure.
     pub fn abandon(&mut self) {
-        while let Some(propagator) = self.next_queued() {
-            self.mark_idle(propagator);
+        for priority in 0..self.agenda.queues.len() {
+            while let Some(propagator) = self.agenda.queues[priority].pop() {
+                self.mark_idle(propagator);
+            }
         }
         self.clear_agenda();
         self.agenda.handed_over.clear();
@@ -120,6 +125,19 @@ impl<'m> Solver<'m> {
         self.start(propagator)
     }
 
+    /// Has `post` put simpler propagators in the place of one that is running.
+    pub fn rewrite(
+        &mut self,
+        old: Propagator,
+        post: impl FnOnce(&mut Self) -> Pruned,
+    ) -> Pruned<Status> {
+        let own = self.get(old, Propagator::ORIGIN);
+        let origin = std::mem::replace(&mut self.origin, own);
+        let posted = post(self);
+        self.origin = origin;
+        posted.map(|()| Status::Entailed)
+    }
+
     /// Running it at once gives an intermediate result its bounds before the next constraint is
     /// posted, which can then choose the narrow precision.
     pub fn start(&mut self, propagator: Propagator) -> Pruned {
@@ -152,25 +170,30 @@ impl<'m> Solver<'m> {
         self.append(x, Var::REACTIONS, &entry);
     }
 
-    fn append(&mut self, x: Var, field: usize, entry: &[Cell]) {
+    #[inline]
+    fn append<const N: usize>(&mut self, x: Var, field: usize, entry: &[Cell; N]) {
         let (mut array, used) = self.entries(x, field);
-        if array == Cell::NIL || used.end + entry.len() > self.length(array) + 1 {
-            let capacity = 2 * used.len() + 2 * entry.len();
-            let heap = self.heap();
-            let larger = heap.begin_compound(Functor::new(RECORD, 1 + capacity));
-            heap.cells.push(Cell::count(used.end));
-            for at in FIRST_ENTRY..FIRST_ENTRY + capacity {
-                let is_used = used.contains(&at);
-                let kept = is_used.then(|| heap.cells[array.position() + at]);
-                heap.cells.push(kept.unwrap_or(Cell::NIL));
-            }
-            self.set(x, field, larger);
-            array = larger;
+        if array == Cell::NIL || used.end + N > self.length(array) + 1 {
+            array = self.enlarged(array, used.len(), 2 * used.len() + 3 * N);
+            self.set(x, field, array);
         }
         for (at, &cell) in (used.end..).zip(entry) {
             self.set(array, at, cell);
         }
-        self.set(array, 1, Cell::count(used.end + entry.len()));
+        self.set(array, 1, Cell::count(used.end + N));
+    }
+
+    /// A copy of an array of subscribers, with more room.
+    fn enlarged(&mut self, array: Cell, used: usize, capacity: usize) -> Cell {
+        let heap = self.heap();
+        let larger = heap.begin_compound(Functor::new(RECORD, 1 + capacity));
+        heap.cells.push(Cell::count(FIRST_ENTRY + used));
+        heap.cells.fill_to(heap.top() + capacity, Cell::NIL);
+        if used > 0 {
+            let [from, to] = [array, larger].map(|it| it.position() + FIRST_ENTRY);
+            heap.cells.copy_within(from..from + used, to);
+        }
+        larger
     }
 
     /// An array of subscribers, and its fields that are in use.
@@ -187,7 +210,8 @@ impl<'m> Solver<'m> {
         let (array, used) = self.entries(x, Var::WATCHERS);
         let all =
             latest(used.step_by(2), most).map(move |at| Propagator(self.get(array, at).position()));
-        all.filter(|&propagator| !self.is_retired(propagator))
+        let is_clause = |it| self.get(it, Propagator::KIND) == Kind::Clause.to_cell();
+        all.filter(move |&it| !(self.is_retired(it) || is_clause(it) && self.is_satisfied(it)))
     }
 
     /// Of the variable's latest `most` reactions, those that may still prune something.
@@ -231,17 +255,15 @@ impl<'m> Solver<'m> {
 
     #[inline(always)]
     pub fn schedule(&mut self, propagator: Propagator) {
-        self.schedule_if(true, propagator);
-    }
-
-    /// Whether a propagator is idle is hard for the processor to foresee, so this takes no branch.
-    #[inline(always)]
-    fn schedule_if(&mut self, is_wanted: bool, propagator: Propagator) {
         let state = self.get(propagator, Propagator::STATE).position();
-        let is_due = is_wanted & (state < Propagator::QUEUED);
-        self.agenda.queues[state % Propagator::QUEUED].push_if(is_due, propagator);
-        let state = state | (usize::from(is_due) * Propagator::QUEUED);
-        self.overwrite(propagator, Propagator::STATE, Cell::count(state));
+        if state < Propagator::QUEUED {
+            self.agenda.queues[state].push(propagator);
+            self.overwrite(
+                propagator,
+                Propagator::STATE,
+                Cell::count(state | Propagator::QUEUED),
+            );
+        }
     }
 
     /// Tells whoever waits for one of these events.
@@ -254,22 +276,43 @@ impl<'m> Solver<'m> {
         }
     }
 
+    /// Whether a watcher is due is hard for the processor to foresee, so this takes no branch on that.
     fn schedule_watchers(&mut self, x: Var, events: u64) {
         let (array, used) = self.entries(x, Var::WATCHERS);
-        let mut at = used.start;
-        while at < used.end {
-            let [propagator, wanted] = self.fields(array, at);
-            self.schedule_if(
-                as_word(wanted) & events != 0,
-                Propagator(propagator.position()),
-            );
-            at += 2;
-        }
+        let (cells, start) = (&mut self.m.heap.cells[..], array.position());
+        let cells = std::cell::Cell::from_mut(cells).as_slice_of_cells();
+        let watchers = cells[start + used.start..start + used.end].as_chunks().0;
+        let (events, idle_end) = (
+            events << Cell::TAG_BITS,
+            Cell::count(Propagator::QUEUED).bits(),
+        );
+        self.agenda.queues[0].fill(watchers.len(), |room| {
+            let mut count = 0;
+            for [propagator, wanted] in watchers {
+                let propagator = Propagator(propagator.get().position());
+                let state = &cells[propagator.0 + Propagator::STATE];
+                let is_due = (wanted.get().bits() & events != 0) & (state.get().bits() < idle_end);
+                state.set(Cell::from_bits(
+                    state.get().bits() | (u64::from(is_due) * idle_end),
+                ));
+                room[count] = propagator;
+                count += usize::from(is_due);
+            }
+            count
+        });
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_queued(&mut self) -> Option<Propagator> {
-        self.agenda.queues.iter_mut().find_map(|queue| queue.pop())
+        while let Some(propagator) = self.agenda.queues[0].pop() {
+            match self.get(propagator, Propagator::STATE).position() % Propagator::QUEUED {
+                0 => return Some(propagator),
+                priority => self.agenda.queues[priority].push(propagator),
+            }
+        }
+        self.agenda.queues[1..]
+            .iter_mut()
+            .find_map(|queue| queue.pop())
     }
 
     /// Prunes until nothing changes, and binds the variables whose values are now known.
@@ -304,6 +347,9 @@ impl<'m> Solver<'m> {
         self.work += 1;
         let status = match Kind::from_cell(self.get(p, Propagator::KIND)) {
             Kind::Offset => self.run_offset(p),
+            Kind::Mirror => self.run_mirror(p),
+            Kind::Distance => self.run_distance(p),
+            Kind::Clause => self.run_clause(p),
             Kind::Less => self.run_less(p),
             Kind::LessIf => self.run_less_if(p),
             Kind::EqualIf => self.run_equal_if(p),
@@ -384,8 +430,7 @@ impl<'m> Solver<'m> {
     #[inline]
     fn bind_term(&mut self, x: Var) {
         let variable = self.get(x, Var::TERM);
-        let heap = &self.m.heap;
-        if variable.tag() != Tag::Reference || heap.deref(variable) != variable {
+        if variable.tag() != Tag::Reference || self.m.heap.deref(variable) != variable {
             return;
         }
         let value = match self.value(x) {
@@ -395,11 +440,14 @@ impl<'m> Solver<'m> {
                 new_integer(self.heap(), &value)
             }
         };
-        match self.m.heap.unpack(self.m.heap.attributes(variable), ATT) {
-            Some([_, record, Cell::NIL]) if record == x.cell() => {
-                self.m.heap.bind_quietly(variable, value);
-            }
-            _ => self.agenda.handed_over.push((variable, value)),
+        let attributes = self.m.heap.attributes(variable);
+        let is_only_attribute = attributes.tag() == Tag::Structure
+            && self.length(attributes) == 3
+            && self.fields(attributes, 2) == [x.cell(), Cell::NIL];
+        if is_only_attribute {
+            self.m.heap.bind_quietly(variable, value);
+        } else {
+            self.agenda.handed_over.push((variable, value));
         }
     }
 

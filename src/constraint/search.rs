@@ -61,9 +61,11 @@ stored_enum! {
 const SELECTION: usize = 1;
 /// `[]`, or a narrow variable that each solution must make less than the one before did.
 const COST: usize = 4;
-const MOST_COST: usize = 5;
-const FAILURES: usize = 6;
-const VARIABLES: usize = 7;
+/// `[]`, unless the variables change places as GNU Prolog's do. That is not trailed either.
+const REORDERS: usize = 5;
+const MOST_COST: usize = 6;
+const FAILURES: usize = 7;
+const VARIABLES: usize = 8;
 
 /// With a selection that looks at domains, stronger pruning would give the solutions in another
 /// order than the peers do. So it is used only once a search has failed this often.
@@ -120,12 +122,12 @@ impl Solver<'_> {
         (selection, order, branching): (Selection, Order, Branching),
     ) -> Pruned<Cell> {
         let strategy = [selection.to_cell(), order.to_cell(), branching.to_cell()];
-        let mut fields =
-            Vec::from_iter(
-                strategy
-                    .into_iter()
-                    .chain([Cell::NIL, small(Var::OPEN), word(0)]),
-            );
+        let mut fields = Vec::from_iter(strategy.into_iter().chain([
+            Cell::NIL,
+            Cell::NIL,
+            small(Var::OPEN),
+            word(0),
+        ]));
         for &term in terms {
             if !term.is_variable() {
                 self.constant(term)?;
@@ -150,6 +152,11 @@ impl Solver<'_> {
         require(self.is_narrow(cost))?;
         self.set(search, COST, cost.cell());
         Ok(())
+    }
+
+    /// Has each variable that is better than those before it change places with the first open one.
+    pub fn allow_reordering(&mut self, search: Cell) {
+        self.set(search, REORDERS, word(1));
     }
 
     /// After a solution, has the rest of the search look only for cheaper ones.
@@ -312,50 +319,61 @@ impl Search<'_> {
 
     /// Also moves `first` past the variables that are fixed.
     #[inline]
-    fn select(&self, first: &mut usize) -> Option<Var> {
-        let solver = &self.solver;
-        let start = self.record.position();
-        let all = &solver.m.heap.cells[start + *first..=start + solver.length(self.record)];
+    fn select(&mut self, first: &mut usize) -> Option<Var> {
+        let all = self.solver.cells_from(self.record, *first);
+        let mut open = all.iter().map(|&x| as_var(x)).filter(|&x| self.is_open(x));
         let fixed = all.iter().position(|&x| self.is_open(as_var(x)))?;
         *first += fixed;
-        let mut open = all[fixed..]
-            .iter()
-            .map(|&x| as_var(x))
-            .filter(|&x| self.is_open(x));
-        let best_by = |key: &dyn Fn(Var) -> i64, breaks_ties: bool| {
-            let keyed = open.clone().map(|x| (key(x), x));
-            let best = keyed.reduce(|best, next| {
-                let has_more = || solver.degree(next.1) > solver.degree(best.1);
-                let wins = next.0 < best.0 || (next.0 == best.0 && breaks_ties && has_more());
-                if wins { next } else { best }
-            });
-            best.map(|(_, x)| x)
-        };
-        let is_gnu = || solver.dialect_of(as_var(all[fixed])) == Dialect::Gnu;
-        match self.selection {
-            Selection::Leftmost => Some(as_var(all[fixed])),
-            Selection::FirstFail => {
-                let first = open.next()?;
-                let mut best = (solver.size(first), first);
-                while best.0 > 2
-                    && let Some(x) = open.next()
-                {
-                    let size = solver.size(x);
-                    if size < best.0 {
-                        best = (size, x);
-                    }
-                }
-                Some(best.1)
-            }
-            Selection::MostConstrained => best_by(&|x| solver.size(x).min(1 << 62) as i64, true),
-            Selection::Smallest => best_by(&|x| solver.bounds(x).low, is_gnu()),
-            Selection::Largest => best_by(&|x| -solver.bounds(x).high, is_gnu()),
+        let leftmost = as_var(all[fixed]);
+        let is_gnu = || self.solver.dialect_of(leftmost) == Dialect::Gnu;
+        let size = |it: &Solver, x| it.size(x).min(1 << 62) as i64;
+        Some(match self.selection {
+            Selection::Leftmost => leftmost,
+            Selection::FirstFail => self.least_by(*first, size, false),
+            Selection::MostConstrained => self.least_by(*first, size, true),
+            Selection::Smallest => self.least_by(*first, |it, x| it.bounds(x).low, is_gnu()),
+            Selection::Largest => self.least_by(*first, |it, x| -it.bounds(x).high, is_gnu()),
             Selection::MaxRegret => {
-                let gap = |x, low| solver.value_after(x, low).map_or(0, |next| low - next);
-                best_by(&|x| gap(x, solver.bounds(x).low), true)
+                let regret = |it: &Solver, x| {
+                    let low = it.bounds(x).low;
+                    it.value_after(x, low).map_or(0, |next| low - next)
+                };
+                self.least_by(*first, regret, true)
             }
-            Selection::Random => open.nth(random_word() as usize % open.clone().count()),
+            Selection::Random => open.nth(random_word() as usize % open.clone().count())?,
+        })
+    }
+
+    /// The open variable with the least key. The one in the field `first` is open.
+    #[inline]
+    fn least_by(
+        &mut self,
+        first: usize,
+        key: impl Fn(&Solver, Var) -> i64,
+        prefers_constrained: bool,
+    ) -> Var {
+        let reorders = self.solver.get(self.record, REORDERS) != Cell::NIL;
+        let mut best = as_var(self.solver.get(self.record, first));
+        let mut least = key(&self.solver, best);
+        for field in first + 1..self.solver.length(self.record) + 1 {
+            if least == 2 && self.selection == Selection::FirstFail {
+                break;
+            }
+            let x = as_var(self.solver.get(self.record, field));
+            if !self.is_open(x) {
+                continue;
+            }
+            let (own, solver) = (key(&self.solver, x), &mut self.solver);
+            if own < least
+                || (own == least && prefers_constrained && solver.degree(x) > solver.degree(best))
+            {
+                (best, least) = (x, own);
+                if reorders {
+                    solver.swap(self.record, first, field);
+                }
+            }
         }
+        best
     }
 
     /// Makes a choice about the task's variable, and remembers the alternative.

@@ -5,6 +5,7 @@
 //! [`Var`] and [`Propagator`] hold are good until the next collection, which never happens while a
 //! [`Solver`] exists.
 
+use super::agenda::{Agenda, PRIORITIES};
 use crate::atom::{Atom, Functor};
 use crate::error::Throw;
 use crate::machine::Machine;
@@ -66,7 +67,7 @@ impl Record for Cell {
 }
 
 /// The record of an integer variable. Constants and intermediate results have one too.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
 pub struct Var(pub usize);
 
 impl Var {
@@ -109,7 +110,7 @@ impl Record for Var {
 }
 
 /// The record of one constraint on some variables. Its own fields follow the common ones.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Propagator(pub usize);
 
 impl Propagator {
@@ -120,7 +121,7 @@ impl Propagator {
     pub const ORIGIN: usize = 3;
     pub const OWN: usize = 4;
 
-    pub const QUEUED: usize = 4;
+    pub const QUEUED: usize = PRIORITIES;
     pub const RETIRED: usize = 8;
 }
 
@@ -158,6 +159,8 @@ stored_enum! {
     /// What a propagator enforces. The function that posts each kind describes its fields.
     Kind {
         Offset,
+        Mirror,
+        Distance,
         Less,
         LessIf,
         EqualIf,
@@ -165,6 +168,7 @@ stored_enum! {
         Literals,
         Pairs,
         Gate,
+        Clause,
         Tally,
         Addition,
         Maximum,
@@ -225,73 +229,10 @@ pub mod event {
     pub const BOUNDS: u64 = LOW | HIGH;
 }
 
-/// A first-in, first-out queue that is emptied often.
-#[derive(Clone)]
-pub struct Queue<T> {
-    items: Vec<T>,
-    next: usize,
-}
-
-impl<T> Default for Queue<T> {
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            next: 0,
-        }
-    }
-}
-
-impl<T: Copy> Queue<T> {
-    #[inline]
-    pub fn push(&mut self, item: T) {
-        self.items.push(item);
-    }
-
-    #[inline(always)]
-    pub fn push_if(&mut self, is_wanted: bool, item: T) {
-        let length = self.items.len();
-        self.items.push(item);
-        self.items.truncate(length + usize::from(is_wanted));
-    }
-
-    #[inline]
-    pub fn pop(&mut self) -> Option<T> {
-        let item = *self.items.get(self.next)?;
-        self.next += 1;
-        Some(item)
-    }
-
-    /// Has the items that were taken come again.
-    #[inline]
-    pub fn rewind(&mut self) {
-        self.next = 0;
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        self.items.clear();
-        self.next = 0;
-    }
-}
-
-/// Work lists. They are empty between uses of the solver, and kept only to save allocating them.
-#[derive(Clone, Default)]
-pub struct Agenda {
-    /// One for each priority, cheapest first.
-    pub queues: [Queue<Propagator>; Propagator::QUEUED],
-    /// The variables that this propagation has fixed.
-    pub fixed: Queue<Var>,
-    /// Bindings that wake other goals, which are made when the solver has finished.
-    pub handed_over: Vec<(Cell, Cell)>,
-    pub words: Vec<u64>,
-    /// Numbers the postings. See [`Var::CREEP`].
-    pub posting: usize,
-}
-
 /// The machine, for the length of one builtin that posts, wakes or searches.
 pub struct Solver<'m> {
     pub m: &'m mut Machine,
-    pub agenda: Agenda,
+    pub agenda: Agenda<Propagator, Var>,
     pub dialect: Dialect,
     /// The goal that is being posted, as `Dialect-Goal`. Each of its propagators keeps it, and an
     /// answer shows it for as long as one of them is left.
@@ -368,6 +309,13 @@ impl Solver<'_> {
     #[inline]
     pub fn length(&self, record: impl Record) -> usize {
         self.get(record, 0).to_functor().arity()
+    }
+
+    /// The fields from `first` on.
+    #[inline(always)]
+    pub fn cells_from(&self, record: impl Record, first: usize) -> &[Cell] {
+        let start = record.position();
+        &self.m.heap.cells[start + first..start + 1 + self.length(record)]
     }
 
     /// The variables in the fields from `first` on.

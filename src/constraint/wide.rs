@@ -38,12 +38,30 @@ impl Bounded for Bound {
         if span.low <= old.low && span.high >= old.high {
             return Ok(());
         }
-        solver.tighten(x, &Domain::range(span.low, span.high))
+        match (narrow_end(&span.low), narrow_end(&span.high)) {
+            (Some(low), Some(high)) => solver.enclose(x, Span::new(low, high)),
+            _ => solver.tighten(x, &Domain::range(span.low, span.high)),
+        }
     }
 }
 
 fn narrow_end(bound: &Bound) -> Option<i64> {
     narrow_value(bound.finite()?)
+}
+
+/// The bounds as a record holds them, if each is narrow or infinite.
+pub fn plain_span(span: &Span<Bound>) -> Option<Span<i64>> {
+    let end = |bound: &Bound, infinite, open| {
+        if *bound == infinite {
+            Some(open)
+        } else {
+            narrow_end(bound)
+        }
+    };
+    Some(Span::new(
+        end(&span.low, Bound::Inf, -Var::OPEN)?,
+        end(&span.high, Bound::Sup, Var::OPEN)?,
+    ))
 }
 
 pub fn narrow_value(value: &IBig) -> Option<i64> {
@@ -76,27 +94,31 @@ impl Solver<'_> {
         Ok(self.new_var_from(fields))
     }
 
-    /// The same for a range that is narrow and not empty.
+    /// The same for a range that is not empty. Each end is narrow or open.
     pub fn new_range(&mut self, low: i64, high: i64) -> Var {
-        let base = Self::base_for(Span::new(low, high));
-        self.new_var_from(if high - low < Var::WORD {
+        self.new_var_from(Self::represent_range(Span::new(low, high)))
+    }
+
+    #[inline]
+    fn represent_range(span: Span<i64>) -> [Cell; 4] {
+        let (Span { low, high }, base) = (span, Self::base_for(span));
+        if high - low < Var::WORD {
             let bits = bits_between(low - base, high - base);
             [word(bits), small(base), small(high), Cell::NIL]
         } else {
             [word(0), small(low), small(high), Cell::NIL]
-        })
+        }
     }
 
     pub fn new_span(&mut self, span: Span<Bound>) -> Pruned<Var> {
-        match (narrow_end(&span.low), narrow_end(&span.high)) {
-            (Some(low), Some(high)) if low <= high => Ok(self.new_range(low, high)),
-            _ if span == Span::new(Bound::Inf, Bound::Sup) => Ok(self.new_unbounded()),
+        match plain_span(&span) {
+            Some(Span { low, high }) if low <= high => Ok(self.new_range(low, high)),
             _ => self.new_var(&Domain::range(span.low, span.high)),
         }
     }
 
     pub fn new_unbounded(&mut self) -> Var {
-        self.new_var_from([word(0), small(-Var::OPEN), small(Var::OPEN), Cell::NIL])
+        self.new_range(-Var::OPEN, Var::OPEN)
     }
 
     pub fn new_constant(&mut self, value: IBig) -> Var {
@@ -212,7 +234,35 @@ impl Solver<'_> {
         if self.is_narrow(x) {
             return self.clamp(x, saturate(&span.low), saturate(&span.high));
         }
-        self.restrict(x, &Domain::range(span.low, span.high))
+        match (narrow_end(&span.low), narrow_end(&span.high)) {
+            (Some(low), Some(high)) => self.enclose(x, Span::new(low, high)),
+            _ => self.restrict(x, &Domain::range(span.low, span.high)),
+        }
+    }
+
+    /// Keeps the values in a narrow span. The variable need not be narrow before.
+    pub fn enclose(&mut self, x: Var, span: Span<i64>) -> Pruned {
+        if self.is_narrow(x) {
+            return self.clamp(x, span.low, span.high);
+        } else if self.has_holes(x) {
+            return self.restrict(x, &Domain::range(span.low.into(), span.high.into()));
+        }
+        let old = self.bounds(x);
+        let new = Span::new(old.low.max(span.low), old.high.min(span.high));
+        require(!new.is_empty())?;
+        for (field, value) in (Var::BITS..Var::HOLES).zip(Self::represent_range(new)) {
+            self.set(x, field, value);
+        }
+        let fixed = u64::from(new.is_point()) * event::FIXED;
+        self.announce(x, event::ANY | event::BOUNDS | fixed);
+        Ok(())
+    }
+
+    pub fn exclude_span(&mut self, x: Var, span: Span<i64>) -> Pruned {
+        self.restrict(
+            x,
+            &Domain::range(span.low.into(), span.high.into()).complement(),
+        )
     }
 
     pub fn exclude(&mut self, x: Var, value: &IBig) -> Pruned {

@@ -1,6 +1,7 @@
 //! The promises of the Rust API. Most are tried in each tier: see [`each_tier`].
 
 mod clones;
+mod constraints;
 mod contract;
 #[cfg(target_os = "linux")]
 mod executable_memory;

@@ -25,6 +25,10 @@ clpfd_sum(Variables, Relation, Total) :- fd_post_clpfd(sum(Variables, Relation, 
 clpfd_scalar_product(Factors, Variables, Relation, Total) :-
     fd_post_clpfd(scalar_product(Factors, Variables, Relation, Total)).
 
+clpfd_transpose(Rows, Columns) :-
+    must_be(list, Rows),
+    transpose(Rows, Columns).
+
 % Each term is an integer or a variable, and no expression.
 clpfd_operands(Terms) :-
     must_be(list, Terms),

@@ -28,7 +28,7 @@ clpfd_exports([
     (#/\)/2 = (#/\),
     (#\/)/2 = (#\/),
     (#==>)/2 = (#==>),
-    transpose/2 = transpose,
+    transpose/2 = clpfd_transpose,
     fd_var/1 = fd_var,
     (#<==>)/2 = clpfd_equivalent,
     (#<==)/2 = clpfd_implied,

@@ -3,7 +3,8 @@
 %! fd_labeling(?Variables)
 % Gives a variable, or each of a list, its values in turn.
 fd_labeling(Variables) :-
-    gnu_search(fd_labeling(Variables), _, Search, _),
+    gnu_variables(Variables, List),
+    fd_new_search(gnu, List, leftmost, up, enum, Search),
     fd_run(Search).
 
 %! fd_labelingff(?Variables)
@@ -26,7 +27,8 @@ gnu_search(Goal, List, Search, Strategy) :-
     gnu_options(Options, strategy(leftmost, up-enum, _), Strategy),
     Strategy = strategy(Selection, Order-Branching, _),
     gnu_variables(Variables, List),
-    fd_new_search(gnu, List, Selection, Order, Branching, Search).
+    fd_new_search(gnu, List, Selection, Order, Branching, Search),
+    ( ( Selection == leftmost ; memberchk(reorder(false), Options) ) -> true ; fd_allow_reordering(Search) ).
 
 gnu_labeling(fd_labeling(Variables), Variables, []).
 gnu_labeling(fd_labelingff(Variables), Variables, [variable_method(ff)]).

@@ -40,8 +40,9 @@ fd_run(Search) :-
 fd_resume(Search, Mode, First, Variable, Datum) :-
     fd_search(Search, Mode, First, Variable, Datum).
 
-% The choice points of a search resume at the last clause.
+% The choice points of a search resume at the last clause. It makes a call, since backtracking alone
+% never looks at the limits.
 fd_retry(_, _, _, _, _) :-
     fail.
 fd_retry(Search, Mode, First, Variable, Datum) :-
-    fd_search(Search, Mode, First, Variable, Datum).
+    fd_resume(Search, Mode, First, Variable, Datum).

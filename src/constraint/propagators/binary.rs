@@ -112,7 +112,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn order(
+    pub fn order(
         &mut self,
         (x, left): (Var, Span<i64>),
         (y, right): (Var, Span<i64>),
@@ -182,40 +182,40 @@ impl Solver<'_> {
         let [x, y, offset, truth, sense] = self.fields(p, Propagator::OWN);
         let (x, y, offset, truth) = (as_var(x), as_var(y), as_integer(offset), as_var(truth));
         let sense = as_word(sense) != 0;
-        let is_equal = self.truth(truth).map(|truth| truth == sense);
-        let can_meet = match (is_equal, self.value(x), self.value(y)) {
-            (Some(true), ..) => {
+        match self.truth(truth).map(|truth| truth == sense) {
+            Some(true) => {
                 let status = self.equalize(x, y, offset)?;
-                return Ok(status.or_entailed(self.is_fixed(x) && self.is_fixed(y)));
+                Ok(status.or_entailed(self.is_fixed(x) && self.is_fixed(y)))
             }
-            (Some(false), Some(it), _) => {
-                return self.remove(y, it - offset).map(|()| Status::Entailed);
-            }
-            (Some(false), _, Some(it)) => {
-                return self.remove(x, it + offset).map(|()| Status::Entailed);
-            }
-            (Some(false), ..) => return Ok(Status::Stable),
-            (None, Some(left), Some(right)) => {
-                return self.decide(truth, (left == right + offset) == sense);
-            }
-            (None, ..) => self.can_meet(x, y, offset),
-        };
-        if can_meet {
-            return Ok(Status::Stable);
+            Some(false) => self.separate(x, y, offset),
+            None if !self.can_meet(x, y, offset) => self.decide(truth, !sense),
+            None if self.is_fixed(x) && self.is_fixed(y) => self.decide(truth, sense),
+            None => Ok(Status::Stable),
         }
-        self.decide(truth, !sense)
+    }
+
+    /// Prunes for `x ≠ y + offset`.
+    #[inline]
+    pub fn separate(&mut self, x: Var, y: Var, offset: i64) -> Pruned<Status> {
+        match (self.value(x), self.value(y)) {
+            (Some(value), _) => self.remove(y, value - offset)?,
+            (_, Some(value)) => self.remove(x, value + offset)?,
+            _ => return Ok(Status::Stable),
+        }
+        Ok(Status::Entailed)
     }
 
     /// False only if `x` cannot be `y + offset`.
     #[inline]
     pub fn can_meet(&self, x: Var, y: Var, offset: i64) -> bool {
-        let (left, right) = (self.bounds(x), self.bounds(y));
         match (self.bits(x), self.bits(y)) {
             ((bits @ 1.., base), _) => bits & self.window(y, base - offset) != 0,
             (_, (bits @ 1.., base)) => bits & self.window(x, base + offset) != 0,
-            _ if left.is_point() => self.contains(y, left.low - offset),
-            _ if right.is_point() => self.contains(x, right.low + offset),
-            _ => left.low <= right.high + offset && left.high >= right.low + offset,
+            _ => match (self.bounds(x), self.bounds(y)) {
+                (left, _) if left.is_point() => self.contains(y, left.low - offset),
+                (_, right) if right.is_point() => self.contains(x, right.low + offset),
+                (left, right) => left.low <= right.high + offset && left.high >= right.low + offset,
+            },
         }
     }
 

@@ -12,10 +12,21 @@ const COUNTS: usize = Propagator::OWN;
 const MEMBERS: usize = COUNTS + 4;
 const HALF: u32 = 30;
 
+#[inline]
+fn count_span(counts: Cell) -> Span<i64> {
+    let counts = as_integer(counts);
+    Span::new(counts & ((1 << HALF) - 1), counts >> HALF)
+}
+
 impl Solver<'_> {
     #[inline(always)]
     pub fn truth(&self, x: Var) -> Option<bool> {
         self.value(x).map(|value| value != 0)
+    }
+
+    #[inline]
+    pub fn is_truth(&self, x: Var) -> bool {
+        self.bounds(x) == Span::new(0, 1)
     }
 
     /// The end of a reified constraint whose outcome is certain.
@@ -75,10 +86,17 @@ impl Solver<'_> {
 
     #[inline]
     pub fn count_truth(&mut self, tally: Propagator, value: i64) {
-        if !self.is_retired(tally) {
-            let step = if value == 0 { -1 << HALF } else { 1 };
-            let counts = as_word(self.get(tally, COUNTS)).wrapping_add_signed(step);
-            self.set(tally, COUNTS, word(counts));
+        if self.is_retired(tally) {
+            return;
+        }
+        let [counts, total, sign, offset] = self.fields(tally, COUNTS);
+        let step = if value == 0 { -1 << HALF } else { 1 };
+        let counts = word(as_word(counts).wrapping_add_signed(step));
+        self.set(tally, COUNTS, counts);
+        let possible = count_span(counts).plus(&Span::point(-as_integer(offset)));
+        let allowed = self.bounds(as_var(total)).scaled(&as_integer(sign));
+        let margin = i64::from(allowed.is_point());
+        if possible.low + margin > allowed.low || possible.high - margin < allowed.high {
             self.schedule(tally);
         }
     }
@@ -87,10 +105,10 @@ impl Solver<'_> {
     pub fn run_tally(&mut self, p: Propagator) -> Pruned<Status> {
         let [counts, total, sign, offset]: [Cell; 4] = self.fields(p, COUNTS);
         let (total, sign, offset) = (as_var(total), as_integer(sign), as_integer(offset));
-        let (least, most) = (
-            as_integer(counts) & ((1 << HALF) - 1),
-            as_integer(counts) >> HALF,
-        );
+        let Span {
+            low: least,
+            high: most,
+        } = count_span(counts);
         let wanted = Span::new(least - offset, most - offset).scaled(&sign);
         self.clamp(total, wanted.low, wanted.high)?;
         let rest = match self.value(total).map(|total| sign * total + offset) {

@@ -15,6 +15,9 @@ use crate::constraint::store::{
 use crate::constraint::wide::Bounded;
 use crate::term::{Cell, Number};
 
+/// The product of two operands below this is narrow.
+const SMALL: i64 = 1 << 29;
+
 stored_enum! {
     /// A function of one operand is given it twice.
     Operation {
@@ -121,6 +124,16 @@ impl Solver<'_> {
             self.restrict_to_span(z, self.span(x).hull(self.span(y)))?;
             return self.post_maximum([x, y, z], if operation == Operation::Max { 1 } else { -1 });
         }
+        if operation == Operation::Times && x != y && self.is_truth(x) && self.is_truth(y) {
+            self.enclose(z, Span::new(0, 1))?;
+            return self.post_gate(0b1000, [x, y, z]);
+        } else if operation == Operation::Abs && self.is_narrow(x) {
+            let zero = self.new_range(0, 0);
+            self.enclose(z, self.bounds(x).magnitude())?;
+            return self.post_distance([x, zero, z]);
+        } else if operation == Operation::Times && self.are_small(x, y) {
+            self.enclose(z, self.bounds(x).times(&self.bounds(y)))?;
+        }
         let defined_cell = defined.map_or(Cell::NIL, Record::cell);
         let own = [
             operation.to_cell(),
@@ -138,14 +151,16 @@ impl Solver<'_> {
 
     #[inline]
     pub fn run_function(&mut self, p: Propagator) -> Pruned<Status> {
-        /// The product of two operands below this is narrow.
-        const SMALL: i64 = 1 << 29;
         let [operation, x, y, z, defined] = self.fields(p, Propagator::OWN);
         let (operation, [x, y, z]) = (Operation::from_cell(operation), [x, y, z].map(as_var));
         let (left, right) = (self.bounds(x), self.bounds(y));
-        let are_small = left.hull(right).magnitude().high <= SMALL && self.is_narrow(z);
+        let are_small = self.are_small(x, y) && self.is_narrow(z);
         if are_small && operation as u8 <= Operation::Max as u8 {
-            self.prune_function::<i64>(operation, [x, y, z])?;
+            if operation == Operation::Times && x != y && left.low.min(right.low) >= 0 {
+                self.prune_natural_product([x, y, z])?;
+            } else {
+                self.prune_function::<i64>(operation, [x, y, z])?;
+            }
             return Ok(Status::Unsure.or_entailed(left.is_point() && right.is_point()));
         }
         let defined = (defined != Cell::NIL).then(|| as_var(defined));
@@ -182,6 +197,12 @@ impl Solver<'_> {
             _ => self.prune_function::<Bound>(operation, [x, y, z])?,
         }
         Ok(Status::Unsure)
+    }
+
+    #[inline]
+    fn are_small(&self, x: Var, y: Var) -> bool {
+        let both = self.bounds(x).hull(self.bounds(y));
+        both.low >= -SMALL && both.high <= SMALL
     }
 
     fn is_always_defined(&self, operation: Operation, x: Var, y: Var) -> bool {
@@ -353,6 +374,10 @@ impl Solver<'_> {
             remainders(is_floored, &dividend, &divisor),
         );
         N::keep(self, x, quotient.times(&divisor).plus(&remainder))?;
+        if quotient.low.is_positive() {
+            // The divisor has the dividend's sign, and is no further from zero.
+            N::keep(self, y, dividend.clone().hull(Span::point(0.into())))?;
+        }
         if !dividend.low.is_negative() && divisor.low.is_positive() && !quotient.low.is_negative() {
             let least = dividend.low.floor_by(&quotient.high.shifted(1)).shifted(1);
             let most = if quotient.low.is_positive() {

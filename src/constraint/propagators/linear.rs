@@ -32,6 +32,14 @@ pub struct Linear {
 }
 
 impl Linear {
+    pub fn is_true(truth: Var) -> Self {
+        Self {
+            terms: vec![(IBig::ONE, truth)],
+            relation: Relation::Differs,
+            constant: IBig::ZERO,
+        }
+    }
+
     fn negate_sides(&mut self) {
         for (factor, _) in &mut self.terms {
             *factor = -&*factor;
@@ -71,8 +79,8 @@ const CONSTANT: usize = TRUTH + 1;
 const END: usize = CONSTANT + 1;
 const TERMS: usize = END + 1;
 
-/// Moving fixed terms aside costs two assignments, which only a longer sum earns back.
-const SHORT: usize = 8;
+/// Moving fixed terms aside costs a pass and two assignments, which fewer than this do not earn back.
+const WORTH_MOVING: usize = 5;
 
 /// What one pass over the terms finds.
 struct Totals {
@@ -94,6 +102,12 @@ impl Solver<'_> {
         if let Some(holds) = self.normalize(&mut linear) {
             return truth.map_or(require(holds), |truth| self.fix(truth, holds.into()));
         }
+        if let Some((x, span)) = self.implied_span(&linear).filter(|_| truth.is_none()) {
+            self.enclose(x, span)?;
+            if self.is_fixed(x) {
+                return self.post_linear(linear, None);
+            }
+        }
         let are_narrow = linear.terms.iter().all(|&(_, x)| self.is_narrow(x));
         let offset = narrow_value(&linear.constant);
         match (&linear.terms[..], offset) {
@@ -103,6 +117,7 @@ impl Solver<'_> {
             ([(a, x), (b, y)], Some(offset)) if *a == -b => {
                 let (x, y) = if a.is_one() { (*x, *y) } else { (*y, *x) };
                 match (linear.relation, truth) {
+                    (Relation::Equal, None) if offset == 0 => return self.post_equal(x, y),
                     (Relation::Equal, None) => return self.post_offset(x, y, offset),
                     (Relation::Differs, None) => {
                         self.post_differ(x, y, offset);
@@ -116,21 +131,27 @@ impl Solver<'_> {
                     }
                 }
             }
+            ([(a, x), (b, y)], Some(total))
+                if a == b && linear.relation == Relation::Equal && truth.is_none() =>
+            {
+                let total = if a.is_one() { total } else { -total };
+                if total == 1 && self.is_truth(*x) && self.is_truth(*y) {
+                    self.post_differ(*x, *y, 0);
+                    return Ok(());
+                }
+                return self.post_mirror(*x, *y, total);
+            }
             ([_, _, _], Some(offset))
                 if linear.relation == Relation::Equal && truth.is_none() && are_narrow =>
             {
-                let with = |sign: i8| {
-                    linear
-                        .terms
-                        .iter()
-                        .filter(move |it| it.0 == sign.into())
-                        .map(|it| it.1)
-                };
-                for sign in [1, -1] {
-                    if let (&[x, y], Some(z)) =
-                        (&Vec::from_iter(with(sign))[..], with(-sign).next())
-                    {
-                        return self.post_addition([x, y, z], offset * i64::from(sign));
+                for turn in 0..3 {
+                    let [(a, x), (b, y), (c, z)] =
+                        [0, 1, 2].map(|at| &linear.terms[(at + turn) % 3]);
+                    if a == b && *a == -c {
+                        return self.post_addition(
+                            [*x, *y, *z],
+                            if a.is_one() { offset } else { -offset },
+                        );
                     }
                 }
             }
@@ -209,17 +230,38 @@ impl Solver<'_> {
         None
     }
 
-    /// Whether no partial sum can leave the narrow range.
+    /// The narrow bounds that an equation gives to its one variable that is not narrow. That is the
+    /// usual way to name a result, and it saves a start in the wide precision.
+    fn implied_span(&self, linear: &Linear) -> Option<(Var, Span<i64>)> {
+        let (sign, result) = linear.terms.iter().find(|&&(_, x)| !self.is_narrow(x))?;
+        let sign = narrow_value(sign)
+            .filter(|sign| sign.abs() == 1 && linear.relation == Relation::Equal)?;
+        let others = || linear.terms.iter().filter(|(_, x)| x != result);
+        self.greatest_total(others(), &linear.constant)?;
+        let mut rest = Span::point(narrow_value(&linear.constant)?);
+        for (factor, x) in others() {
+            rest = rest.plus(&self.bounds(*x).scaled(&-narrow_value(factor)?));
+        }
+        Some((*result, rest.scaled(&sign)))
+    }
+
+    /// A bound on the magnitude of every partial sum, if there is a narrow one.
+    fn greatest_total<'a>(
+        &self,
+        terms: impl Iterator<Item = &'a (IBig, Var)>,
+        constant: &IBig,
+    ) -> Option<i64> {
+        let mut total = narrow_value(constant)?.abs();
+        for (factor, x) in terms {
+            let largest = self.bounds(*x).magnitude().high.max(1);
+            total = total.checked_add(narrow_value(factor)?.abs().checked_mul(largest)?)?;
+        }
+        (total <= Var::NARROW).then_some(total)
+    }
+
     pub fn fits_words(&self, linear: &Linear) -> bool {
-        let total = || {
-            let mut total = narrow_value(&linear.constant)?.abs();
-            for (factor, x) in &linear.terms {
-                let largest = self.bounds(*x).magnitude().high.max(1);
-                total = total.checked_add(narrow_value(factor)?.abs().checked_mul(largest)?)?;
-            }
-            Some(total)
-        };
-        total().is_some_and(|total| total <= Var::NARROW)
+        self.greatest_total(linear.terms.iter(), &linear.constant)
+            .is_some()
     }
 
     /// A constraint on `x` if `is_positive`, and otherwise on `-x`.
@@ -258,7 +300,7 @@ impl Solver<'_> {
     /// Posts a sum that fits words as a [`Kind::Tally`], if it counts truth values.
     fn try_tally(&mut self, linear: &Linear) -> Pruned<bool> {
         let unit = |factor| narrow_value(factor).filter(|factor| factor.abs() == 1);
-        let is_truth = |x| self.bounds(x) == Span::new(0, 1);
+
         let ([(a, _), (b, _), (c, _), _, ..], Some(constant)) =
             (&linear.terms[..], narrow_value(&linear.constant))
         else {
@@ -269,7 +311,7 @@ impl Solver<'_> {
         let (mut truths, mut others) = (Vec::new(), Vec::new());
         for (factor, x) in &linear.terms {
             match unit(factor) {
-                Some(factor) if factor == sign && is_truth(*x) => truths.push(*x),
+                Some(factor) if factor == sign && self.is_truth(*x) => truths.push(*x),
                 Some(factor) if others.is_empty() => others.push((factor, *x)),
                 _ => return Ok(false),
             }
@@ -308,63 +350,97 @@ impl Solver<'_> {
     #[inline(always)]
     fn totals(&mut self, p: Propagator) -> Totals {
         let [constant, end] = self.fields(p, CONSTANT);
-        let (mut constant, old_end) = (as_integer(constant), end.position());
-        let is_long = old_end > TERMS + 2 * SHORT;
-        let (mut sum, mut widest, mut at, mut end) = (Span::point(0), 0, TERMS, old_end);
-        while at < end {
-            let (factor, x) = self.term(p, at);
-            let bounds = self.bounds(x);
+        let (constant, end) = (as_integer(constant), end.position());
+        let (mut sum, mut widest, mut fixed) = (Span::point(0), 0, 0);
+        for &[factor, x] in self.m.heap.cells[p.0 + TERMS..p.0 + end].as_chunks().0 {
+            let (factor, bounds) = (as_integer(factor), self.bounds(as_var(x)));
             let (one, other) = (factor * bounds.low, factor * bounds.high);
-            if is_long && one == other {
-                constant -= one;
-                end -= 2;
-                self.swap(p, at, end);
-                self.swap(p, at + 1, end + 1);
-                continue;
-            }
             let (least, most) = (one.min(other), one.max(other));
             sum = Span::new(sum.low + least, sum.high + most);
             widest = widest.max(most - least);
-            at += 2;
+            fixed += usize::from(one == other);
         }
-        if end != old_end {
-            self.set(p, CONSTANT, small(constant));
-            self.set(p, END, Cell::count(end));
-        }
-        self.work += old_end / 32;
-        Totals {
+        self.work += end / 32;
+        let mut totals = Totals {
             sum,
             widest,
             constant,
             end,
+        };
+        if fixed >= WORTH_MOVING {
+            self.move_fixed_terms(p, &mut totals);
         }
+        totals
     }
 
-    /// Lets no term be more than `up` above its least value, or more than `down` below its
-    /// greatest. Says whether each new bound is exactly the one that was asked for.
-    #[inline(always)]
-    fn limit_terms(&mut self, p: Propagator, totals: &Totals, up: i64, down: i64) -> Pruned<bool> {
-        let slack = up.min(down);
-        require(slack >= 0)?;
-        let (mut at, mut is_exact) = (TERMS, true);
-        while at < totals.end && totals.widest > slack {
+    fn move_fixed_terms(&mut self, p: Propagator, totals: &mut Totals) {
+        let (mut at, mut moved) = (TERMS, 0);
+        while at < totals.end {
             let (factor, x) = self.term(p, at);
-            let Span { low, high } = self.bounds(x);
-            let size = factor.abs();
-            if size * (high - low) > slack {
-                let (rise, fall) = if factor > 0 { (up, down) } else { (down, up) };
-                let (rise, fall) = if size == 1 {
-                    (rise, fall)
-                } else {
-                    (rise / size, fall / size)
-                };
-                let wanted = Span::new(low.max(high - fall), high.min(low + rise));
-                self.clamp(x, wanted.low, wanted.high)?;
-                is_exact &= size == 1 && self.bounds(x) == wanted;
+            if let Some(value) = self.value(x) {
+                moved += factor * value;
+                totals.end -= 2;
+                self.swap(p, at, totals.end);
+                self.swap(p, at + 1, totals.end + 1);
+            } else {
+                at += 2;
             }
-            at += 2;
         }
-        Ok(is_exact)
+        totals.constant -= moved;
+        totals.sum = totals.sum.plus(&Span::point(-moved));
+        self.set(p, CONSTANT, small(totals.constant));
+        self.set(p, END, Cell::count(totals.end));
+    }
+
+    /// Lets no term be more than `up` above its least value, or more than `down` below its greatest.
+    /// What one term loses leaves less for the others. Says whether nothing more could be pruned.
+    #[inline(always)]
+    fn limit_terms(
+        &mut self,
+        p: Propagator,
+        totals: &Totals,
+        mut up: i64,
+        mut down: i64,
+    ) -> Pruned<bool> {
+        /// Rounding can go on for very long, and the limits are checked only between runs.
+        const PASSES: usize = 4;
+        require(up.min(down) >= 0)?;
+        if totals.widest <= up.min(down) {
+            return Ok(true);
+        }
+        for _ in 0..PASSES {
+            let (mut at, mut is_exact) = (TERMS, true);
+            while at < totals.end {
+                let (factor, x) = self.term(p, at);
+                let (Span { low, high }, size) = (self.bounds(x), factor.abs());
+                at += 2;
+                if size * (high - low) <= up.min(down) {
+                    continue;
+                }
+                let (rise, fall) = if factor > 0 {
+                    (&mut up, &mut down)
+                } else {
+                    (&mut down, &mut up)
+                };
+                let steps = |slack: i64| match size {
+                    _ if slack >= size * (high - low) => high - low,
+                    1 => slack,
+                    _ => slack / size,
+                };
+                let wanted = Span::new(high - steps(*fall), low + steps(*rise));
+                self.clamp(x, wanted.low, wanted.high)?;
+                let left = self.bounds(x);
+                *rise -= size * (left.low - low);
+                *fall -= size * (high - left.high);
+                require(up.min(down) >= 0)?;
+                is_exact &= size == 1 && left == wanted;
+            }
+            // An inequality moves only the bounds that it does not read.
+            if is_exact || up.max(down) > Var::OPEN / 2 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     #[inline]
@@ -460,12 +536,9 @@ impl Solver<'_> {
             || (linear.terms.len() < length && linear.terms.len() <= 2)
             || truth.is_some_and(|truth| self.is_fixed(truth))
             || self.fits_words(&linear)
+            || (truth.is_none() && self.implied_span(&linear).is_some())
         {
-            let own = self.get(p, Propagator::ORIGIN);
-            let origin = std::mem::replace(&mut self.origin, own);
-            let posted = self.post_linear(linear, truth);
-            self.origin = origin;
-            return posted.map(|()| Status::Entailed);
+            return self.rewrite(p, |solver| solver.post_linear(linear, truth));
         }
         let spans = linear
             .terms

@@ -5,11 +5,13 @@
 
 mod binary;
 mod boolean;
+mod clause;
 mod distinct;
 mod function;
 mod global;
 mod linear;
 mod matching;
+mod mirror;
 mod power;
 mod table;
 mod ternary;

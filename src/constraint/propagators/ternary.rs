@@ -1,9 +1,10 @@
-//! The two commonest constraints on three narrow variables, without the loops and the choices of
+//! The commonest constraints on three narrow variables, without the loops and the choices of
 //! their general forms.
 
 use crate::constraint::bound::Span;
 use crate::constraint::store::{
-    Kind, Propagator, Pruned, Record, Solver, Status, Var, as_integer, as_var, event, small,
+    Dialect, Kind, Propagator, Pruned, Record, Solver, Status, Var, as_integer, as_var, event,
+    small,
 };
 
 impl Solver<'_> {
@@ -45,6 +46,21 @@ impl Solver<'_> {
                 return Ok(status.or_entailed(self.is_fixed(z)));
             }
         }
+        if !self.is_eager && self.dialect_of(z) == Dialect::Clpfd {
+            // SWI-Prolog carries holes across from now on, and programs may count on that.
+            match [left, right, result].map(|it| it.is_point()) {
+                [true, false, false] => {
+                    return self.rewrite(p, |it| it.post_offset(z, y, left.low - offset));
+                }
+                [false, true, false] => {
+                    return self.rewrite(p, |it| it.post_offset(z, x, right.low - offset));
+                }
+                [false, false, true] => {
+                    return self.rewrite(p, |it| it.post_mirror(x, y, result.low + offset));
+                }
+                _ => {}
+            }
+        }
         let sum = result.plus(&Span::point(offset));
         let is_exact = self.narrow_to(x, left, sum.plus(&right.negated()))?
             & self.narrow_to(y, right, sum.plus(&left.negated()))?
@@ -54,6 +70,24 @@ impl Solver<'_> {
         } else {
             Status::Unsure
         })
+    }
+
+    /// Prunes for `x · y = z`, where the two are different natural numbers whose product is narrow.
+    #[inline]
+    pub fn prune_natural_product(&mut self, [x, y, z]: [Var; 3]) -> Pruned {
+        let (left, right) = (self.bounds(x), self.bounds(y));
+        self.clamp(z, left.low * right.low, left.high * right.high)?;
+        let product = self.bounds(z);
+        for (factor, own, other) in [(x, left, right), (y, right, left)] {
+            // The multiplications show whether a division, which is slow, would prune.
+            if own.low * other.high < product.low {
+                self.at_least(factor, (product.low + other.high - 1) / other.high)?;
+            }
+            if own.high * other.low > product.high {
+                self.at_most(factor, product.high / other.low)?;
+            }
+        }
+        Ok(())
     }
 
     /// `z = max(x, y)` for three different variables, or `min` if `sign` is -1.
