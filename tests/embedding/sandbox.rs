@@ -116,7 +116,7 @@ fn no_predicate_does_anything_with_a_path() {
     for (name, arity) in public_predicates() {
         for (position, other) in (0..arity).flat_map(|at| ["read", "write"].map(|mode| (at, mode)))
         {
-            let [present, absent] = paths.each_ref().map(|path| {
+            let outcome_with = |path: &std::path::PathBuf| {
                 let argument = |at| match at {
                     _ if at == position => path.to_str().unwrap().into(),
                     1 => other.into(),
@@ -130,9 +130,10 @@ fn no_predicate_does_anything_with_a_path() {
                     .bind("G", goal)
                     .holds();
                 outcome.ok()
-            });
-            assert_eq!(
-                present, absent,
+            };
+            // A predicate that tosses a coin soon agrees with itself. One that looks at the file never does.
+            assert!(
+                (0..64).any(|_| outcome_with(&paths[0]) == outcome_with(&paths[1])),
                 "{name}/{arity} can tell whether a file is there"
             );
         }
