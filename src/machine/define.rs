@@ -437,8 +437,11 @@ impl Machine {
     /// point.
     #[cold]
     pub(super) fn make_procedure(&mut self, slot: PredicateId, clauses: &ClauseList) {
+        // Clones may share the list, and each numbers new predicates in its own way.
+        let slots = self.program.slots().len();
         clauses.set_procedure(|| {
             let code_of = |clause: &Clause| {
+                debug_assert!(clause.code.is_some() || !clause.is_rule());
                 clause
                     .code
                     .clone()
@@ -450,5 +453,10 @@ impl Machine {
             let keeps_order = self.program.constraints.wakes_effects && space != Space::Library;
             Procedure::new(slot, functor.arity(), codes.into(), keeps_order)
         });
+        debug_assert_eq!(
+            slots,
+            self.program.slots().len(),
+            "shared code names a new predicate"
+        );
     }
 }

@@ -11,6 +11,8 @@ use crate::program::Space;
 use crate::syntax::{Position, Positions, single_sided};
 use crate::term::Cell;
 
+const NO_RULE_MATCHES: Atom = Atom::known("no_rule_matches");
+
 impl Machine {
     /// The clause for the term, if it is a `=>` rule. In the default dialect `=>/2` is any name.
     #[inline]
@@ -35,6 +37,9 @@ impl Machine {
                 ));
             }
             predicate.single_sided = is_single_sided;
+            // Clones share the last resort, so what it calls must have its number before there are any.
+            self.program
+                .slot(Functor::new(NO_RULE_MATCHES, 1), Space::Library);
         }
         Ok(())
     }
@@ -49,7 +54,6 @@ impl Machine {
 
     /// The code that a procedure of such rules has after them.
     pub(super) fn last_resort(&mut self, slot: PredicateId) -> Option<Arc<Code>> {
-        const NO_RULE_MATCHES: Atom = Atom::known("no_rule_matches");
         if !self.has_single_sided_rules(slot) {
             return None;
         }

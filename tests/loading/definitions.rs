@@ -35,7 +35,7 @@ fn consulting_again_replaces_and_removes() {
         "X = own"
     );
     project.write("a.pl", ":- dynamic(d/1). d(3). kept(2).");
-    project.consult_cleanly("./a.pl");
+    assert_eq!(project.consult("./a.pl"), ["a.pl:1 discarded_clauses"]);
     assert_eq!(
         project.ask("d(D), kept(K), other(O), last([a], X)"),
         "D = 3, K = 2, O = 1, X = a"

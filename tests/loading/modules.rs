@@ -264,8 +264,14 @@ fn a_module_is_no_way_round_a_policy() {
             Engine::builder().rules("rules", "true/0"),
             &[("a.pl", text)],
         );
-        project.consult("a");
-        assert!(project.ask("go").contains("forbidden"), "{text}");
+        // An import is refused as it loads, and a call when it is made.
+        let loaded = project.consult("a");
+        let answer = project.ask("go");
+        assert!(
+            answer.contains("forbidden")
+                || loaded == ["a.pl:1 permission_error"] && answer.contains("existence_error"),
+            "{text}: {loaded:?}, {answer}"
+        );
     }
     let mut project = Project::with(Engine::builder().sandbox(), &[]);
     for goal in [

@@ -94,9 +94,15 @@ redefine(Clause) :-
     current_prolog_flag(argv, [File|_]),
     setup_call_cleanup(
         open(File, write, Stream),
-        format(Stream, ':- style_check(-singleton).~n~k.~n', [Clause]),
+        write_clause(Stream, Clause),
         close(Stream)),
     ignore(consult(File)).
+
+% A variable's usual name is its place on the heap, and its length would move the columns in a report.
+write_clause(Stream, Clause) :-
+    copy_term_nat(Clause, Plain),
+    numbervars(Plain, 0, _),
+    format(Stream, ':- style_check(-singleton).~n~W.~n', [Plain, [quoted(true), ignore_ops(true), numbervars(true)]]).
 
 :- dynamic(learnt/3).
 
