@@ -153,6 +153,9 @@ impl Solver<'_> {
     pub fn run_function(&mut self, p: Propagator) -> Pruned<Status> {
         let [operation, x, y, z, defined] = self.fields(p, Propagator::OWN);
         let (operation, [x, y, z]) = (Operation::from_cell(operation), [x, y, z].map(as_var));
+        if operation == Operation::Abs && self.is_narrow(x) {
+            return self.rewrite(p, |it| it.post_function(operation, [x, y, z], None));
+        }
         let (left, right) = (self.bounds(x), self.bounds(y));
         let are_small = self.are_small(x, y) && self.is_narrow(z);
         if are_small && operation as u8 <= Operation::Max as u8 {
