@@ -5,7 +5,7 @@
 
 use std::sync::{Mutex, Once, PoisonError, mpsc};
 use std::time::{Duration, Instant};
-use std::{io, process, thread};
+use std::{process, thread};
 
 use hornlet::{Engine, Error, FlushHandle};
 
@@ -82,7 +82,7 @@ fn watch() {
             let flush_and_deliver = move || {
                 flush();
                 // The program runs on meanwhile, and must not be cut off inside a JSON record.
-                let _output = io::stdout().lock();
+                let _output = std::io::stdout().lock();
                 deliver(signal);
             };
             if !within(PATIENCE, flush_and_deliver) {

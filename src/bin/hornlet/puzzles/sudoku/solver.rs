@@ -160,7 +160,7 @@ fn digits(grid: &Term) -> Result<Vec<u8>, Error> {
     arguments(grid)
         .iter()
         .flat_map(arguments)
-        .map(Term::get)
+        .map(Term::get::<u8>)
         .collect()
 }
 
