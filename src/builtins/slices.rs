@@ -52,7 +52,8 @@ struct Slice {
 
 impl Slice {
     fn read(m: &Machine, cursor: Cell) -> Self {
-        let count = |index: usize| m.heap.arguments(cursor)[index].position();
+        let counts = m.heap.arguments(cursor);
+        let count = |index: usize| counts[index].position();
         let offset = |index| Offset {
             characters: count(index),
             bytes: count(index + 1),
@@ -84,6 +85,7 @@ struct Wanted<'m> {
 
 impl<'m> Wanted<'m> {
     /// Returns `None` if the numbers cannot fit the text. Unification detects any other conflict.
+    #[inline(always)]
     fn read(
         m: &'m Machine,
         [whole, before, length, after, part]: [Cell; 5],
@@ -142,6 +144,7 @@ impl<'m> Wanted<'m> {
 }
 
 /// The offset after so many characters of an atom, a string or a number.
+#[inline]
 fn locate(m: &mut Machine, whole: Cell, characters: usize) -> Offset {
     let bytes = match whole.as_atom() {
         Some(atom) if m.atoms.length(atom) != m.text(atom).len() => {
@@ -223,6 +226,11 @@ fn first_slice(m: &mut Machine, [query @ .., cursor]: [Cell; 6]) -> Result<bool>
 
 /// `next_slice(+Whole, ?Before, ?Length, ?After, ?Part, +Cursor, -Next)`.
 fn next_slice(m: &mut Machine, [query @ .., cursor, next]: [Cell; 7]) -> Result<bool> {
+    let [_, before, length, after, part] = query.map(|term| !term.is_variable());
+    // Any two of these fix the slice, so there is no other.
+    if u8::from(before) + u8::from(length || part) + u8::from(after) >= 2 {
+        return Ok(false);
+    }
     let slice = Wanted::read(m, query)?.and_then(|wanted| wanted.next(m, Slice::read(m, cursor)));
     Slice::unify(slice, m, next)
 }

@@ -83,11 +83,16 @@ impl Unit {
 impl Machine {
     /// The text of an atom, and its length in characters. Where ISO wants an atom, SWI-Prolog takes
     /// a string or a number too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_atom_text(&self, term: Cell) -> Result<(Cow<'_, str>, usize)> {
-        if let Some(atom) = self.heap.atom(term) {
-            return Ok((self.text(atom).into(), self.atoms.length(atom)));
+        match self.heap.atom(term) {
+            Some(atom) => Ok((self.text(atom).into(), self.atoms.length(atom))),
+            None => self.expect_string_or_number_text(term),
         }
+    }
+
+    #[inline(never)]
+    fn expect_string_or_number_text(&self, term: Cell) -> Result<(Cow<'_, str>, usize)> {
         if let Some((text, length)) = self.heap.counted_string(term) {
             return Ok((text.into(), length));
         }
