@@ -207,41 +207,51 @@ impl Bookmarks {
     }
 }
 
-/// `first_slice(+Whole, ?Before, ?Length, ?After, ?Part, -Cursor)`.
-fn first_slice(m: &mut Machine, [query @ .., cursor]: [Cell; 6]) -> Result<bool> {
+/// `first_slice(+Kind, +Whole, ?Before, ?Length, ?After, ?Part, -Cursor)`. If that slice is the only
+/// one, as it mostly is, this takes it, and `Cursor` is `[]`.
+fn first_slice(m: &mut Machine, [kind, query @ .., cursor]: [Cell; 7]) -> Result<bool> {
     let Some(wanted) = Wanted::read(m, query)? else {
         return Ok(false);
     };
-    let slice = match (&wanted.part, wanted.start) {
-        (Some(part), None) => wanted.search(m, part, Offset::default()),
+    let (slice, is_last) = match (&wanted.part, wanted.start) {
+        (Some(part), None) => {
+            let Some(slice) = wanted.search(m, part, Offset::default()) else {
+                return Ok(false);
+            };
+            (slice, wanted.next(m, slice).is_none())
+        }
         _ => {
+            let is_fixed = wanted.start.is_some() && wanted.end.is_some();
             let start = wanted.start.unwrap_or(0);
             let end = wanted.end.or(wanted.length).unwrap_or(start);
             let [start, end] = [start, end].map(|characters| locate(m, query[0], characters));
-            Some(Slice { start, end })
+            (Slice { start, end }, is_fixed)
         }
     };
-    Slice::unify(slice, m, cursor)
+    if is_last {
+        return Ok(take(m, kind, query, slice)? && m.heap.unify_constant(cursor, Cell::NIL));
+    }
+    Slice::unify(Some(slice), m, cursor)
 }
 
 /// `next_slice(+Whole, ?Before, ?Length, ?After, ?Part, +Cursor, -Next)`.
 fn next_slice(m: &mut Machine, [query @ .., cursor, next]: [Cell; 7]) -> Result<bool> {
-    let [_, before, length, after, part] = query.map(|term| !term.is_variable());
-    // Any two of these fix the slice, so there is no other.
-    if u8::from(before) + u8::from(length || part) + u8::from(after) >= 2 {
-        return Ok(false);
-    }
     let slice = Wanted::read(m, query)?.and_then(|wanted| wanted.next(m, Slice::read(m, cursor)));
     Slice::unify(slice, m, next)
 }
 
 /// `take_slice(+Kind, +Whole, ?Before, ?Length, ?After, ?Part, +Cursor)`. `Kind` is `atom` or `string`.
-fn take_slice(
+fn take_slice(m: &mut Machine, [kind, query @ .., cursor]: [Cell; 7]) -> Result<bool> {
+    take(m, kind, query, Slice::read(m, cursor))
+}
+
+fn take(
     m: &mut Machine,
-    [kind, whole, before, length, after, part, cursor]: [Cell; 7],
+    kind: Cell,
+    [whole, before, length, after, part]: [Cell; 5],
+    Slice { start, end }: Slice,
 ) -> Result<bool> {
     const ATOM: Cell = Cell::atom(Atom::known("atom"));
-    let Slice { start, end } = Slice::read(m, cursor);
     let (text, total) = m.expect_atom_text(whole)?;
     let text = &text[start.bytes..end.bytes];
     // Most parts are atoms that exist already, whose text need not be copied.

@@ -13,8 +13,8 @@ atom_concat(Start, End, Whole) :-
 %! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part) is iso
 % Part is the Length characters of Atom that have Before others before them and After after them.
 sub_atom(Atom, Before, Length, After, Part) :-
-    first_slice(Atom, Before, Length, After, Part, Cursor),
-    slices(atom, Atom, Before, Length, After, Part, Cursor).
+    first_slice(atom, Atom, Before, Length, After, Part, Cursor),
+    ( Cursor == [] -> true ; slices(atom, Atom, Before, Length, After, Part, Cursor) ).
 
 slices(Kind, Atom, Before, Length, After, Part, Cursor) :-
     (   next_slice(Atom, Before, Length, After, Part, Cursor, Next)

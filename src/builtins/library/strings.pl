@@ -40,12 +40,14 @@ sub_string(Text, Before, Length, After, Part) :-
     sliceable(Text, Whole),
     (   ground(Part)
     ->  sliceable(Part, Given),
-        first_slice(Whole, Before, Length, After, Given, Cursor),
-        slices(string, Whole, Before, Length, After, Given, Cursor)
-    ;   first_slice(Whole, Before, Length, After, Found, Cursor),
-        slices(string, Whole, Before, Length, After, Found, Cursor),
+        string_slices(Whole, Before, Length, After, Given)
+    ;   string_slices(Whole, Before, Length, After, Found),
         Part = Found
     ).
+
+string_slices(Whole, Before, Length, After, Part) :-
+    first_slice(string, Whole, Before, Length, After, Part, Cursor),
+    ( Cursor == [] -> true ; slices(string, Whole, Before, Length, After, Part, Cursor) ).
 
 sliceable(Text, Whole) :-
     (   ( is_string(Text) ; atom(Text), Text \== [] )
