@@ -20,6 +20,7 @@ Type a query, and end it with a full stop. After an answer, ; asks for another.
     [user].          type clauses              listing.     show the program
     help(append).    explain a predicate       help(queue). search for a word
     trace.           follow a query's steps    notrace.     stop following
+    why(Goal).       draw an answer's proof    time(Goal).  count its inferences
     halt.            leave (or Ctrl-D)         Ctrl-C       interrupt a query
 ";
 

@@ -211,7 +211,7 @@ impl Fault {
                 "a path starts from the working directory, and goes in single quotes"
             }
             ("existence_error", "library", _) => {
-                "the libraries that hornlet has need no loading; `help(Name)` looks for a predicate"
+                "hornlet has no such library, but may have the predicates elsewhere; `help(Name)` looks for a predicate"
             }
             (
                 "instantiation_error" | "uninstantiation_error" | "type_error" | "domain_error",

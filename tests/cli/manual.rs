@@ -101,6 +101,11 @@ fn checking() {
 }
 
 #[test]
+fn tabling() {
+    follow(include_str!("../../docs/tabling.md"));
+}
+
+#[test]
 fn constraints() {
     follow(include_str!("../../docs/constraints.md"));
 }
