@@ -55,6 +55,7 @@ pub use indicators::{all_indicated, all_named};
 pub use library::SOURCES;
 #[cfg(test)]
 pub use manual::reference_lines;
+pub use system::HALT_GOALS;
 pub use tabling::TableDeclaration;
 
 pub const FAMILIES: &[&[Builtin]] = &[

@@ -10,9 +10,12 @@ use crate::machine::{ABORTED, Builtin, Det, Machine, Next, Transfer};
 use crate::platform::{self, Instant, calendar_time, processor_time};
 use crate::term::{Cell, Number};
 
+/// The global variable that holds the goals of `at_halt/1`, for as long as there are any.
+pub const HALT_GOALS: &str = "$halt_goals";
+
 pub(super) const TABLE: &[Builtin] = &[
-    Builtin::public("halt", Outside, &Det(|_, []| Err(Stop::Halt(0).into()))).is("iso"),
-    Builtin::public("halt", Outside, &Det(halt)).is("iso"),
+    Builtin::public("halt", Outside, &Transfer(|m, []| halt_with(m, 0))).is("iso"),
+    Builtin::public("halt", Outside, &Transfer(halt)).is("iso"),
     Builtin::public(
         "abort",
         Outside,
@@ -31,11 +34,24 @@ pub(super) const TABLE: &[Builtin] = &[
 ];
 
 /// `halt(+Status)`. ISO 8.17.4.
-fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<bool> {
+fn halt(m: &mut Machine, [status]: [Cell; 1]) -> Result<Next> {
     let status = m
         .expect_integer(status)?
         .clamp(i32::MIN.into(), i32::MAX.into());
-    Err(Stop::Halt(status as i32).into())
+    halt_with(m, status as i32)
+}
+
+fn halt_with(m: &mut Machine, status: i32) -> Result<Next> {
+    if m.atoms
+        .find(HALT_GOALS)
+        .and_then(|name| m.global(name))
+        .is_none()
+    {
+        return Err(Stop::Halt(status).into());
+    }
+    let variable = m.heap.new_variable();
+    m.unify_number(variable, &Number::Integer(status.into()))?;
+    Ok(m.hand_over("halt_after_goals", &[variable]))
 }
 
 /// `sleep(+Seconds)`: wakes often, to notice an interrupt or the time limit.

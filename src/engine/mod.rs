@@ -273,6 +273,30 @@ impl Engine {
         (streams.current_input, streams.current_output) = (StreamId::INPUT, StreamId::OUTPUT);
     }
 
+    /// Runs the goals that the program has given to `at_halt/1`, as `halt/0` would have.
+    ///
+    /// ```
+    /// let mut engine = hornlet::Engine::builder().capture_output().build()?;
+    /// engine.query("at_halt(write(bye))").holds()?;
+    /// engine.run_halt_goals()?;
+    /// assert_eq!(engine.take_output(), "bye");
+    /// # Ok::<(), hornlet::Error>(())
+    /// ```
+    pub fn run_halt_goals(&mut self) -> Result<(), Error> {
+        let name = self.machine.atoms.find(builtins::HALT_GOALS);
+        if name
+            .and_then(|name| self.machine.idle_global(name))
+            .is_none()
+        {
+            return Ok(());
+        }
+        let limits = self.limits;
+        let mut run = Run::new(self, Location::default(), limits);
+        run.start_in_library("run_halt_goals");
+        run.step()?;
+        run.close()
+    }
+
     /// For a top level to complete from: the names of the builtin and library predicates, and the
     /// program's atoms, in no order and with repeats.
     ///

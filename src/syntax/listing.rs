@@ -13,6 +13,8 @@ use crate::term::{Cell, Heap};
 const INDENT: usize = 4;
 /// Deeper branches are indented no further, which keeps the text linear in the size of the clause.
 const MAX_INDENT: usize = 100;
+/// SWI-Prolog breaks a goal that would end past this column.
+const RIGHT_MARGIN: usize = 79;
 
 /// The control constructs that start a line inside brackets, loosest first.
 const BRANCHINGS: [&[(Atom, &str)]; 2] = [
@@ -173,8 +175,42 @@ impl Listing<'_> {
                     Task::Body(body, DISJUNCTION, indent + INDENT),
                 ]);
             }
-            (None, None) => self.term(body, ARGUMENT_PRIORITY)?,
+            (None, None) => self.goal(body, indent)?,
         }
+        Ok(())
+    }
+
+    /// In SWI-Prolog's dialect, a goal that is too long for its line has an argument to a line.
+    fn goal(&mut self, goal: Cell, indent: usize) -> Result<()> {
+        let heap = self.writer.heap;
+        let start = self.text.len();
+        self.term(goal, ARGUMENT_PRIORITY)?;
+        let written = &self.text[start..];
+        let fits = indent + written.chars().count() <= RIGHT_MARGIN;
+        let Some(functor) = heap
+            .functor(goal)
+            .filter(|_| self.writer.dialect.is_swi && !fits)
+        else {
+            return Ok(());
+        };
+        // An operator stays on one line, as does a name in quotes.
+        let opening = format!("{}(", self.writer.atoms.text(functor.name));
+        if !written.starts_with(&opening) || heap.arguments(goal).len() < 2 {
+            return Ok(());
+        }
+        let column = (indent + opening.chars().count()).min(MAX_INDENT);
+        self.text.truncate(start);
+        self.text += &opening;
+        for (index, &argument) in heap.arguments(goal).iter().enumerate() {
+            if index > 0 {
+                self.text += &format!(",\n{:column$}", "");
+            }
+            self.term(argument, ARGUMENT_PRIORITY)?;
+            if self.text.len() > self.options.max_bytes {
+                return Err(Throw::out_of_memory());
+            }
+        }
+        self.text.push(')');
         Ok(())
     }
 

@@ -133,3 +133,47 @@ fn the_tracer_matches_the_head_of_a_rule_and_does_not_unify_it() {
     let query = "leash(none), trace, kind(_X, K)";
     run_program(program, &["--dialect", "swi", "--query", query]).gives(0, "...K = other\n");
 }
+
+#[test]
+fn the_goals_of_at_halt_run_once_however_the_program_ends() {
+    let program = ":- at_halt(write(c)).\n:- at_halt(write(d)).
+        go :- at_halt(write(b)), at_halt(write(a)).";
+    run_program(program, &["-g", "go"]).gives(0, "abcd");
+    run_program(program, &["-g", "go, halt(7)"]).gives(7, "abcd");
+    run_program(program, &["-g", "go, throw(oops)"]).gives(2, "abcd");
+    run_program(program, &["-g", "at_halt(halt(5)), go"]).gives(5, "abcd");
+    (run_program(program, &["-g", "at_halt(fail), halt"]).gives(0, "cd")).mentioning("failed");
+}
+
+#[test]
+fn the_switch_breaks_a_long_goal_and_shifts_overrun_columns() {
+    let long = "a".repeat(70);
+    let goal = format!("portray_clause((h :- f({long}, b))), format('~w~3|~w~6|.', [abcde, x])");
+    run(&["-g", &goal]).gives(0, &format!("h :-\n    f({long}, b).\nabcdex."));
+    run(&["--dialect", "swi", "-g", &goal])
+        .gives(0, &format!("h :-\n    f({long},\n      b).\nabcdex  ."));
+}
+
+#[test]
+fn an_exercise_is_tested_as_its_instructions_say() {
+    let tests = "pending :- current_prolog_flag(argv, ['--all'|_]).
+        :- begin_tests(one).
+        test(value, condition(pending)) :- one(1).
+        :- end_tests(one).";
+    let sandpit = Sandpit::with(&[("one.pl", "one(1)."), ("one.plt", tests)]);
+    (sandpit.shell("hornlet test one.pl -- --all")).gives(0, "...1 passed, 0 failed, 0 skipped\n");
+    let command = "hornlet -f one.pl -s one.plt -g run_tests,halt -t 'halt(1)' -- --all 2>&1";
+    sandpit.shell(command).gives(0, "1 passed, 0 failed\n");
+}
+
+#[test]
+fn a_message_ends_with_one_line_break() {
+    run(&["-g", "print_message_lines(user_output, '> ', [a, nl])"]).gives(0, "> a\n");
+}
+
+#[test]
+fn only_the_debug_topics_that_are_on_can_be_listed() {
+    let goal = "debug(a), debug(b), nodebug(a), list_debug_topics([active(true)])";
+    let command = format!("hornlet -g '{goal}' 2>&1");
+    (Sandpit::with(&[]).shell(&command)).gives(0, &format!("{:40} true\n", "% b"));
+}

@@ -98,7 +98,7 @@ impl Arguments {
         match &self.command {
             Some(
                 Command::Check(CheckArguments { files, .. })
-                | Command::Test(TestArguments { files }),
+                | Command::Test(TestArguments { files, .. }),
             ) => files.iter().map(|it| &**it).collect(),
             _ => self.run.files().collect(),
         }

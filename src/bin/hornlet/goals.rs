@@ -40,6 +40,7 @@ pub struct RunArguments {
 
     /// Load the file
     #[arg(long, value_name = "FILE", help_heading = OTHER_SYSTEMS)]
+    #[arg(short = 's', short_aliases = ['f', 'l'])]
     consult_file: Vec<PathBuf>,
 
     /// Run the goal before any file is loaded

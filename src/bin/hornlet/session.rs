@@ -55,7 +55,15 @@ pub fn run(arguments: &RunArguments, options: &EngineOptions) -> Result<u8, Erro
         deadline: options.timeout.map(|time| Instant::now() + time),
     };
     let ended = session.run();
-    Ok(ended.unwrap_or_else(|error| report::error(&error, engine.diagnosis())))
+    let met_limit = matches!(
+        ended,
+        Err(Error::TimeLimit | Error::InferenceLimit | Error::OutputLimit)
+    );
+    let status = ended.unwrap_or_else(|error| report::error(&error, engine.diagnosis()));
+    if !met_limit && let Err(error) = engine.run_halt_goals() {
+        return Ok(report::error(&error, engine.diagnosis()));
+    }
+    Ok(status)
 }
 
 struct Session<'a> {

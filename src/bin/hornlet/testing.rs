@@ -26,6 +26,10 @@ pub struct TestArguments {
     /// Programs and their tests. If these hold no tests, `NAME.plt` is loaded for `NAME.pl`
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
+
+    /// The program's own arguments: its flag `argv`
+    #[arg(value_name = "ARG", last = true)]
+    program_arguments: Vec<String>,
 }
 
 struct Test {
@@ -49,6 +53,7 @@ pub fn test(arguments: &TestArguments, options: &EngineOptions) -> Result<u8, Er
     let max_output = options.max_output.unwrap_or(DEFAULT_MAX_OUTPUT);
     let builder = options
         .builder()?
+        .arguments(arguments.program_arguments.iter().cloned())
         .time_limit(timeout)
         .output_limit(max_output);
     let mut engine = session::connected(builder).build()?;

@@ -15,16 +15,19 @@ pub(super) struct Page {
     last_stop: usize,
     /// Where in `text` padding may go, and with what.
     fills: Vec<(usize, char)>,
+    /// Whether text that overruns a stop pushes the later stops along, as it does in SWI-Prolog.
+    shifts_stops: bool,
 }
 
 impl Page {
-    pub(super) fn new(column: usize, max_bytes: usize) -> Self {
+    pub(super) fn new(column: usize, max_bytes: usize, shifts_stops: bool) -> Self {
         Self {
             text: String::new(),
             max_bytes,
             column,
             last_stop: 0,
             fills: Vec::new(),
+            shifts_stops,
         }
     }
 
@@ -91,7 +94,10 @@ impl Page {
                 .extend(iter::repeat_n(character, (padding + index) / count));
         }
         self.text.push_str(&cell[copied..]);
-        self.column += padding;
+        self.column = match column {
+            Some(column) if self.shifts_stops => column,
+            _ => self.column + padding,
+        };
         self.last_stop = self.column;
         Ok(())
     }

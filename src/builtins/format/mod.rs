@@ -111,7 +111,7 @@ fn render(
     let formatter = || Formatter {
         m,
         arguments: arguments.iter(),
-        page: Page::new(column, m.max_output_bytes()),
+        page: Page::new(column, m.max_output_bytes(), m.is_swi()),
         requests: Vec::new(),
         answers: answers.clone(),
     };

@@ -44,6 +44,13 @@ debug(Topic, Template, Arguments) :-
 %! list_debug_topics
 % Writes each topic that debug/1 has been given to user_error, and whether it is on.
 list_debug_topics :-
+    list_debug_topics([]).
+
+%! list_debug_topics(+Options)
+% Like list_debug_topics/0; active(Boolean) keeps only the topics that are on, or off.
+list_debug_topics(Options) :-
+    require_options(Options, [active(boolean)], debug_option),
+    ignore(memberchk(active(IsOn), Options)),
     forall(debugging(Topic, IsOn), format(user_error, '% ~q~t~40| ~a~n', [Topic, IsOn])).
 
 debug_topics(Topics) :-

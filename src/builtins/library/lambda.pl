@@ -119,6 +119,13 @@ is_lambda(Term) :-
     nonvar(Parameters),
     ( Parameters = _/List -> is_list(List) ; is_list(Parameters) ).
 
+%! lambda_calls(+Call, -Goal)
+% Like lambda_calls/3, for a Call that is a lambda expression with its arguments added.
+lambda_calls(Call, Goal) :-
+    require(compound, Call),
+    Call =.. [>>, Parameters, Body|Arguments],
+    lambda_calls(Parameters >> Body, Arguments, Goal).
+
 %! lambda_calls(+Lambda, +Arguments, -Goal)
 % Goal is what the lambda expression would call with Arguments: a list, or how many there are.
 lambda_calls(Parameters >> Body, Arguments, Goal) :-

@@ -39,7 +39,8 @@ message_lines(Message, Lines) :-
 print_message_lines(Stream, Prefix, Lines) :-
     require(list, Lines),
     message_prefix(Prefix, Start),
-    message_text(Lines, Start, Text, []),
+    ( append(Shown, [Last], Lines), Last == nl -> true ; Shown = Lines ),
+    message_text(Shown, Start, Text, []),
     ( last(Lines, flush) -> Ending = '' ; Ending = '\n' ),
     ( Prefix = kind(_) -> Template = '~N~s~s~a' ; Template = '~s~s~a' ),
     ( Lines == [] -> true ; format(Stream, Template, [Start, Text, Ending]) ),

@@ -77,3 +77,27 @@ architecture(Name) :-
 % Name is the operating system, such as linux.
 os_version(Name) :-
     process_facts(_, _, Name).
+
+%! at_halt(:Goal) is outside
+% Has halt/0, halt/1 or the end of the command call Goal: the newest first, and then those of directives in order.
+at_halt(Goal) :-
+    require(callable, Goal),
+    ( global_value('$halt_goals', Others) -> true ; Others = [] ),
+    ( prolog_load_context(source, _) -> append(Others, [Goal], Goals) ; Goals = [Goal|Others] ),
+    nb_setval('$halt_goals', Goals).
+
+halt_after_goals(Status) :-
+    run_halt_goals,
+    halt(Status).
+
+% A goal leaves the list before it runs, so one that halts is not run again.
+run_halt_goals :-
+    (   global_value('$halt_goals', [Goal|Goals])
+    ->  nb_setval('$halt_goals', Goals),
+        (   catch(Goal, Ball, print_message(warning, Ball))
+        ->  true
+        ;   print_message(warning, format('the goal `~q` of `at_halt/1` failed', [Goal]))
+        ),
+        run_halt_goals
+    ;   nb_delete('$halt_goals')
+    ).
