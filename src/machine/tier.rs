@@ -364,7 +364,8 @@ impl Machine {
             return;
         };
         let (functor, space) = self.program.name(target);
-        if space == Space::Library || functor.name == Atom::COLON {
+        // `call/N` burns no fuel in native code, so it must not find itself: a cyclic goal would never stop.
+        if space == Space::Library || matches!(functor.name, Atom::COLON | Atom::CALL) {
             return;
         }
         self.tiers.cover(self.program.slots().len());

@@ -33,6 +33,8 @@ const ENDLESS: &[&str] = &[
 /// Each runs for ever with few inferences, or none.
 const QUIET: &[&str] = &[
     "sleep(1000000)",
+    "assertz((run(G) :- call(G))), forall(between(1, 5000, _), run(call(call(true)))), \
+     Goal = call(Goal), run(Goal)",
     "assertz(coins(0)), assertz(coins(1)), \
      length(L, 50), foldl([C, G, (coins(C), G)]>>true, L, fail, Goal), assertz((search :- Goal)), search",
     "X is 3 ^ 20000, doubled(18, gcd, X * X, Tree), repeat, _ is Tree, fail",
