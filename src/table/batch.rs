@@ -39,7 +39,7 @@ impl Batch {
         heap.top() < self.limit
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, heap: &mut Heap, row: &[Cell]) {
         let answer = match (row, self.holder.arity()) {
             (&[value], 1) if value.is_immediate() => value,
@@ -69,7 +69,7 @@ impl Batch {
 }
 
 /// As [`Heap::load_image`], but in one pass, which is quicker for the few cells that most rows have.
-#[inline]
+#[inline(always)]
 fn load_row(heap: &mut Heap, row: &[Cell]) -> usize {
     let (start, mut raw_words) = (heap.top(), 0);
     heap.cells.extend_with(row, |&cell, _| {

@@ -1,7 +1,5 @@
 //! Sequences and sets of [rows](super::variant), packed into one vector.
 
-use hashbrown::HashTable;
-
 use super::variant::hash;
 use crate::atom::Atom;
 use crate::term::{Cell, atoms_in};
@@ -22,7 +20,7 @@ impl Rows {
         self.count
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> &[Cell] {
         if self.ends.is_empty() {
             return &self.cells[index * self.stride..][..self.stride];
@@ -64,61 +62,79 @@ impl Rows {
 }
 
 /// Rows without repeats, in the order of their arrival.
+///
+/// The index is probed linearly, and each slot has both a row's number and a part of its hash. So a
+/// search misses the cache once, where a library's table, which keeps the two apart, misses it twice.
 #[derive(Default)]
 pub struct RowSet {
     pub rows: Rows,
-    /// The numbers of the rows, once there are more than a few.
-    index: HashTable<usize>,
+    /// Empty while there are few rows. Its length is a power of two, and a free slot is zero.
+    index: Vec<u64>,
 }
 
 impl RowSet {
     const FEW: usize = 8;
+    /// The bits of a slot that hold the row's number plus one.
+    const NUMBER: u64 = (1 << 40) - 1;
 
     /// The row's number, and whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, row: &[Cell]) -> (usize, bool) {
         let count = self.rows.len();
-        let is_it = |&number: &usize| self.rows.get(number) == row;
         if count < Self::FEW {
-            if let Some(number) = (0..count).find(is_it) {
+            if let Some(number) = (0..count).find(|&number| self.rows.get(number) == row) {
                 return (number, false);
             }
         } else {
-            let hash = hash(row);
-            if let Some(&number) = self.index.find(hash, is_it) {
-                return (number, false);
+            if 4 * count >= 3 * self.index.len() {
+                self.rebuild_index();
             }
-            self.index_row(hash, count);
+            let hash = hash(row);
+            match self.probe(hash, |number| self.rows.get(number) == row) {
+                Ok(number) => return (number, false),
+                Err(free) => self.index[free] = Self::slot(hash, count),
+            }
         }
         self.rows.push(row);
-        if count + 1 == Self::FEW {
-            self.rebuild_index();
-        }
         (count, true)
     }
 
-    #[inline]
-    fn index_row(&mut self, hash: u64, number: usize) {
-        if self.index.len() == self.index.capacity() {
-            self.rebuild_index();
-        }
-        let rehash = |_: &usize| unreachable!("the index has room");
-        self.index.insert_unique(hash, number, rehash);
+    #[inline(always)]
+    fn slot(hash: u64, number: usize) -> u64 {
+        hash & !Self::NUMBER | (number as u64 + 1)
     }
 
-    /// Doubles its room. Left to grow by itself, it would visit the rows in no order, and miss the cache.
+    /// The number of the row that is wanted, or else the position of the free slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, hash: u64, is_wanted: impl Fn(usize) -> bool) -> Result<usize, usize> {
+        let mask = self.index.len() - 1;
+        let mut position = hash as usize & mask;
+        loop {
+            let slot = self.index[position];
+            let Some(number) = (slot & Self::NUMBER).checked_sub(1) else {
+                return Err(position);
+            };
+            if slot ^ hash <= Self::NUMBER && is_wanted(number as usize) {
+                return Ok(number as usize);
+            }
+            position = (position + 1) & mask;
+        }
+    }
+
     #[cold]
     fn rebuild_index(&mut self) {
         drop(std::mem::take(&mut self.index));
-        self.index = HashTable::with_capacity(2 * self.rows.len());
+        self.index = vec![0; (2 * self.rows.len() + 1).next_power_of_two()];
         for number in 0..self.rows.len() {
-            self.index_row(hash(self.rows.get(number)), number);
+            let hash = hash(self.rows.get(number));
+            if let Err(free) = self.probe(hash, |_| false) {
+                self.index[free] = Self::slot(hash, number);
+            }
         }
     }
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        // On average, a hash table is about half full.
-        self.rows.bytes() + 2 * self.index.len() * size_of::<usize>()
+        self.rows.bytes() + size_of_val(&self.index[..])
     }
 }

@@ -20,7 +20,22 @@ impl Heap {
     /// `==/2`.
     #[inline]
     pub fn identical(&self, left: Cell, right: Cell) -> bool {
-        self.compare_by(left, right, None).is_eq()
+        let (left, right) = (self.deref(left), self.deref(right));
+        !self.differ_at_once(left, right) && self.compare_by(left, right, None).is_eq()
+    }
+
+    /// Most structures that differ do so in their functors or their first arguments.
+    #[inline]
+    fn differ_at_once(&self, left: Cell, right: Cell) -> bool {
+        if left.tag() != Tag::Structure || right.tag() != Tag::Structure {
+            return false;
+        }
+        let functor = self.cell_at(left, 0);
+        functor != self.cell_at(right, 0)
+            || functor.to_functor().arity() > 0 && {
+                let first = self.deref(self.cell_at(left, 1));
+                first.is_immediate() && first != self.deref(self.cell_at(right, 1))
+            }
     }
 
     /// Without `atoms`, the order tells only whether the terms are identical.
