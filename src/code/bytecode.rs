@@ -18,8 +18,8 @@ pub struct Bytecode<'a> {
     pub detours: OnceLock<Box<[OnceLock<Box<Detour>>]>>,
 }
 
-/// Two extra points before one step, for a call that the compiler could not foresee. Their frame has
-/// the clause's slots, and then the registers that are live there.
+/// Two extra points before one step, for a call that the compiler could not foresee, such as one to
+/// woken goals. Their frame holds the clause's slots, and then the registers live at that step.
 pub struct Detour {
     pub on_return: Point,
     pub on_backtrack: Point,
@@ -190,7 +190,8 @@ pub enum Op<'a> {
     /// Hands the whole step to `Machine::perform`, as native code does with one that it has no code for.
     Perform,
 
-    /// These two decide the usual cases of the `Builtin` on the next line, and skip it.
+    /// `Test` and `Identical` come just before a `Builtin`. They decide its usual cases and skip
+    /// it, and otherwise fall through to it.
     Test {
         source: Reg,
         test: TypeTest,

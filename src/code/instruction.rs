@@ -86,15 +86,16 @@ pub enum Instruction {
         register: Register,
         slot: usize,
     },
-    /// `is_variable` says that the slot refers to a variable of its own, outside any compound term.
-    /// Nothing can assign to that cell, so the register gets its content, which saves dereferencing later.
+    /// Reads a slot of the frame. With `is_variable`, the slot refers to a heap cell outside any
+    /// compound term, which `setarg/3` cannot reach. The register then gets that cell's content,
+    /// which saves a step of dereferencing later.
     Load {
         register: Register,
         slot: usize,
         is_variable: bool,
     },
     Deallocate,
-    /// Without a point to resume at, it is a last call.
+    /// Calls a predicate. If there is no point to `resume` at, it is a last call.
     Call {
         callee: PredicateId,
         arguments: Box<[Pattern]>,
@@ -114,7 +115,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// For an arithmetic step, one of whose operations has just met only small integers.
+    /// Called when an operation of this arithmetic step has met only small integers. The first call
+    /// notes that in the profile of every subexpression.
     #[inline]
     pub fn note_small_integers(&self) {
         if self.profile.has(Profile::SMALL) {

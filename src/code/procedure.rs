@@ -20,7 +20,8 @@ pub struct Procedure {
     pub columns: Box<[Column]>,
     /// The clauses whose guard can rule them out.
     pub guarded: ClauseSet,
-    /// Whether a head may wake goals with effects, so that no comparison can be made ahead of them.
+    /// Whether unifying a head may wake goals that have side effects. If so, a clause's first
+    /// comparison must wait until those goals have run.
     pub keeps_order: bool,
     pub all: ClauseSet,
     pub entry: Point,
@@ -36,12 +37,13 @@ pub struct Column {
     pub open: ClauseSet,
     /// The candidates for each key, the open ones included.
     pub by_key: IndexMap<Cell, ClauseSet>,
-    /// The same for a list cell, which saves looking up the most frequent key.
+    /// The candidates for a list cell. That is the most frequent key, so it is spared the look-up.
     of_list: ClauseSet,
     pub profile: Profile,
 }
 
-/// A clause's first goal, when that compares integers that a call shows without any unification.
+/// An arithmetic comparison that begins a clause's body, and whose operands can be read straight
+/// from a call's arguments. So it can rule the clause out before the head is unified.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Guard {
     pub comparison: Comparison,

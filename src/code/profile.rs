@@ -21,8 +21,9 @@ impl Profile {
     /// For an argument that could tell clauses apart, and for the term that a pattern is matched with.
     pub const BOUND: u8 = 1;
     pub const UNBOUND: u8 = 2;
-    /// Where the pattern is a register, those two mean that the register was bound. These are the
-    /// other cases: it was not, but the term was; neither was; both had parts on the heap.
+    /// When the pattern is a register, `BOUND` and `UNBOUND` describe the term, and imply that the
+    /// register was bound. The other cases are: only the register was unbound; both were unbound;
+    /// both were compound terms or boxed numbers.
     pub const REGISTER_UNBOUND: u8 = 4;
     pub const BOTH_UNBOUND: u8 = 8;
     pub const DEEP: u8 = 16;
@@ -30,7 +31,7 @@ impl Profile {
     /// For a step: that it has been reached; that native code has left it to the interpreter.
     pub const RUN: u8 = 1;
     pub const EXITED: u8 = 2;
-    /// That all of its arithmetic has once been on small integers.
+    /// For a step: that its arithmetic has met small integers at least once.
     pub const SMALL: u8 = 4;
 
     /// For a clause: that it has been a call's first candidate but not its last; that its guard has

@@ -63,7 +63,8 @@ impl Comparison {
     }
 }
 
-/// A builtin that asks only about a term's tag, but for two exceptions in SWI-Prolog's dialect.
+/// A type test, such as `atom/1`. The term's tag decides it, except for strings and `[]` in
+/// SWI-Prolog's dialect, which have the tags of big integers and atoms.
 #[derive(Clone, Copy)]
 pub struct TypeTest {
     /// A bit for each [`Tag`] that passes.

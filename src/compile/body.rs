@@ -14,8 +14,8 @@ pub fn is_control(functor: Functor) -> bool {
         )
 }
 
-/// The term with `call/1` around each variable that stands for a goal. It is the very same cell if
-/// there is none.
+/// The term with `call/1` around each variable that stands for a goal. If it has no such variable,
+/// the term itself is returned, not a copy.
 pub fn to_body(heap: &mut Heap, term: Cell) -> Result<Cell> {
     if has_variable_goal(heap, term)? {
         Ok(wrap_goals(heap, term, Atom::USER))
@@ -37,7 +37,8 @@ pub(super) fn has_variable_goal(heap: &Heap, body: Cell) -> Result<bool> {
     let mut found = false;
     let mut pending = Vec::new();
     let mut next = Some(body);
-    // A tree has fewer nodes than the heap has cells; the rest allows for some sharing.
+    // The bound on the loop catches cyclic bodies. A tree has fewer nodes than the heap has cells,
+    // and the extra million allows for shared subterms.
     for _ in 0..heap.top() + (1 << 20) {
         let Some(goal) = next else { return Ok(found) };
         match heap.functor(goal) {

@@ -108,7 +108,8 @@ impl Expansion<'_, '_> {
         if self.dialect == ConstraintDialect::Clpfd {
             return self.simple(Action::Is, [variable, expression]);
         }
-        // In GNU Prolog's dialect, the solver has to say whether the variable can be negative.
+        // In GNU Prolog's dialect a new variable cannot be negative. So a negative value is not
+        // bound here: the constraint is posted, and the solver decides.
         let value = self.reader.heap.new_variable();
         let is_natural = self.compare(Comparison::GreaterOrEqual, [value, Cell::count(0)]);
         let bind = self.simple(Action::Unify, [variable, value]);
@@ -116,7 +117,8 @@ impl Expansion<'_, '_> {
         Goal::and([evaluate, Goal::if_then_else(is_natural, bind, self.post())])
     }
 
-    /// The expressions as `is/2` has them, and the test that they mean the same to it.
+    /// Translates the expressions for `is/2`. Also gives the condition under which that is exact:
+    /// every variable is an integer, and every partial function is defined.
     fn as_arithmetic<const N: usize>(
         &mut self,
         expressions: [Cell; N],
@@ -132,7 +134,8 @@ impl Expansion<'_, '_> {
         Some((Goal::and(are_integers.chain(tests)), plain))
     }
 
-    /// Adds to `tests` what makes sure that each partial function has a value, innermost first.
+    /// Translates one expression. For each partial function in it, innermost first, adds to `tests`
+    /// a check of its second operand, such as that a divisor is not zero.
     fn translate(&mut self, term: Cell, tests: &mut Vec<Goal>) -> Option<Cell> {
         use ConstraintDialect::{Clpfd, Gnu};
         const POWER: Atom = Atom::known("^");

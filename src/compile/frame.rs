@@ -45,7 +45,8 @@ struct Framer {
     at_labels: Vec<Option<Whereabouts>>,
     places: Vec<Label>,
     slots: Vec<Option<usize>>,
-    /// The registers that on some path get anything but a new variable of their own.
+    /// The registers that may hold any term. Every other register is only ever given a new
+    /// variable, so loading it can skip one reference.
     general: FixedBitSet,
 }
 

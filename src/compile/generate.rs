@@ -13,8 +13,8 @@ use crate::atom::{Atoms, Functor};
 use crate::code::{Instruction, Label, Profile, Register, Site, Step};
 use crate::term::{Cell, Heap};
 
-/// Steps without frames. Labels are still names, an `alternative` is a label, and a `resume`
-/// says only whether there is one.
+/// A clause's steps before its frame is added. A label is still only a name, not a position. A
+/// `Try` has a label for its `alternative`, and a `resume` says only whether the call returns.
 pub struct Draft {
     pub lines: Vec<Line>,
     pub registers: usize,
@@ -26,8 +26,8 @@ pub struct Draft {
 pub enum Line {
     Step(Step),
     Label(Label),
-    /// Paths are about to join, some of which have made calls: all must have a frame, with
-    /// everything in it.
+    /// Paths are about to join, and some may have made calls. So that they agree, each must now
+    /// have a frame with every live register saved in it.
     Spill(Site),
 }
 
@@ -60,7 +60,7 @@ pub struct Generator<'a> {
     registers: HashMap<Cell, Register>,
     register_count: usize,
     label_count: usize,
-    /// Simple goals are numbered in order. This has each variable's last.
+    /// For each variable, the number of the last simple goal that mentions it.
     last_goals: HashMap<Cell, usize>,
     goals_done: usize,
 }
@@ -411,7 +411,7 @@ impl Generator<'_> {
         Some(register)
     }
 
-    /// Notes that the register has a value from here on. Says whether that is news.
+    /// Notes that the register has a value from here on. Returns true if it had none before.
     pub(super) fn initialise(&mut self, register: Register) -> bool {
         let is_new = !self.initialised.contains(register);
         if register >= self.initialised.len() {

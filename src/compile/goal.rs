@@ -136,7 +136,8 @@ impl Goal {
         matches!(decisive, Some(Self::Cut | Self::Fail))
     }
 
-    /// Whether this left side of a disjunction begins by taking hold of the disjunction's choice point.
+    /// Whether this left side of a disjunction begins by noting the disjunction's choice point, as
+    /// a soft cut and `catch/3` do. That choice point must then really be pushed.
     pub(super) fn uses_its_choice_point(&self) -> bool {
         matches!(
             self.conjuncts(),

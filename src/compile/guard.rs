@@ -4,7 +4,8 @@ use super::goal::{Action, Goal, Simple};
 use crate::code::{Guard, Operand};
 use crate::term::{Cell, Heap};
 
-/// Only the first goal will do: skipping a clause for a later one could hide an error.
+/// Only the body's first goal can be a guard. Skipping the clause because of a later goal could
+/// hide an error in an earlier one.
 pub fn find(heap: &Heap, head: Cell, body: &Goal) -> Option<Guard> {
     let Goal::Simple(Simple {
         action: Action::Compare(comparison),

@@ -401,7 +401,8 @@ fn lay_out(pattern: &Pattern, fills: &mut Vec<Fill>) -> Cell {
             Pattern::First(register) => Fill::First(Reg::new(register)),
             Pattern::Constant(cell, _) => Fill::Constant(cell),
             Pattern::Again(register, _) => {
-                // In `f(g(X), X)` the variable's own cell is filled later than this one.
+                // In `f(g(X), X)`, the first occurrence of `X` is laid out after the second. Its
+                // register is not set yet when this cell is filled, so point ahead instead.
                 let register = Reg::new(register);
                 let is_home =
                     |&home: &usize| matches!(fills[home], Fill::First(it) if it == register);

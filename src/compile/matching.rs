@@ -12,7 +12,8 @@ pub enum Check {
     Shaped([Cell; 2]),
 }
 
-/// A head of distinct variables, and what must hold of them. `head` is a tree of moderate size.
+/// Splits `head` into a head of distinct variables, and the checks that make a goal an instance of
+/// the original. `head` must be a tree of moderate size.
 pub fn generalise(heap: &mut Heap, head: Cell) -> (Cell, Vec<Check>) {
     let (mut seen, mut checks, mut pending) = (HashSet::default(), Vec::new(), Vec::new());
     // One layer of the pattern. An argument stays only if it is a variable's first occurrence.

@@ -30,7 +30,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A pattern that builds nothing, because any building has been done.
+    /// Emits the steps that build the term now, and returns a pattern that only names the result.
     pub(super) fn prebuilt(&mut self, term: Cell) -> Pattern {
         let term = self.heap.deref(term);
         if term.is_immediate() {
@@ -98,7 +98,7 @@ impl Generator<'_> {
         self.heap.tree_size(term, MAX_SIZE).is_some() && !self.has_big_integer(term)
     }
 
-    /// Or a string, which has the same tag.
+    /// Whether the term holds a big integer, or a string, which has the same tag.
     fn has_big_integer(&self, small_term: Cell) -> bool {
         self.heap.deref(small_term).tag() == Tag::BigInteger
             || self

@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     clause: Site,
     goals_left: usize,
     depth: usize,
-    /// Variables that arithmetic has given or needed a value, on every way to the current goal.
+    /// The variables that arithmetic has already used or bound, on every path to the current goal.
     numbers: Vec<Cell>,
 }
 
@@ -89,7 +89,8 @@ impl<'a> Reader<'a> {
         (general, Goal::and([unify, body]))
     }
 
-    /// Likewise for a `=>` rule, whose first goals succeed only if the call is an instance of `head`.
+    /// As `move_head_into_body`, for a `=>` rule. The body's first goals then succeed only if the
+    /// call is an instance of `head`.
     pub fn match_head(mut self, head: Cell, body: Goal) -> (Cell, Goal) {
         const IDENTICAL: Functor = Functor::known("==", 2);
         const NONVAR: Functor = Functor::known("nonvar", 1);
@@ -219,7 +220,8 @@ impl<'a> Reader<'a> {
         Ok(Goal::or(left, self.read_else(right, known)?))
     }
 
-    /// Only the first `known` of the numbers hold in this branch, and after it.
+    /// Reads the other branch. What the first branch added to `numbers` does not hold in this one,
+    /// or after the two join, so only the first `known` entries are kept.
     fn read_else(&mut self, place: Option<Cell>, known: usize) -> Result<Goal, TooLarge> {
         self.numbers.truncate(known);
         let goal = place.map_or(Ok(Goal::Fail), |place| self.read(place));
@@ -238,8 +240,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A goal that is another's argument. One with a hole in it, or a part that is not callable, is
-    /// left to `call/1`, which looks at the whole of it when its time comes.
+    /// Reads the goal argument of `findall/3` or the like. If a variable or a number stands for one
+    /// of its goals, it is left to `call/1`, which checks the whole of it at run time.
     fn read_argument(&mut self, place: Cell) -> Result<Goal, TooLarge> {
         match has_variable_goal(self.heap, place) {
             Ok(false) => self.read_opaque(place),
@@ -276,7 +278,7 @@ impl<'a> Reader<'a> {
                 .is_some_and(|module| module != Atom::USER)
             && self.linker.is_standard(self.atoms, site.goal)
         {
-            // This spares the commonest meta-call its bridge.
+            // Qualifying the goal here lets `call/N`, the commonest meta-call, do without a bridge.
             let arguments = [&[self.qualified(*goal)], extra].concat();
             return Ok(Some(self.helper(site.goal, &arguments, site)));
         }
@@ -321,7 +323,8 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// `string/1` is a test in line, and `arg/3` is too unless it must look for the position.
+    /// In SWI-Prolog's dialect, compiles `string/1` in line. So is `arg/3`, with a branch to the
+    /// version that enumerates if the position may be unbound.
     fn expand_for_swi(&mut self, arguments: &[Cell], site: Site) -> Option<Goal> {
         const STRING: Functor = Functor::known("string", 1);
         const IS_STRING: Functor = Functor::known("is_string", 1);
@@ -400,7 +403,8 @@ impl<'a> Reader<'a> {
         self.supervised(call, CALL)
     }
 
-    /// The goal, with something after it if it must not be a last call.
+    /// The goal, followed by a call to `true/0` if an assignment's rules need the clause's frame to
+    /// stay on the stack while it runs.
     fn supervised(&mut self, goal: Goal, functor: Functor) -> Goal {
         const SUCCEED: Functor = Functor::known("true", 0);
         match self.linker.supervision(self.atoms, functor) {

@@ -7,7 +7,8 @@ pub const PRIORITIES: usize = 4;
 /// A first-in, first-out queue that is emptied often.
 #[derive(Default)]
 pub struct Queue<T> {
-    /// Those from `end` on are only room, so an item can be written before it is known to be wanted.
+    /// The elements from `end` on are spare room, so an item can be written before it is known to
+    /// be wanted.
     items: Vec<T>,
     next: usize,
     end: usize,
@@ -76,7 +77,7 @@ pub struct Agenda<Propagator, Var> {
     pub posting: usize,
 }
 
-/// A clone of an engine has no use for the room.
+/// The lists are empty between uses, so a clone of an engine does not copy their buffers.
 impl<Propagator: Default, Var: Default> Clone for Agenda<Propagator, Var> {
     fn clone(&self) -> Self {
         Self {

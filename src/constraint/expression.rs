@@ -99,7 +99,8 @@ pub struct Reader<'a, 'm> {
     pub terms: Vec<(IBig, Var)>,
     /// In a reified constraint, the truths of its partial functions having a result.
     pub conditions: Option<Vec<Var>>,
-    /// A whole side, and the variable that it must equal. That saves one for its result.
+    /// For `Variable #= Expression`: the expression and the variable. The outermost function uses
+    /// that variable for its result, instead of a new one.
     target: Option<(Cell, Cell)>,
     /// Whether a variable has no upper bound but the one that GNU Prolog gives a new one.
     has_default_bound: bool,
@@ -255,7 +256,7 @@ impl<'a, 'm> Reader<'a, 'm> {
     fn walk(&mut self, whole: Cell) -> Pruned<Sum> {
         let mut allowance = Allowance::new(self.solver);
         let mut known: HashMap<Cell, Var> = HashMap::default();
-        // A term with its node has had its operands read.
+        // A task with a node is a term's second visit, when its operands have been read.
         let (mut tasks, mut sums) = (vec![(whole, None)], Vec::new());
         while let Some((term, node)) = tasks.pop() {
             let remembers = allowance.is_spent(self.solver, whole)?;

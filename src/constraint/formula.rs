@@ -34,7 +34,8 @@ fn connective(name: &str) -> Option<u64> {
     })
 }
 
-/// If three rows are allowed, the truths of which at least one side must have its own.
+/// A truth table with three true rows is a disjunction: it holds if either side has a certain truth
+/// value. Returns those two values.
 fn as_disjunction(rows: u64) -> Option<[bool; 2]> {
     let missing = (!rows).trailing_zeros();
     (rows.count_ones() == 3).then_some([missing & 2 == 0, missing & 1 == 0])
@@ -163,7 +164,8 @@ impl Solver<'_> {
         self.post_gate(table, [x, y, truth])
     }
 
-    /// At least one side has the truth that it comes with. Sides that say the same of theirs join in.
+    /// Posts that at least one side has the truth value that it is paired with. A side that is
+    /// itself a disjunction is flattened into the same clause.
     fn post_disjunction(&mut self, [left, right]: [(Cell, bool); 2], parts: &mut Parts) -> Pruned {
         /// Each run of a clause may look at all of it. The limit also ends the walk in a cyclic formula.
         const LONGEST: usize = 256;

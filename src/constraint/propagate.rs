@@ -276,7 +276,8 @@ impl<'m> Solver<'m> {
         }
     }
 
-    /// Whether a watcher is due is hard for the processor to foresee, so this takes no branch on that.
+    /// Queues the watchers that wait for these events. Whether one is due is hard to predict, so
+    /// the loop does not branch on that.
     fn schedule_watchers(&mut self, x: Var, events: u64) {
         let (array, used) = self.entries(x, Var::WATCHERS);
         let (cells, start) = (&mut self.m.heap.cells[..], array.position());
@@ -425,8 +426,9 @@ impl<'m> Solver<'m> {
         Ok(())
     }
 
-    /// A variable that has been unified since is left alone: its own waking checks the value, or
-    /// its partner's record has been fixed too.
+    /// Binds the Prolog variable of a record that has been fixed. If it has been unified meanwhile,
+    /// it is left alone: either its own waking checks the value, or the other variable's record has
+    /// been fixed too.
     #[inline]
     fn bind_term(&mut self, x: Var) {
         let variable = self.get(x, Var::TERM);
@@ -451,7 +453,8 @@ impl<'m> Solver<'m> {
         }
     }
 
-    /// Has the machine come back with the queue, by waking a variable that is made for the purpose.
+    /// Interrupts a long propagation. The queue is stored as the attribute of a new variable, which
+    /// is then bound. The machine wakes it like any other, and `resume` goes on.
     #[cold]
     fn pause(&mut self, first: Propagator) {
         let mut waiting = vec![first];

@@ -57,18 +57,21 @@ stored_enum! {
     }
 }
 
-/// The fields of a search's record. The last two before the variables are not trailed.
+/// The fields of a search's record. `MOST_COST` and `FAILURES` are not trailed, so they outlast
+/// backtracking.
 const SELECTION: usize = 1;
 /// `[]`, or a narrow variable that each solution must make less than the one before did.
 const COST: usize = 4;
-/// `[]`, unless the variables change places as GNU Prolog's do. That is not trailed either.
+/// `[]`, unless selection reorders the variables as GNU Prolog's does. The reordering is not
+/// trailed.
 const REORDERS: usize = 5;
 const MOST_COST: usize = 6;
 const FAILURES: usize = 7;
 const VARIABLES: usize = 8;
 
-/// With a selection that looks at domains, stronger pruning would give the solutions in another
-/// order than the peers do. So it is used only once a search has failed this often.
+/// When the choice of variable depends on the domains, stronger pruning changes the order of the
+/// solutions from that of GNU Prolog and SWI-Prolog. So it is turned on only once a search has
+/// failed this often.
 const STRUGGLE: usize = 200;
 
 stored_enum! {

@@ -241,7 +241,7 @@ pub struct Solver<'m> {
     pub work: usize,
     /// How many times a domain has changed.
     pub changes: usize,
-    /// Whether to prune more than the peers do, which only a search asks for.
+    /// Whether to prune more than GNU Prolog and SWI-Prolog do, which only a search asks for.
     pub is_eager: bool,
     /// Whether a variable in an expression must be written `#(X)`, as the flag `clpfd_monotonic` asks.
     pub is_monotonic: bool,
@@ -348,7 +348,7 @@ impl Solver<'_> {
         self.m.heap.new_compound(RECORD, fields)
     }
 
-    /// Makes the failure that follows an error.
+    /// Records an error, and returns the failure that carries it out to `finish`.
     #[cold]
     pub fn raise(&mut self, error: Throw) -> Fail {
         self.error = Some(error);

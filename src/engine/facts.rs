@@ -126,7 +126,8 @@ impl Engine {
         self.begin_change().machine().seal();
     }
 
-    /// Also collects what earlier changes have left, since the host may never run a query between them.
+    /// Begins a change by the host. It first collects the garbage of earlier changes if that is
+    /// due, since the host may never run a query between them.
     fn begin_change(&mut self) -> Run<'_> {
         let mut run = Run::new(self, Location::default(), Default::default());
         run.give_up();

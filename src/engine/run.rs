@@ -105,8 +105,8 @@ impl<'engine> Run<'engine> {
         self.solve().map_err(|error| self.heeded(error))
     }
 
-    /// Passes an error on. An interrupt that ends a wait or a copy is left standing, and must not
-    /// end the next query too.
+    /// Passes an error on, and clears the interrupt flag if that was the cause. An interrupted wait
+    /// or copy leaves the flag set, and it must not end the next query too.
     pub fn heeded(&self, error: Error) -> Error {
         if matches!(error, Error::Interrupted) {
             let alarm = &self.engine.machine.meter.alarm;
@@ -196,7 +196,8 @@ impl<'engine> Run<'engine> {
         m.state::<Exchange>().failure.take()
     }
 
-    /// Gives the error that one of the host's predicates had for a cleanup goal, if any did.
+    /// Ends the query and restores the engine's settings. Returns the error, if one of the host's
+    /// predicates failed with one during a cleanup goal.
     fn tidy(&mut self) -> Option<Error> {
         self.timed(Machine::finish);
         let m = &mut *self.engine.machine;

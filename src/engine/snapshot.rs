@@ -73,7 +73,8 @@ impl Engine {
         }))
     }
 
-    /// Makes this engine a replica, or a better one.
+    /// Freezes this engine as a replica, and starts a new round of feedback. It is done again
+    /// whenever the replica has linked more of the library.
     fn freeze(&mut self) {
         let m = &mut *self.machine;
         let linked = m.program.slots().filter(|&slot| is_linked(m, slot));
@@ -160,7 +161,8 @@ impl Drop for Engine {
 /// Whether the slot stands for a builtin or a library predicate, which any engine would link alike.
 fn is_linked(m: &Machine, slot: PredicateId) -> bool {
     let (functor, space) = m.program.name(slot);
-    // An import can give it any other name, and a replica must not collect those.
+    // An import can link a library predicate under any name. Such names are left out, or the
+    // replica would gather them from every engine.
     let has_its_own_name =
         || space.is_module() && m.library().provides(m.text(functor.name), functor.arity());
     match m.program[slot].definition {

@@ -1,8 +1,9 @@
 //! Adding an answer to an incomplete table.
 //!
-//! An answer arrives as a term that holds the values of the call's variables, and then the arguments
-//! with a mode. A single `min`, `max`, `first` or `last` is obeyed here. For the others, the driver joins the old values and the
-//! new ones, since that may take a call to the program.
+//! An answer arrives as a term that holds the values of the call's variables, and then the
+//! arguments with a mode. If the only mode is `min`, `max`, `first` or `last`, this file applies
+//! it. Otherwise the driver in `library/tabling.pl` joins the old values and the new ones, since
+//! that may take a call to the program.
 
 use super::Machine;
 use crate::error::{Result, Throw};
@@ -11,8 +12,8 @@ use crate::table::{IncompleteTable, TableId};
 use crate::term::Cell;
 
 impl Machine {
-    /// Says whether the driver has more to do: to join the answer with an older one, or to skip the
-    /// other proofs of a call with no variables.
+    /// Adds the answer. Returns true if the driver has more to do: to join the answer with an older
+    /// one, or to skip the other proofs of a call with no variables.
     #[inline]
     pub fn add_answer(&mut self, table: TableId, found: Cell) -> Result<bool> {
         if self.tables.schedule.table(table).best.is_some() {
@@ -71,7 +72,8 @@ impl Machine {
         modes.copied().filter(|&mode| mode != Mode::Index)
     }
 
-    /// The number of the key of `found`, and a copy of its answer so far, held like `found`.
+    /// For an answer that must be joined with an older one: the number of their key, and a copy of
+    /// the older answer, in a term of the same shape as `found`.
     pub fn rival_answer(&mut self, table: TableId, found: Cell) -> Result<(usize, Cell)> {
         self.encode_key(table, found)?;
         let (heap, tables) = (&mut self.heap, &mut self.tables);
@@ -96,7 +98,7 @@ impl Machine {
         self.after_tables_grew()
     }
 
-    /// Returns how many terms the key has.
+    /// Encodes the answer's key, which is the values without a mode. Returns how many there are.
     #[inline]
     fn encode_key(&mut self, table: TableId, found: Cell) -> Result<usize> {
         let width = self.heap.arguments(found).len() - self.value_modes(table).count();
@@ -109,7 +111,7 @@ impl Machine {
         let terms = self.heap.arguments(found).iter().take(width);
         self.tables.encoder.begin(terms.copied());
         self.finish_encoding(|_| found)?;
-        // Leaving its constraints out would make the answer claim too much.
+        // A table cannot store constraints, and without them the answer would be too general.
         let mut variables = self.tables.encoder.variables();
         match variables.find(|&variable| self.heap.is_attributed(variable)) {
             Some(variable) => Err(Throw::type_error("free_of_attvar", variable)),

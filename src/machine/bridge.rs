@@ -75,8 +75,9 @@ impl Machine {
             && !self.policy.lending.lendable.is_empty()
     }
 
-    /// The predicate that a clause of `slot` may call with no bridge. A bridge's clause calls its target
-    /// so. So does a meta-predicate call itself, if it always passes on the arguments that it was given.
+    /// The predicate that a clause of `slot` may call without going through a bridge. For a
+    /// bridge's own clause, that is its target. For a meta-predicate it is the predicate itself, if
+    /// every recursive call passes on the already qualified arguments unchanged.
     pub(super) fn direct_callee(&self, slot: PredicateId, clause: &Stored) -> Option<PredicateId> {
         let (functor, space) = self.program.name(slot);
         let predicate = &self.program[slot];

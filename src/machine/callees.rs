@@ -1,8 +1,8 @@
 //! A cache of the predicates that `call/N` has found, so that native code can make such a call without
 //! leaving.
 //!
-//! An entry is never wrong, because a name keeps its slot for good. The exception is a name that becomes
-//! a meta-predicate's, and so moves to a bridge. That declaration empties the tables.
+//! An entry does not go stale, because a name keeps its slot for good. The few changes that send a
+//! name elsewhere, such as `meta_predicate/1` giving it a bridge, empty the tables.
 
 use crate::atom::{Atom, Functor};
 use crate::code::PredicateId;

@@ -17,13 +17,13 @@ use crate::term::Cell;
 /// The names that tests may pass to the program as goals.
 #[derive(Clone, Default)]
 pub struct Lending {
-    /// Those that the tests have as data. Any other has come from the program itself.
+    /// The names that the tests mention as data. Any other name has come from the program itself.
     pub lendable: Arc<HashSet<String>>,
     /// Every name in the given code, which may call what the rules forbid.
     pub in_given_code: Arc<HashSet<String>>,
     /// The unit of the graded test that is running.
     pub unit: Option<Space>,
-    /// Those that this test has passed so far.
+    /// The lendable names that this test has handed to the program so far.
     pub lent: HashSet<String>,
 }
 

@@ -53,7 +53,8 @@ impl Machine {
         batch.finish(heap, tail)
     }
 
-    /// The consumer comes back for the answers that it has led to itself, which saves resuming it again.
+    /// The consumer's next batch. It usually ends in `more/1`, so that the consumer also takes the
+    /// answers that it has just caused, without having to be resumed again.
     fn consume(&mut self, table: TableId, consumer: usize) -> Cell {
         let heap = &mut self.heap;
         let (batch, may_come_back) = self.tables.schedule.take_batch(table, consumer, heap);

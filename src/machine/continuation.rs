@@ -4,10 +4,11 @@
 //! tiers share them, and each point lists its live slots. So suspending copies those slots into one
 //! term, and resuming pushes the frames again.
 //!
-//! Choice points stay behind, apart from those of `catch/3`. A cut that reaches back past the call would
-//! have nothing to cut, and the alternatives that it should have removed have run long since. So it is an
-//! error. A level in a frame is found when suspending. A level that the library passes around as a term
-//! carries the *generation* of the computation, which every resumption raises, and is found when used.
+//! Choice points are not copied, apart from those of `catch/3`. So a cut that reaches back past the
+//! suspended call is an error: by the time it runs, the alternatives that it should remove have
+//! already been tried. A cut level in a frame is detected when suspending. A level that the library
+//! passes around as a term is detected when it is used: it carries the computation's *generation*,
+//! which every resumption raises.
 
 use super::Machine;
 use super::stack::{CutLevel, FrameRef};
@@ -45,8 +46,8 @@ impl Machine {
         self.after_tables_grew()
     }
 
-    /// The points of the continuation with their frames, innermost first. Or else what the program is
-    /// doing that cannot wait.
+    /// The points of the continuation with their frames, innermost first. If it cannot be
+    /// suspended, the error is the action to name in the permission error.
     fn places_to_suspend(&self) -> Result<Vec<(PointAddress, FrameRef)>, &'static str> {
         let height = self.tables.schedule.innermost().map_or(0, |it| it.height);
         if self
@@ -76,7 +77,8 @@ impl Machine {
             }
             (point, frame) = self.stack.caller_of(frame);
         }
-        // Only a detour takes a clause away from the frame of its catch.
+        // A catch is left over only if a detour for woken goals has replaced the frame that it was
+        // in.
         let obstacle = catches.next().map(|_| "wake");
         let obstacle = obstacle.or_else(|| {
             places
@@ -93,7 +95,8 @@ impl Machine {
             continuation.points.clone(),
             self.heap.load(&continuation.terms),
         );
-        // A slot may have to refer to a variable rather than hold its value, and a place is always right.
+        // Each slot gets a reference to its value's cell, not the value. Some slots are loaded with
+        // `LoadVariable`, which needs a reference, and the others accept one.
         let mut places = self.heap.places(terms).rev();
         for &point in points.iter() {
             let (resume, is_catch) = (
@@ -197,7 +200,8 @@ fn obstacle_at(resume: &Resume) -> Option<&'static str> {
             {
                 return Some("prune");
             }
-            // It counts or collects solutions, and would do so in the copy.
+            // A later `nb_setarg/3` is counting or collecting solutions. It would update the copy
+            // of its term, and the original would miss them.
             _ if label >= resume.step && step.site.goal == NB_SETARG => return Some("aggregate"),
             _ => {}
         }

@@ -72,11 +72,13 @@ impl Machine {
         })
     }
 
-    /// The module in which a clause of a predicate of `home` runs. Where nothing is private, a clause
-    /// that reaches another module's predicate by its plain name becomes that module's.
+    /// The module in which the body runs, for a clause of a predicate that lives in `home`. It is
+    /// where the clause was written, with one exception: in the default dialect, a clause whose
+    /// head has no qualifier of its own runs in `home`.
     pub fn body_module(&self, context: Stripped, head: Stripped, home: Space) -> Space {
         if self.is_swi() || head.qualifiers > context.qualifiers {
-            // A stored body names its module, and the given code's is a secret. `user` has all its names.
+            // A stored body names its module, which would give away the secret name of the given
+            // code's module. `user` will do instead, since it sees all the same predicates.
             let is_given = self.program.modules.concealed(context.space) == Some(Concealed::Given);
             if is_given && home != context.space {
                 Space::User
@@ -433,11 +435,12 @@ impl Machine {
         }
     }
 
-    /// Builds the `Procedure` that runs a small static predicate. Its facts are compiled only at this
+    /// Builds the `Procedure` that runs a small predicate. Its facts are compiled only at this
     /// point.
     #[cold]
     pub(super) fn make_procedure(&mut self, slot: PredicateId, clauses: &ClauseList) {
-        // Clones may share the list, and each numbers new predicates in its own way.
+        // Clones may share the list and so the procedure, but each numbers new predicates in its
+        // own way. So compiling here must add no slot.
         let slots = self.program.slots().len();
         clauses.set_procedure(|| {
             let code_of = |clause: &Clause| {

@@ -17,7 +17,7 @@ use crate::program::{Clause, ClauseList, Definition, Name, Space};
 use crate::syntax::Position;
 use crate::term::{Cell, Tag};
 
-/// Compiling a rule costs about as much as running its goals one by one so many times.
+/// Compiling a rule costs about as much as running it this many times by way of `call/1`.
 const CALLS_BEFORE_COMPILING: u8 = 24;
 /// The most goals that the library's `call_each` takes.
 const MAX_PLAIN_GOALS: usize = 6;
@@ -58,12 +58,14 @@ impl Machine {
             let [goal, rest] = self.heap.unpack(body, Atom::COMMA).unwrap_or([body; 2]);
             (self.arguments[index], body) = (self.qualify(space, goal), rest);
         }
-        // The call of `call_each` stands for entering the clause, which is no inference.
+        // Calling `call_each` will count as an inference, but entering a compiled clause would not.
+        // Give that unit of fuel back.
         self.meter.fuel += 1;
         self.library_call(Functor::new(CALL_EACH, count))
     }
 
-    /// How many goals the body has, if `call/1` would do for each exactly what its code would.
+    /// The number of goals in the body, if it is a short conjunction that behaves the same when
+    /// each goal is passed to `call/1`. So it has no cut or other control construct.
     fn plain_goals(&self, clause: &Clause, space: Space) -> Option<usize> {
         let terms = clause.term.terms();
         let is_plain = |goal: Cell| {
@@ -132,12 +134,14 @@ impl Machine {
         }
     }
 
-    /// `clause/2` by way of the predicate's inspector, if it has one. A body that is given is left to
-    /// a search, because a procedure would choose by it too, and so leave fewer choice points.
+    /// Runs `clause/2` by way of the predicate's inspector, if it has one and the body argument is
+    /// unbound. An inspector would index on a bound body too, and so leave fewer choice points than
+    /// a search does.
     #[inline]
     pub(super) fn inspect_by_code(&mut self, slot: PredicateId) -> Option<Next> {
         let inspector = self.program[slot].clauses()?.inspector()?;
-        // By way of its address, since a replaced procedure stays in `Retired` until the next collection.
+        // Going through the entry's address ends the borrow of `self`. That is sound because a
+        // replaced procedure stays in `Retired` until the next collection.
         let inspector = inspector.entry.address().get().procedure()?;
         let body = self.arguments[inspector.arity - 1];
         self.heap

@@ -46,7 +46,8 @@ impl Globals {
         &mut self.suspended
     }
 
-    /// A collection also frees the reserve.
+    /// The variables' cells, for the collector. Nothing refers to the reserve, so the collection
+    /// will free it, and it is forgotten here.
     pub(super) fn roots(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.reserve = 0..0;
         self.places.values_mut()
@@ -128,7 +129,8 @@ impl Machine {
         self.heap.cells[position] = value;
     }
 
-    /// The reserve is in proportion to the work of making it, so that work is constant for each cell.
+    /// Makes a new reserve. That visits every choice point, so it gets two cells for each, which
+    /// keeps the cost per cell constant.
     fn make_reserve(&mut self) {
         let start = self.heap.top();
         let end = start + 1 + 2 * self.protect_heap_from(0);

@@ -63,7 +63,7 @@ impl Machine {
         }
     }
 
-    /// Also makes room for its registers.
+    /// The clause's bytecode. Also makes sure that the machine has enough registers to run it.
     #[inline(always)]
     fn bytecode_of<'a>(&mut self, code: &'a Code) -> &'a Bytecode<'a> {
         let bytecode = code.bytecode(compile::lower);
@@ -79,7 +79,8 @@ impl Machine {
         bytecode: &Bytecode,
         mut next: usize,
     ) -> Flow {
-        // Once goals have been woken, this ends where they must run. So no line has to look for them.
+        // When a binding wakes goals, `lines` is cut short at the place where they must run. The
+        // loop's bounds check then doubles as the check for woken goals.
         let mut lines = &bytecode.lines[..];
 
         loop {
@@ -411,7 +412,8 @@ impl Machine {
         self.registers.at_byte(register.offset())
     }
 
-    /// Returns `true`, as the result of an operation that ends with it.
+    /// Stores the term in the register. Returns `true`, so that a successful operation can end with
+    /// this call.
     #[inline(always)]
     fn set(&mut self, register: Reg, term: Cell) -> bool {
         *self.registers.at_byte_mut(register.offset()) = term;
@@ -475,7 +477,7 @@ fn note_binding<const PROFILE: bool>(profile: &Profile, term: Cell) {
     }
 }
 
-/// The lines up to where the goals must run that step `label` has woken.
+/// The clause's lines, cut short at the place where the goals woken by step `label` must run.
 #[cold]
 fn until_waking<'a>(code: &Code, bytecode: &'a Bytecode<'a>, label: Label) -> &'a [Line<'a>] {
     &bytecode.lines[..bytecode.offsets[code.wakes_before(label)] as usize]

@@ -99,7 +99,8 @@ impl Link<'_> {
         })
     }
 
-    /// The clause must be compiled again if the name comes to mean something else.
+    /// Notes that the clause relies on the goal's standard meaning, so that it is compiled again if
+    /// the name comes to mean something else.
     fn assume_standard(&mut self, goal: Functor) {
         let slot = self.program.slot(goal, Space::User);
         self.program[slot].assumed_standard = true;
@@ -164,7 +165,8 @@ impl Linker for Link<'_> {
         let is_asserted = self.source == SourceId::ASSERTED;
         let public = match self.meaning(atoms, goal) {
             Some(Meaning::Library { public, .. }) => public,
-            // The loader has not seen this call to the tests' code.
+            // An asserted clause is calling the tests' code. The loader never saw it, so the call
+            // is checked at run time.
             Some(Meaning::Program(slot))
                 if is_asserted
                     && self.program[slot]
@@ -326,7 +328,7 @@ impl Machine {
     /// As [`Self::link_all`], and also for the library's own slots from number `before` on.
     pub fn link_all_from(&mut self, before: usize) {
         let mut next = 0;
-        // No limit is watching here, so the work has one of its own.
+        // No query's limits apply here, so the number of rules to compile is capped instead.
         let mut rules = (self.memory_left() >> 16).min(4096);
         for slot in self.program.slots() {
             rules -= self.compile_stored_rules(slot, rules);

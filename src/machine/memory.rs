@@ -17,7 +17,7 @@ use crate::term::Cell;
 const CELL: usize = size_of::<Cell>();
 /// Garbage is left alone until there are this many cells of it, which fit the processor's cache.
 const NURSERY: usize = 1 << 18;
-/// Likewise for the bytes of unused atoms and of retired clauses.
+/// Unused atoms and retired clauses are left alone until they may take this many bytes.
 const LITTLE: usize = 1 << 21;
 
 pub struct Memory {
@@ -41,13 +41,13 @@ pub struct Memory {
 /// The amounts that bring on the next collection.
 #[derive(Clone, Copy)]
 struct Due {
-    /// Of the heap and the trail together.
+    /// The cells of the heap and the trail together.
     cells: usize,
     /// While the old generation has fewer cells than this, only the young one is collected.
     old_cells: usize,
     atom_bytes: usize,
     retired_bytes: usize,
-    /// Of everything, or `None` before that has been worked out.
+    /// All the memory in use. `None` stands for half the limit, and zero forces a full collection.
     total_bytes: Option<usize>,
 }
 
@@ -202,7 +202,7 @@ impl Machine {
         let (used, limit) = (self.memory_used(), self.memory.limit);
         let live = self.heap.top() + self.heap.trail.len();
         let due = &mut self.memory.due;
-        // While that costs little memory, far more is allowed.
+        // A small heap may grow by six times its live size, since that costs little memory.
         let roomy = (6 * live).clamp(NURSERY, 16 * NURSERY);
         let roots = self.heap.trail.len() + self.stack.top();
         due.cells = live + roomy.max(live / 2 + 2 * roots);

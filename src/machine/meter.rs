@@ -32,7 +32,7 @@ pub struct Meter {
     pub granted: u64,
     /// The count of inferences when the query began.
     at_start: u64,
-    /// For each query.
+    /// The most inferences that each query may make.
     pub inference_limit: Option<u64>,
     /// The alarm's deadline, which can be read here without a lock.
     deadline: Option<Instant>,
@@ -97,7 +97,7 @@ impl Meter {
         self.end_slice();
     }
 
-    /// If nothing is left, it throws `ball` and lifts the budget.
+    /// How much of the budget is left. If nothing is, this lifts the budget and throws `ball`.
     fn budget_left(&self, budget: Budget, ball: Atom) -> Result<u64> {
         match self
             .budget_end(budget)
@@ -191,7 +191,8 @@ impl Machine {
         }
     }
 
-    /// For a retry that is no inference, since those alone can keep a query busy for ever.
+    /// Counts a retry that is no inference, and now and then looks at the limits. Such retries
+    /// alone can keep a query busy for ever.
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
         self.meter.ticks -= 1;
@@ -212,7 +213,8 @@ impl Machine {
         }
     }
 
-    /// After a unification or a comparison, which cannot throw: a long one brings the next look forward.
+    /// Called after a unification or a comparison, which cannot throw. If it has taken long, the
+    /// next inference or tick looks at the limits.
     #[inline]
     pub fn after_walk(&mut self) {
         if self.heap.effort.get() >= LONG_EFFORT {

@@ -40,8 +40,9 @@ impl Machine {
         }
     }
 
-    /// The predicate that `dynamic/1` or one of its kin declares. An import that is `multifile`, or where
-    /// nothing is private `dynamic`, is not hidden by being declared again.
+    /// The predicate that `dynamic/1` or one of its kin declares. If the name is imported and the
+    /// original is `multifile`, or `dynamic` in the default dialect, it is the original. Otherwise
+    /// it is a predicate of the module's own.
     pub fn predicate_to_declare(&self, name: Name) -> Name {
         let origin = self.origin(name);
         let is_shared = self.own_predicate(origin).is_some_and(|slot| {
@@ -82,7 +83,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Lets other modules reach a predicate that a file defines, where nothing is private.
+    /// Lets other modules reach a predicate that a file defines without importing it, as the
+    /// default dialect allows.
     pub fn publish(&mut self, slot: PredicateId) {
         let (functor, space) = self.program.name(slot);
         if self.program.modules.public(space) != Space::User && self.note_definition(slot) {

@@ -70,7 +70,7 @@ impl Machine {
         let (head, body) = clause.load(&mut self.heap);
         let body = match purpose {
             Purpose::Call => Cell::TRUE,
-            // The proof has a new variable there, which fits any body.
+            // Only the head is checked. A proof passes a new variable for the body, which fits any.
             Purpose::Locate => self.arguments[arity],
             Purpose::Inspect | Purpose::Retract => body,
         };

@@ -96,9 +96,10 @@ impl Machine {
         }
     }
 
-    /// An import stands for the predicate itself. Where nothing is private, so does any visible name,
-    /// unless the program has asked for a particular module. The bridge from a module's clause to
-    /// the builtin adds one qualifier, which is no such request.
+    /// The predicate to change when the module does not define the name itself. An import means the
+    /// exporter's predicate. In the default dialect so does any other visible name, unless the
+    /// program has written a qualifier. A module's bridge to the builtin adds one qualifier, which
+    /// does not count as written.
     fn borrowed_predicate(&self, name: Name, qualifiers: usize) -> Name {
         if self.program.modules.is_concealed(name.space) {
             return self.predicate_for_teacher(name);

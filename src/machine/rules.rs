@@ -216,8 +216,9 @@ impl Machine {
         None
     }
 
-    /// Goes by the nearest frame that is not the library's, or in which the library runs a goal that
-    /// it has been left.
+    /// Finds for whom the current goal is called. The nearest frame outside the library decides,
+    /// unless a nearer one runs a goal that was handed to the library earlier: a woken goal, a
+    /// cleanup, a directive or a table's join.
     fn caller(&self) -> Caller {
         const WAKE: Atom = Atom::known("wake");
         const RUN_CLEANUPS: Atom = Atom::known("run_cleanups");

@@ -40,7 +40,8 @@ impl Machine {
                 })
             }
         });
-        // A query may make no inference, and yet leave atoms behind. An error here will recur.
+        // A query that makes no inference reaches no other safepoint, yet may leave atoms to
+        // collect. An error can be ignored here, because the next safepoint raises it again.
         if space == Space::User {
             let _ = self.safepoint(1);
         }
@@ -48,7 +49,7 @@ impl Machine {
 
     /// Looks for the next answer.
     pub fn solve(&mut self) -> Outcome {
-        // Left empty meanwhile, so that after a panic the query is over.
+        // `resume` stays empty while the query runs, so that a panic leaves the query ended.
         let Some(next) = self.resume.take() else {
             return Outcome::NoMore;
         };

@@ -29,7 +29,7 @@ pub(super) struct Scope<'a> {
     pub atoms: &'a Atoms,
 }
 
-/// What one module, with those that it inherits from, has under a name.
+/// What a name is in one module, or in a module that it inherits from.
 enum Entry {
     Defined(Meaning),
     Imported(PredicateId),

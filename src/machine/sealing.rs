@@ -54,7 +54,7 @@ struct Sealing {
     /// What it covered before.
     earlier: Seal,
     added: SealedNames,
-    /// For each goal that the clauses do not show, how many arguments the call adds to it.
+    /// For each meta-call whose goal is known only at run time, how many arguments it adds.
     unseen_calls: HashSet<usize>,
 }
 
@@ -187,8 +187,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Lets other modules fall back on a definition, unless a sealed clause would then reach it. Says
-    /// whether that is news.
+    /// Lets other modules fall back on a definition, unless a sealed clause would then reach it.
+    /// Returns true if they could not before.
     pub(super) fn note_definition(&mut self, slot: PredicateId) -> bool {
         let (functor, _) = self.program.name(slot);
         !self.is_sealed(functor.into()) && self.program.modules.note_definition(functor, slot)
@@ -281,8 +281,9 @@ impl Sealing {
         }
     }
 
-    /// Adds every name in the clause, as each of the unseen calls would complete it. If the clause has
-    /// a qualified term, any of them may also be a module.
+    /// Seals every name that the clause mentions, since any of them could be the goal of a
+    /// meta-call. Each is sealed at every arity that those calls could give it. If the clause has a
+    /// qualified term, each of its atoms may also name a module.
     fn add_mentions(&mut self, clause: &Stored) {
         if self.unseen_calls.is_empty() {
             return;

@@ -17,8 +17,8 @@ pub enum Purpose {
     Inspect,
     /// Likewise, and then erase it.
     Retract,
-    /// As `Inspect`, but that term has three arguments: the body, the source and the line. Or it has
-    /// two: the body and the rank.
+    /// As `Inspect`, but also tells where the clause is. The term after the head's arguments is
+    /// compound, and holds either the body, the source and the line, or the body and the rank.
     Locate,
 }
 

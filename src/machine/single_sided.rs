@@ -37,7 +37,8 @@ impl Machine {
                 ));
             }
             predicate.single_sided = is_single_sided;
-            // Clones share the last resort, so what it calls must have its number before there are any.
+            // Clones share the code that `last_resort` makes, so the predicate that it calls must
+            // get its slot now, while they would all agree on the number.
             self.program
                 .slot(Functor::new(NO_RULE_MATCHES, 1), Space::Library);
         }
@@ -52,7 +53,8 @@ impl Machine {
                 .is_some_and(|clauses| !clauses.is_empty())
     }
 
-    /// The code that a procedure of such rules has after them.
+    /// The extra last clause of a procedure of `=>` rules, which raises the error that no rule
+    /// matches. `None` for any other predicate.
     pub(super) fn last_resort(&mut self, slot: PredicateId) -> Option<Arc<Code>> {
         if !self.has_single_sided_rules(slot) {
             return None;

@@ -33,7 +33,8 @@ impl Stress {
 }
 
 impl Machine {
-    /// Whether a walk over everything can be afforded now. If so, it is paid for.
+    /// Whether enough credit has built up for a walk over the heap and the stacks. If so, the cost
+    /// of the walk is deducted.
     pub(super) fn can_afford_a_walk(&mut self) -> bool {
         let size = self.heap.top() + self.heap.trail.len() + self.stack.top();
         let credit = &mut self.tiers.stress.credit;
@@ -82,7 +83,8 @@ impl Machine {
         }
     }
 
-    /// `None` for backtracking, where the current frames are dead too.
+    /// How many arguments the transfer passes. `None` for backtracking, where the current frames
+    /// are dead too.
     fn live_arguments(&self, next: Next) -> Option<usize> {
         match next {
             Next::Call(callee) => Some(self.program.name(callee).0.arity()),

@@ -55,7 +55,8 @@ impl Machine {
         }
     }
 
-    /// A change costs only a note, and is acted on when a table is next wanted.
+    /// Drops the tables that depend on changed incremental predicates. A change is only noted when
+    /// it is made, and this acts on it when a table is next wanted.
     #[inline]
     fn drop_outdated_tables(&mut self) {
         while let Some(changed) = self.program.take_change() {
@@ -117,7 +118,8 @@ impl Machine {
         Ok(holder)
     }
 
-    /// `whole` gives a term that contains all that the encoder has begun with.
+    /// Finishes the row that the encoder has begun. If the row is suspiciously large, `whole` is
+    /// asked for a term that contains all of its terms, to check for a cycle and for room.
     #[inline]
     pub(super) fn finish_encoding(&mut self, whole: impl FnOnce(&mut Self) -> Cell) -> Result<()> {
         // Only terms that share parts, or are cyclic, can outgrow the heap.
@@ -145,8 +147,8 @@ impl Machine {
         let table = IncompleteTable::new(slot, hash, encoder.row(), width, modes.clone());
         let table = self.tables.schedule.begin(table, self.stack.choice.end());
 
-        // The table must hold every answer, whatever this caller has said about the variables with
-        // constraints, or about the arguments with a mode.
+        // The table must hold every answer to the plain call. So the clauses run on a goal without
+        // this caller's constraints, and with new variables for the arguments that have a mode.
         let arguments = &mut self.arguments[..functor.arity()];
         if is_constrained {
             let goal = self.heap.new_compound(functor.name, arguments);
@@ -220,7 +222,8 @@ impl Machine {
         self.library_call(predicate)
     }
 
-    /// Adding up all the memory in use is too slow to be done every time.
+    /// Checks the memory limit if the tables have grown noticeably. Adding up all the memory in use
+    /// is too slow to do for every answer.
     #[inline]
     pub(super) fn after_tables_grew(&mut self) -> Result<()> {
         match self.tables.has_changed_much() {

@@ -111,7 +111,8 @@ pub struct Tiers {
     pub entries: Stack,
     /// The interpreter's counterpart of `entries`: the entry of each procedure that it has called.
     procedures: Vec<Option<PointAddress>>,
-    /// `procedures` as words, as long as `entries`. Code that has inlined a call looks here first.
+    /// A copy of `procedures` that generated code can read, with one word for each of `entries`. An
+    /// inlined call checks here that its callee still has the definition that was inlined.
     pub entered: Stack,
     pub callees: Callees,
     /// The entry of a slot without code.
@@ -184,7 +185,7 @@ impl Tiers {
         self.procedures.get(callee.0)?.as_ref()?.get().procedure()
     }
 
-    /// Until the callee's entry is [forgotten](Self::forget_entry).
+    /// Caches the callee's procedure, until its entry is [forgotten](Self::forget_entry).
     pub(super) fn remember_procedure(&mut self, callee: PredicateId, procedure: &Procedure) {
         if callee.0 >= self.procedures.len() {
             self.procedures.resize(callee.0 + 1, None);
@@ -249,7 +250,8 @@ fn word(address: CodeAddress) -> Cell {
 }
 
 impl Machine {
-    /// `None` for a call that is to a builtin or needs a search.
+    /// The point that the transfer leads to. `None` for a call to a builtin, or one that needs a
+    /// search.
     #[inline(always)]
     fn target_of<'a>(&mut self, next: Next) -> Option<&'a Point> {
         Some(match next {
@@ -273,7 +275,8 @@ impl Machine {
             .is_none_or(|point| point.native().is_none() && !self.visit(point))
     }
 
-    /// Counts a visit to a point without code, unless it is due to be compiled. Says whether it is.
+    /// Counts a visit to a point that has no machine code. Returns true, without counting, if the
+    /// point is now due to be compiled.
     #[inline(always)]
     fn visit(&self, point: &Point) -> bool {
         let (heat, hot) = (point.heat(), self.tiers.thresholds.hot);
@@ -306,7 +309,8 @@ impl Machine {
             self.tiers.remember_procedure(slot, procedure);
         }
         let code = point.native().or_else(|| self.warm(backend, point))?;
-        // Native code begins below the soft limits, and the interpreter knows how to get there.
+        // Native code must begin below the soft limits. Leave this transfer to the interpreter,
+        // which will reach a safepoint and make room.
         if self.needs_room() {
             return None;
         }

@@ -1,9 +1,9 @@
 //! Leaving goals early: exceptions, and the cleanup goals that they and cuts set off.
 //!
-//! `catch/3` and `setup_call_cleanup/3` are disjunctions that mark their own choice point. That of a
-//! catch holds a variable, which is bound while the goal has exited and so unbound again if it is
-//! retried. That of a cleanup holds its goal. A throw cuts to the nearest of either and
-//! backtracks into it with the ball in hand.
+//! `catch/3` and `setup_call_cleanup/3` are disjunctions that mark their own choice point. A
+//! catch's choice point holds a variable, and the catch is active while that is unbound. Exiting
+//! the goal binds it, and backtracking into the goal unbinds it. A cleanup's choice point holds the
+//! cleanup goal. A throw stores the ball, cuts to the nearest of either, and backtracks into it.
 
 use std::any::Any;
 use std::sync::atomic::Ordering::Relaxed;
@@ -42,7 +42,7 @@ pub struct LastCall {
     pub site: SiteAddress,
     /// Where the clause that made it returns to.
     pub continuation: PointAddress,
-    /// A copy of the site, which counts while `site` is empty.
+    /// A copy of the latest site, which is used when `site` is empty.
     copy: Option<Site>,
 }
 
@@ -57,7 +57,7 @@ impl Default for LastCall {
 }
 
 impl LastCall {
-    /// The site. From now on it no longer matters whether its code is dropped.
+    /// Returns the site, and keeps a copy of it, so that the code which holds it may be dropped.
     pub(super) fn copy_site(&mut self) -> Option<Site> {
         self.copy = self.site.take().or(self.copy);
         self.copy
@@ -80,7 +80,8 @@ impl Machine {
     #[cold]
     pub(super) fn raise(&mut self, mut throw: Throw, blame: Blame) -> Flow {
         const TOP_LEVEL: Functor = Functor::known("top_level", 0);
-        // With a hook, an interrupt ends the query only if somebody has chosen to abort it.
+        // With a pause hook, an interrupt gets here only if the host has chosen to abort. It
+        // becomes a ball, so that the pending cleanup goals run.
         if matches!(*throw.0, Thrown::Stop(Stop::Interrupted))
             && self.meter.on_pause.is_some()
             && self.stack.cleanup != ChoiceRef::NONE
@@ -223,7 +224,9 @@ impl Machine {
         };
         let (mut inner, mut last_call) = (predicate, self.last_call.copy_site());
         for _ in 0..Backtrace::MAX_FRAMES {
-            // The library leaves no trace of its own, and nor may an asserted rule.
+            // The recorded last call belongs here if it returns to this continuation and called the
+            // predicate that is running. A dynamic callee is accepted too, since an asserted rule
+            // may run by way of the library and leave no site of its own.
             let still_runs = |site: &mut Site| {
                 let mut callees = self.predicates_named(site.goal);
                 self.last_call.continuation == continuation
@@ -257,7 +260,8 @@ impl Machine {
         };
     }
 
-    /// The program's predicates that the newest choice points retry, as far as one of another kind.
+    /// The program's predicates that the newest choice points would retry. The list ends at the
+    /// first choice point that is neither a retry nor a search.
     fn generators(&self) -> Vec<Functor> {
         let choices = self.stack.choices().take(Backtrace::MAX_SITES);
         let retried = choices.map_while(|choice| match &self.stack.target(choice).get().kind {

@@ -45,7 +45,8 @@ impl Condition {
 }
 
 impl Code {
-    /// The step before which goals run that step `label` has woken. A head is one unification.
+    /// If step `label` wakes goals, they run just before the step that this returns. The whole head
+    /// counts as one unification, so they never run in the middle of it.
     #[inline]
     pub(super) fn wakes_before(&self, label: Label) -> Label {
         (label + 1).max(self.head_steps)
@@ -104,9 +105,9 @@ impl Machine {
     #[cold]
     pub(super) fn wake_in_clause(&mut self, code: &Code, label: Label) -> Option<Next> {
         let woken = self.heap.take_woken()?;
-        // A call may skip a clause whose first comparison is false, and native code makes that
-        // comparison as early as it can. So it comes before the goals that the head wakes, for as
-        // long as those cannot have effects.
+        // If the clause begins with a comparison that is false, fail without running the goals that
+        // the head has woken. Clause selection and native code both make that comparison early, and
+        // the tiers must agree. This stops once woken goals may have side effects.
         let next = &code.steps[label];
         if label == code.head_steps
             && (!self.program.constraints.wakes_effects || next.site.source == SourceId::LIBRARY)

@@ -49,7 +49,8 @@ impl<'a> Generator<'a, '_> {
             return self.call_by_entry(callee, &words);
         };
 
-        // Clones share this code but not their definitions, so the test is made at every call.
+        // The inlined code is right only while the callee has this definition. It can be redefined,
+        // and clones share the code but not their definitions, so every call checks.
         let (entered, expected) = (self.emit.get(Field::ENTERED), procedure.entry.address());
         let entered = self.emit.load(entered, callee.0 as i64 * WORD);
         let is_other = self
@@ -96,7 +97,8 @@ impl<'a> Generator<'a, '_> {
         self.jump_with(code, arguments);
     }
 
-    /// The head of a loop around this call that would return to the right place.
+    /// The header of an enclosing loop that this call can jump to. The loop must be the callee's,
+    /// and its returns must lead where this call's should.
     fn loop_of(&self, callee: PredicateId, is_last: bool) -> Option<Block> {
         let depth = self.returns.len();
         let fits = |around: &&Loop| around.depth == 0 || is_last && around.depth == depth;

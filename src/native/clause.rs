@@ -243,8 +243,9 @@ impl<'a> Generator<'a, '_> {
         step.instruction.continues()
     }
 
-    /// Makes a lazy clause's first comparison as soon as its integers are there. If it fails, there
-    /// is then nothing to undo; if it holds, the last binding before a cut need not be undoable.
+    /// Makes a lazy clause's first comparison in the middle of the head, as soon as its operands
+    /// are in registers. If it fails, fewer bindings have to be undone. If it holds and a cut
+    /// follows, the head's last binding needs only the usual trailing.
     fn compare_early(&mut self, walk: &mut Walk<'a>) {
         let label = walk.code.head_steps;
         if walk.label >= label
@@ -269,7 +270,8 @@ impl<'a> Generator<'a, '_> {
             .0
             .iter()
             .all(|input| self.state.registers.contains_key(input));
-        // A later match may be what binds an operand. Then the code keeps exiting, and is made again without this.
+        // An operand may stay unbound until a later part of the head binds it. The early comparison
+        // then keeps taking a side exit, which sets `EXITED`, and recompiling leaves it out.
         let is_allowed = self.state.is_lazy
             && !self.state.is_marked
             && walk.proven.is_none()

@@ -45,7 +45,7 @@ impl Generator<'_, '_> {
     fn handing_over(&mut self, transfer: Transfer, status: usize) -> Block {
         self.exit_block(status, |this| match transfer {
             Transfer::Call(procedure, arguments) => {
-                // A loop in the code calls the predicate without saying so.
+                // A loop or an inlined call enters the predicate without setting the callee.
                 let callee = this.emit.constant(procedure.slot.0 as i64);
                 this.emit.set(Field::CALLEE, callee);
                 this.store_arguments(arguments, procedure.arity);

@@ -1,7 +1,8 @@
 //! A predicate whose clauses are all facts about atoms and small integers runs from a table.
 //!
-//! Code for each fact would be slow to make, and the processor seldom foresees a jump to one of many
-//! places. Here the same few instructions serve every row, and all the retries share one function.
+//! Code for each fact would be slow to compile, and a jump to one of many places is often
+//! mispredicted. Here the same few instructions serve every row, and all the retries share one
+//! function.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
@@ -41,7 +42,8 @@ fn span(column: &Column) -> Option<(u64, u64)> {
 }
 
 impl Generator<'_, '_> {
-    /// The call, whose inference has been counted. `surprise` leaves it to the interpreter.
+    /// Emits a call to the predicate, after its inference has been counted. `surprise` is the block
+    /// that leaves the call to the interpreter.
     pub fn call_table(&mut self, procedure: &Procedure, arguments: &[Value], surprise: Block) {
         let terms: Vec<Term> = (0..procedure.arity)
             .map(|index| self.register(index))
@@ -87,7 +89,7 @@ impl Generator<'_, '_> {
 
     /// [`Procedure::candidates`], from an index for each column.
     fn candidate_rows(&mut self, procedure: &Procedure, terms: &[Term], surprise: Block) -> Value {
-        // A register is the way to merge a value where paths join.
+        // The set of rows is kept in a pseudo-register, so that `join` merges it where paths meet.
         const SET: usize = 0;
         let all = self.emit.constant(procedure.all.0 as i64);
         self.set_register(SET, Term::Any(all));
@@ -136,8 +138,9 @@ impl Generator<'_, '_> {
         Some(self.emit.load(address, 0))
     }
 
-    /// Unifies the arguments with the first candidate, and returns. An attributed variable needs the
-    /// interpreter. Then the choice point that `choice_point` gives is set to try that row again.
+    /// Unifies the arguments with the first candidate row, and returns to the caller. Binding an
+    /// attributed variable is left to the interpreter: the choice point that `choice_point` gives
+    /// is set to retry this same row, and the interpreter backtracks into it.
     fn match_row(
         &mut self,
         procedure: &Procedure,

@@ -35,7 +35,8 @@ pub struct Generator<'a, 'f> {
 pub struct Loop {
     pub callee: PredicateId,
     pub header: Block,
-    /// The length of [`Generator::returns`] inside it. At zero it can return anywhere.
+    /// The length of [`Generator::returns`] inside the loop. If it is zero, the loop returns by way
+    /// of the continuation, so even a call that is not last can jump to it.
     pub depth: usize,
 }
 
@@ -43,7 +44,8 @@ pub struct Loop {
 pub struct Walk<'a> {
     pub code: &'a Code,
     pub label: Label,
-    /// The state when the current step began, and its latest side exit with the heap's top there.
+    /// The state when the current step began. `exit` caches the step's side exit, with the heap top
+    /// that it was made for.
     pub before: State,
     pub exit: Option<(Block, (Value, i64))>,
     /// The paths that have jumped or failed to labels still ahead.

@@ -19,7 +19,8 @@ use crate::term::{Cell, Heap, STRING_BIT, Tag, Terms};
 pub const MAX_SKELETON: usize = 16;
 
 impl Generator<'_, '_> {
-    /// Says whether it has dealt with the goal.
+    /// Emits the builtin in line, if it is one of those that this file knows. Returns whether it
+    /// did.
     pub fn intrinsic(
         &mut self,
         walk: &mut Walk,

@@ -44,7 +44,8 @@ impl Generator<'_, '_> {
         self.emit.tail_call(code, &[&state, in_registers].concat());
     }
 
-    /// Without room, the run loop makes the return, as if the point had no code.
+    /// Jumps to the continuation's code. If a soft limit has been passed, it leaves the return to
+    /// the run loop instead, as if the point had no code.
     pub fn return_to(&mut self, continuation: Value) {
         let stand_in = self.emit.cold_block();
         self.leave_if_full(|_| stand_in);

@@ -30,7 +30,8 @@ pub struct Assembly {
     /// Boxed, because the code holds their addresses.
     #[expect(clippy::vec_box)]
     pub exits: Vec<Box<SideExit>>,
-    /// The code compares with their addresses, which must therefore not be used again.
+    /// The procedures that were inlined. The code recognises each by its address, so a weak
+    /// reference keeps that address from being reused.
     pub inlined: Vec<Weak<Procedure>>,
     /// Words that the code reads.
     pub tables: Vec<Vec<u64>>,
@@ -108,14 +109,14 @@ impl Assembly {
             _tables: self.tables,
             account,
         };
-        // A profile without names is still a profile.
+        // The map only adds names to a profile, so a failure to write it is ignored.
         let _ = write_perf_map(executable.address(), &self.symbols);
         Some(executable)
     }
 }
 
 impl Executable {
-    /// Of the function at offset zero.
+    /// The address of the function at offset zero.
     pub fn address(&self) -> usize {
         self.mapping.address() + self.start
     }

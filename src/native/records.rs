@@ -1,4 +1,4 @@
-//! Frames and choice points, and doing without the latter.
+//! Pushing frames and choice points, and putting a choice point off until it is needed.
 //!
 //! A clause that has other candidates after it starts *lazily*: its arguments stay in registers,
 //! every binding is trailed, and failure undoes the trail and jumps straight to the next clause.
@@ -25,7 +25,8 @@ impl Generator<'_, '_> {
         }
     }
 
-    /// The paths on which something has failed and everything is as it was.
+    /// Emits the code that undoes the bindings made since `rollback`. Returns the paths on which a
+    /// step has failed and the state has been restored.
     pub fn roll_back(&mut self, rollback: Rollback) -> Vec<Path> {
         let mut paths: Vec<Path> = rollback
             .clean
@@ -111,7 +112,8 @@ impl Generator<'_, '_> {
         self.emit.ins().iadd(retries, offset)
     }
 
-    /// Returns the new choice point's address. A branch's needs no continuation, since it has a frame.
+    /// Pushes a choice point, and returns its address. The caller stores the continuation, except
+    /// for a branch, whose frame has one.
     pub fn push_choice(
         &mut self,
         alternative: Value,
@@ -158,7 +160,8 @@ impl Generator<'_, '_> {
         self.state.choice = Some(level);
     }
 
-    /// Looks up the newest choice point for the registers that mean it, because it is about to change.
+    /// Loads the actual level into the registers that hold `Term::NewestChoice`, because another
+    /// choice point is about to become the newest.
     pub fn pin_levels(&mut self) {
         if self
             .state

@@ -32,7 +32,8 @@ impl Generator<'_, '_> {
         }
     }
 
-    /// For a point that can be reached with no check, as by failing after a `Try`.
+    /// Checks every limit at the start of a point that can be reached without a check, such as by
+    /// failing after a `Try`.
     pub fn leave_if_arriving_full(&mut self, target: Block) {
         self.state.unchecked = Unchecked {
             heap: true,
@@ -42,7 +43,8 @@ impl Generator<'_, '_> {
         self.leave_if_full(|_| target);
     }
 
-    /// Before a call. Without fuel, the callee goes to the run loop, which makes room.
+    /// Comes before a call. If this stretch has passed a limit, it takes away the fuel. The callee
+    /// then leaves for the run loop, which makes room.
     pub fn end_slice_if_full(&mut self) {
         let mut full = None;
         self.leave_if_full(|this| *full.insert(this.emit.cold_block()));

@@ -1,8 +1,8 @@
 //! The border between Rust and generated code: entering it, reading its exits, and the helpers it calls.
 //!
-//! Generated code is trusted as the interpreter is not. It keeps within the stacks because of the
-//! slack that [`Machine::make_room_for_native_code`] provides, and it sees only cells that the
-//! machine has made, because no builtin lets a program forge one.
+//! Unlike the interpreter, generated code makes no bounds checks. It keeps within the stacks
+//! because of the slack that [`Machine::make_room_for_native_code`] provides, and it sees only
+//! cells that the machine has made, because no builtin lets a program forge one.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr::with_exposed_provenance;
@@ -144,7 +144,8 @@ fn catching<const STRESS: bool>(
         if STRESS {
             m.plant_canaries();
         }
-        // A loop in native code calls its predicate without looking at the entry, but does look at the fuel.
+        // A predicate has been redefined. A native loop would not notice, since it jumps to its own
+        // start, but it does check the fuel. So take the fuel away.
         if m.tiers.mailbox.has_lost_entry {
             m.tiers.mailbox.has_lost_entry = false;
             m.meter.end_slice();

@@ -19,10 +19,12 @@ use super::status::Reason;
 use crate::code::{ClauseSet, Code, Column, Operand, Point, Procedure, Profile, Register};
 use crate::term::{Cell, Tag, Terms};
 
-/// While paths join, this holds the candidates after the clause, to be merged like any term.
+/// A pseudo-register for the candidates that remain after a clause. Keeping them in a register lets
+/// `join` merge them like any term.
 const REST: Register = Register::MAX;
 const MAX_LEAVES: usize = 200;
-/// Among so few clauses, one that has never run is probably the end of a recursion.
+/// In a predicate with at most this many clauses, even one that has never run is compiled, because
+/// it is probably the base case of a recursion.
 const FEW_CLAUSES: usize = 4;
 /// Once a function has this many instructions, the remaining clauses become functions of their own.
 const CROWDED: usize = 1500;
@@ -92,7 +94,8 @@ impl<'a> Generator<'a, '_> {
         if !candidates.has_several() {
             return self.leaf(selection, progress);
         }
-        // If only the last candidate could leave a choice point, more tests would only save time.
+        // If every candidate but the last commits, no choice point can be left, whichever are
+        // tried. Further tests are then optional: they affect only speed.
 
         let is_optional = candidates
             .without_last()
@@ -316,7 +319,7 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
-    /// An integer's cell.
+    /// The operand's cell. Goes to `otherwise` unless it is a small integer.
     fn guard_operand(&mut self, operand: Operand, otherwise: Block) -> Value {
         let term = match operand {
             Operand::Integer(cell) => Term::Constant(cell),

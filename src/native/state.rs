@@ -23,7 +23,8 @@ pub enum Term {
     Constant(Cell),
     /// A float's value, and its cell if it has been put on the heap.
     Float(Value, Option<Value>),
-    /// The level of the newest choice point, which nobody has had to look up yet.
+    /// The cut level of the newest choice point. It is loaded from the machine only when it is
+    /// needed.
     NewestChoice,
 }
 
@@ -46,7 +47,8 @@ impl From<Term> for Held {
 }
 
 impl Held {
-    /// The same, once [`Generator::word_of`] has made `word` for it.
+    /// What the register holds once [`Generator::word_of`] has made `word` for it. A float now has
+    /// its box, and a cut level its value.
     pub fn stored_as(self, word: Value) -> Self {
         let term = match self.term {
             Term::Float(value, None) => Term::Float(value, Some(word)),

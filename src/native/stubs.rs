@@ -146,7 +146,8 @@ fn return_exit(emit: &mut Emitter, parameters: &[Value]) {
     emit.exit(parameters[0], parameters[1], status);
 }
 
-/// A failure passes nothing on, so this finds a heap top that is right in the choice point.
+/// The exit for backtracking into a point without code. A failure passes no heap top or frame, so
+/// this takes both from the newest choice point, and undoes the trail to match.
 fn backtrack_exit(emit: &mut Emitter, _: &[Value]) {
     let (stack, newest, heap_base) = (
         emit.get(Field::STACK_BASE),

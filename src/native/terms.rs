@@ -12,9 +12,9 @@ use crate::code::Pattern;
 use crate::term::{Cell, Tag, Terms};
 
 impl Generator<'_, '_> {
-    /// Dereferences a term, and goes on where it is bound. Returns its cell, and the path on which
-    /// that is an unbound variable, perhaps with attributes. The functions below that expect something
-    /// take an attributed variable's own cell for a bound term of some other type.
+    /// Dereferences a term, and goes on emitting on the path where it is bound. Returns its cell,
+    /// and the other path, where it is an unbound variable, perhaps with attributes. Unlike this
+    /// function, `expect_tag` and `expect_unbound` treat an attributed variable as a mismatch.
     pub fn split(&mut self, term: Term) -> (Value, Option<Path>) {
         self.split_expecting(term, false)
     }

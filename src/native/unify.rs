@@ -28,7 +28,8 @@ enum Deep {
     /// It has never happened here.
     Exit,
     Helper,
-    /// It has: two structures are unified in a loop, which calls the helper only for deeper parts.
+    /// It has happened here, so two structures are unified by a loop in line, which calls the
+    /// helper only for their compound arguments.
     Loop,
 }
 
@@ -112,7 +113,7 @@ impl Generator<'_, '_> {
         }
     }
 
-    /// The term's dereferenced cell.
+    /// The term's dereferenced cell. Takes a side exit if it is unbound.
     fn assume_bound(&mut self, walk: &mut Walk, term: Term) -> Value {
         if !matches!(term, Term::Any(_)) {
             return self.cell_of(term);
@@ -121,7 +122,7 @@ impl Generator<'_, '_> {
         self.expect_bound(term, exit)
     }
 
-    /// Likewise, for a term of which nothing is known.
+    /// The unbound variable that the term dereferences to. Takes a side exit if it is bound.
     fn assume_unbound(&mut self, walk: &mut Walk, term: Term) -> Value {
         let exit = self.side_exit(walk);
         self.expect_unbound(term, exit)
@@ -281,7 +282,8 @@ impl Generator<'_, '_> {
         Some(self.suspend())
     }
 
-    /// Returns the path on which two structures have unified, and goes on where either is none.
+    /// Unifies two structures in line, and returns the path on which that has succeeded. Emitting
+    /// goes on in the block for all other terms, and for structures too wide to loop over.
     fn unify_structures(&mut self, walk: &mut Walk, left: Value, right: Value) -> Path {
         let others = self.fork();
         for cell in [left, right] {
@@ -316,7 +318,8 @@ impl Generator<'_, '_> {
         self.note_trailing();
         let place = self.emit.add(before, WORD);
         let opposite = self.emit.ins().iadd(place, distance);
-        // Each place is tagged as a structure that begins there.
+        // `place` and `opposite` point at arguments but keep the structure tag, so `functor_of`
+        // loads those arguments.
         let arguments = [place, opposite].map(|place| Term::Any(self.functor_of(place)));
         self.unify_any(walk, arguments, Deep::Helper, false);
         let (is_more, done) = (
@@ -330,7 +333,8 @@ impl Generator<'_, '_> {
         done
     }
 
-    /// Also if it is a variable: in all three cases the cell is the whole term.
+    /// Goes to `target` if the cell is a small integer, an atom or a variable. In all three cases
+    /// the cell is the whole term.
     pub fn leave_if_immediate(&mut self, cell: Value, target: Block) {
         let tag = self.emit.lacks_tag(cell, Tag::Reference);
         let is_immediate = self

@@ -460,8 +460,9 @@ impl ClauseList {
             .take(self.uncompiled)
     }
 
-    /// Whether a [`Procedure`] would leave just the choice points that a search does. It looks only at
-    /// keys, so no clause may be told from an earlier one by the details of an argument alone.
+    /// Whether a [`Procedure`] would leave exactly the choice points that a search does. A
+    /// procedure compares only keys, while a search also looks inside arguments. So a clause with
+    /// more to an argument than its key must not follow one that the same key selects.
     pub fn can_be_chosen_by_keys(&self) -> bool {
         let clauses = Vec::from_iter(self.iter());
         let key = |clause: &Clause, argument: usize| {
@@ -491,7 +492,8 @@ impl ClauseList {
         self.quiet_inspections.reaches(due)
     }
 
-    /// Comes before each change, which outdates them.
+    /// Removes the procedure and the inspector, and restarts the counts of quiet calls. It comes
+    /// before each change to the list.
     #[inline]
     pub(super) fn take_procedures(&mut self) -> impl Iterator<Item = Arc<Procedure>> + use<> {
         (self.quiet_calls, self.quiet_inspections) = Default::default();

@@ -29,7 +29,8 @@ pub(super) struct Scope {
     pub deep: u32,
     /// For a single argument that is only partly bound: those of its own arguments whose key counts.
     pub inner: u32,
-    /// If this is not zero, the scope is a [shape](Self::shape): so many of the arguments' subterms count.
+    /// If this is not zero, the scope is a [shape](Self::shape), and this many of the arguments'
+    /// subterms count.
     pub reach: u32,
     /// For a shape, a bit for each of the first subterms that is passed over, with all that is inside it.
     pub skipped: u64,
@@ -69,7 +70,7 @@ fn each_key(
 }
 
 impl Scope {
-    /// Every argument that is bound.
+    /// The scope of all the arguments that are bound.
     #[inline]
     pub(super) fn of_bound(terms: Terms, arguments: &[Cell]) -> Self {
         let first = arguments.iter().take(32).enumerate();
@@ -81,8 +82,9 @@ impl Scope {
         }
     }
 
-    /// The scopes within this one that are worth trying: the first argument, all of them with all that
-    /// is inside them, each other argument, and then the bound parts of each.
+    /// The scopes to try for a call with these bound arguments, in order: the first argument alone;
+    /// all of them together, with their subterms; each other argument alone; and each partly bound
+    /// argument with those of its own arguments that are bound.
     pub(super) fn refinements(
         self,
         terms: Terms,
@@ -118,9 +120,9 @@ impl Scope {
             .chain(inside.filter(|scope| scope.inner != 0))
     }
 
-    /// The scope that takes in all that is bound, at any depth, both in a call and in a typical clause.
-    /// It looks at no more than `limit` subterms. `None` if it would add nothing to the
-    /// [refinements](Self::refinements).
+    /// A *shape*: the scope of the subterms, at any depth, that are bound in both `heads`, which
+    /// are a call and a typical clause. It looks at no more than `limit` subterms. `None` if it
+    /// would add nothing to the [refinements](Self::refinements).
     pub(super) fn shape(self, heads: [(Terms, &[Cell]); 2], limit: usize) -> Option<Self> {
         let mut shape = Self {
             reach: limit.min(1 << 24) as u32,

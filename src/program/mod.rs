@@ -43,7 +43,7 @@ pub enum Definition {
 pub struct Predicate {
     pub definition: Definition,
     pub dynamic: bool,
-    /// How often a change has cost it its procedure.
+    /// How often a change to its clauses has discarded its procedure or its inspector.
     pub procedures_lost: u8,
     pub discontiguous: bool,
     pub multifile: bool,

@@ -108,7 +108,7 @@ impl Modules {
         self.concealed(space).is_some()
     }
 
-    /// The module as the program may hear of it.
+    /// The module to name to the program: `user` in place of a concealed one, and otherwise itself.
     pub fn public(&self, space: Space) -> Space {
         if self.is_concealed(space) {
             Space::User
@@ -145,7 +145,7 @@ impl Modules {
             .copied()
     }
 
-    /// Says whether it is news.
+    /// Records a definition outside `user`. Returns true if it was not recorded before.
     pub fn note_definition(&mut self, functor: Functor, slot: PredicateId) -> bool {
         self.definitions.entry(functor).or_default().insert(slot)
     }

@@ -7,13 +7,14 @@ use super::variant::HOLDER;
 use crate::atom::Functor;
 use crate::term::{Cell, Heap, Tag};
 
-/// A list that grows at its end. An answer with one value stands for itself, and any other is a holder.
+/// A list of answers that is built on the heap, from the front. An answer with one value is just
+/// that value. Any other is a holder: a term with an argument for each value.
 pub struct Batch {
     holder: Functor,
     /// The positions of the cell that holds the list, and of its last tail.
     start: usize,
     tail: usize,
-    /// The heap's top when it is full.
+    /// The batch is full once the heap's top reaches this position.
     limit: usize,
 }
 

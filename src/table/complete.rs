@@ -22,7 +22,7 @@ pub struct CompleteTable {
 }
 
 impl CompleteTable {
-    /// Itself, the headers of its allocations, and its place in the index.
+    /// The bytes for the struct, the headers of its allocations, and its entry in the index.
     const OVERHEAD: usize = size_of::<Self>() + 80;
 
     pub(super) fn bytes(&self) -> usize {

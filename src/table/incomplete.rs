@@ -14,7 +14,8 @@ use crate::term::{Cell, Stored, atoms_in};
 
 /// The rest of a computation, from a tabled call up to where it adds an answer to another table.
 pub struct Continuation {
-    /// Outermost first. A point of return stands for a frame, and a branch for a `catch/3` in that frame.
+    /// Outermost first. A `Return` point stands for a frame, and a `Branch` point for an active
+    /// `catch/3` in that frame.
     pub points: Arc<[PointAddress]>,
     /// A term that holds the call's variables, and then the live slots of each point, innermost first.
     pub terms: Stored,
@@ -37,7 +38,7 @@ pub struct Best {
     keys: RowSet,
     /// The number of each key's answer.
     answers: Vec<usize>,
-    /// For each answer.
+    /// For each answer, whether a better one has replaced it.
     is_replaced: Vec<bool>,
 }
 
@@ -153,7 +154,7 @@ impl IncompleteTable {
         true
     }
 
-    /// Without its consumers.
+    /// The memory that the table takes, not counting its consumers.
     #[inline]
     pub(super) fn bytes(&self) -> usize {
         let best = self.best.as_ref().map_or(0, |best| {

@@ -1,7 +1,8 @@
 //! The complete tables whose answers are being handed out. One that is abolished meanwhile lives on here.
 //!
-//! A reader is a choice point, which may be cut without notice. So an entry goes only when the next
-//! reader begins at the same height of the stack, or lower.
+//! A reader belongs to a choice point, and nothing tells it when that is cut. So it is removed only
+//! when another reader begins at the same height of the stack or lower, which proves that the
+//! choice point has gone.
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ struct Reader {
     seen: usize,
     /// Where the newest choice point ended when it began.
     height: usize,
-    /// Its share of the table, as of the last time that any table was dropped.
+    /// The bytes of the table that are charged to this reader. It is zero until some table is
+    /// dropped.
     bytes: usize,
 }
 
@@ -58,8 +60,8 @@ impl Readers {
         (batch, seen < answers.len())
     }
 
-    /// Keeps dropped tables within the memory limit while they are read. Only the readers that have
-    /// begun since the last time need to be looked at.
+    /// Called when tables are dropped. A reader keeps its table alive, so each is charged a share
+    /// of that table's memory. Readers that were charged by an earlier call are skipped.
     pub(super) fn take_shares(&mut self) {
         for reader in self
             .open

@@ -42,8 +42,9 @@ pub struct Evaluation {
     table: usize,
     /// The oldest table that it has waited for, or else its own.
     oldest: usize,
-    /// Where its tasks begin, and the first that is not done. They are taken in order, which gives a
-    /// consumer many answers at once, and finds short paths before long ones.
+    /// The positions in `tasks` of its first task, and of the first that is not done. Tasks are
+    /// taken oldest first, which gives a consumer many answers at once, and finds short paths
+    /// before long ones.
     first_task: usize,
     next_task: usize,
     /// The table whose clause is running.
@@ -249,7 +250,8 @@ impl Schedule {
         let Consumer {
             seen, has_catch, ..
         } = table.consumers[number];
-        // A ball that is caught would take the remaining answers with it, so those wait their turn.
+        // A consumer inside `catch/3` gets one answer at a time. Catching a ball cuts the choice
+        // point that holds the rest of a batch, and those answers would be lost.
         let end = match has_catch {
             true => seen + 1,
             false => table.answer_count(),
@@ -288,7 +290,8 @@ impl Schedule {
                 table.counted_bytes + table.consumers.iter().map(Consumer::bytes).sum::<usize>();
             take(table);
         }
-        // Only an evaluation that is abandoned has left consumers with older tables. They are the newest.
+        // An abandoned evaluation may have left consumers waiting on older tables. Remove them:
+        // they are the last in each table's list.
         for table in &mut self.tables[evaluation.oldest..] {
             while let Some(consumer) = table.consumers.pop_if(|it| it.owner >= evaluation.table) {
                 self.bytes -= consumer.bytes();

@@ -16,8 +16,8 @@ pub struct Tables {
     pub schedule: Schedule,
     pub readers: Readers,
     pub encoder: Encoder,
-    /// What has gone out of date while tables were incomplete. Those cannot be dropped, and may have
-    /// used the old answers, so it is dropped again when they are complete.
+    /// What has changed while tables were incomplete. Those tables cannot be dropped yet, and may
+    /// have used outdated answers. So the drops are repeated when the outermost evaluation ends.
     outdated: Outdated,
     /// For [`Self::has_changed_much`].
     rough_size: usize,

@@ -41,7 +41,8 @@ impl Encoder {
         self.variables.clear();
     }
 
-    /// Goes on copying until the row is finished or has more than `limit` cells, and says which.
+    /// Goes on copying until the row is finished or has more than `limit` cells. Returns true if it
+    /// is finished.
     #[inline]
     pub fn scan(&mut self, heap: &Heap, limit: usize) -> bool {
         let mut scan = self.scanned;

@@ -7,7 +7,8 @@ use crate::constraint::store::{
 };
 use crate::term::Cell;
 
-/// The fields of [`Kind::Tally`]. The first has the least and the greatest count side by side.
+/// The fields of [`Kind::Tally`]. `COUNTS` packs the least and the greatest possible count into one
+/// integer, with `HALF` bits for each.
 const COUNTS: usize = Propagator::OWN;
 const MEMBERS: usize = COUNTS + 4;
 const HALF: u32 = 30;
@@ -29,7 +30,7 @@ impl Solver<'_> {
         self.bounds(x) == Span::new(0, 1)
     }
 
-    /// The end of a reified constraint whose outcome is certain.
+    /// Fixes the truth value of a reified constraint whose outcome is certain, and retires it.
     #[inline]
     pub fn decide(&mut self, truth: Var, holds: bool) -> Pruned<Status> {
         self.fix(truth, holds.into())?;

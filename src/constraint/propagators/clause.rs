@@ -112,7 +112,8 @@ impl Solver<'_> {
         }
     }
 
-    /// A clause is not woken when it becomes true, so it may be so without having retired.
+    /// Whether one of the comparisons is sure to hold. A clause is not woken when that happens, so
+    /// it can be satisfied without having retired.
     pub fn is_satisfied(&self, clause: Propagator) -> bool {
         self.disjuncts(clause).any(|it| match it.relation {
             Relation::Differs => !self.can_meet(it.x, it.y, it.offset),

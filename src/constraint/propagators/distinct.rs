@@ -10,8 +10,8 @@ use crate::constraint::store::{
 use crate::constraint::wide::narrow_value;
 use crate::term::Cell;
 
-/// The fields of [`Kind::Distinct`]: where the members end whose value has not been dealt with, and
-/// the members.
+/// The fields of [`Kind::Distinct`]. The members before the field that `END` names are still open.
+/// Those after it are fixed, and their values have been removed from the others.
 const END: usize = Propagator::OWN;
 const MEMBERS: usize = END + 1;
 

@@ -79,7 +79,8 @@ const CONSTANT: usize = TRUTH + 1;
 const END: usize = CONSTANT + 1;
 const TERMS: usize = END + 1;
 
-/// Moving fixed terms aside costs a pass and two assignments, which fewer than this do not earn back.
+/// Fixed terms are moved into the constant once there are this many. For fewer, the extra pass and
+/// two trailed assignments cost more than they save.
 const WORTH_MOVING: usize = 5;
 
 /// What one pass over the terms finds.
@@ -402,7 +403,8 @@ impl Solver<'_> {
         mut up: i64,
         mut down: i64,
     ) -> Pruned<bool> {
-        /// Rounding can go on for very long, and the limits are checked only between runs.
+        /// With factors other than one, rounding can keep shaving bounds for very long. The passes
+        /// are capped because the engine's limits are checked only between runs.
         const PASSES: usize = 4;
         require(up.min(down) >= 0)?;
         if totals.widest <= up.min(down) {

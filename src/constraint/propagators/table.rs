@@ -122,7 +122,8 @@ impl Solver<'_> {
         for field in columns {
             let column = self.get(p, field);
             let is_open = |it: &Self| it.get(column, END).position() > SUPPORTS + 1;
-            // The values that a column has left keep their rows unless another column changed.
+            // A value can lose its last row only through a change in another column. So a column
+            // that was the only one to change is skipped.
             if changed > usize::from(field == last_changed) && is_open(self) {
                 self.drop_values(column, rows)?;
             }

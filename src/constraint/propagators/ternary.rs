@@ -35,7 +35,8 @@ impl Solver<'_> {
         let (x, y, z, offset) = (as_var(x), as_var(y), as_var(z), as_integer(offset));
         let (left, right, result) = (self.bounds(x), self.bounds(y), self.bounds(z));
         if self.is_eager && (left.is_point() | right.is_point()) {
-            // Carrying the holes across as well saves going from one to the next.
+            // One operand is known, so the other two differ by a constant. Copying the holes
+            // between them saves moving their bounds past one hole at a time.
             let (known, other) = if left.is_point() {
                 (left, y)
             } else {

@@ -32,7 +32,7 @@ pub struct Assignment {
 
 /// What came of a submission.
 pub struct Marked {
-    /// Those of loading it.
+    /// The diagnostics from loading it.
     pub diagnostics: Vec<Diagnostic>,
     /// One for each test, in order.
     pub outcomes: Vec<Outcome>,
@@ -106,8 +106,9 @@ impl Assignment {
         }
     }
 
-    /// Some faults show only once they have done their harm, so the files are then loaded afresh
-    /// without them. That may bring more to light, in the part that a full memory had kept out.
+    /// Loads a submission. Some faults, such as a directive that fills the memory, are found only
+    /// after they have damaged the engine. The files are then loaded again into a fresh clone,
+    /// without those faults. That may uncover more, so it is repeated a few times.
     fn submit(&self, files: &[PathBuf]) -> (Engine, Vec<Diagnostic>) {
         const MAX_RELOADS: usize = 3;
         let (mut known, mut reloads) = (Faults::default(), 0);

@@ -126,7 +126,7 @@ impl Test {
     }
 }
 
-/// With its place and its help, if it points into the submission.
+/// The diagnostic's message, with its place and its help if it points into the submission.
 fn described(cause: &Diagnostic) -> String {
     let place = match cause.source_name() {
         "" => String::new(),

@@ -147,7 +147,8 @@ impl<'engine> Export<'engine> {
         self.copy(term, |_| true)
     }
 
-    /// The term if it is fit, and otherwise its beginning, with `...` for what is left out.
+    /// A copy of the term. If it is cyclic or too large, only its beginning is copied, with `...`
+    /// for what is left out.
     pub fn abridged(&mut self, term: Cell) -> Term {
         let mut seen = HashSet::default();
         let is_wanted = |term| seen.len() < ABRIDGED_SIZE && seen.insert(term);

@@ -53,7 +53,8 @@ impl Marks {
                 }
                 _ => 0..0,
             };
-            // The last argument waits longest, so a list of any length needs only one place here.
+            // Arguments are marked first to last, so a list's tail comes after its head, and
+            // `pending` does not grow with the length of a list.
             next = None;
             for position in cells.rev() {
                 if self.insert(position) && !heap[position].is_immediate() {

@@ -133,7 +133,9 @@ impl Machine {
         roots
     }
 
-    /// A frame can be reached by several points, each with its own live slots, but has only one caller.
+    /// Notes the live slots of a chain of frames. A frame can be reached from several points, each
+    /// with its own live slots, but it has only one caller. So the walk stops after noting the
+    /// slots of a frame that it has met before.
     fn note_frames(&self, roots: &mut StackRoots, point: PointAddress, mut frame: FrameRef) {
         let mut point = point.get();
         let mut noted: Option<&Point> = None;
@@ -215,7 +217,8 @@ impl Machine {
                 .get(index + 1)
                 .map_or(trail.len(), |&newer| self.stack.trail_top(newer).cells());
             let boundary = self.stack.heap_top(level).position();
-            // Entries can be told apart only from the top down.
+            // An assignment takes two words, and only the upper one is tagged. So the trail can be
+            // read only from the top down.
             while end > start {
                 let entry = trail[end - 1];
                 let old = (entry.tag() == Heap::ASSIGNMENT).then(|| trail[end - 2]);

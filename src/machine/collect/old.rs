@@ -7,10 +7,13 @@
 
 use crate::term::{Cell, Heap};
 
-/// The bits of a float that ends the old generation. It is a NaN, which no arithmetic gives.
+/// The *fence* is a float with these bits, put on the heap just after the old generation. If
+/// backtracking frees old cells, the fence goes with them, which is how that is noticed. It is a
+/// NaN that no arithmetic produces.
 const FENCE: u64 = 0x7FF4_01D6_E4E7_A710;
 
-/// How many cells are old. It is a claim that [`Self::intact`] checks.
+/// How many cells were old after the last collection. Backtracking may have freed some since, so
+/// read it through [`Self::intact`].
 #[derive(Clone, Copy, Default)]
 pub struct Old(usize);
 
@@ -41,7 +44,7 @@ impl Old {
         let first_young = Cell::reference(old.len()).bits();
         let young_bytes = Cell::reference(heap.top()).bits() - first_young;
         let (mut position, mut positions) = (0, Vec::new());
-        // Both tests seldom hold, so the processor foresees them.
+        // Both tests are nearly always false, so their branches are well predicted.
         while let Some(&cell) = old.get(position) {
             if cell.bits().wrapping_sub(first_young) < young_bytes && !cell.is_immediate() {
                 positions.push(position);
@@ -52,7 +55,8 @@ impl Old {
             }
             position += 1;
         }
-        // The fence's bits can also turn up in the middle of a big integer or a string.
+        // If the scan has overshot, what looked like the fence was a word inside a big integer or a
+        // string. Then no cell counts as old.
         if position > old.len() {
             return Remembered::default();
         }

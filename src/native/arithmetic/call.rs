@@ -16,9 +16,11 @@ use crate::term::Number;
 
 const RANDOM: Atom = Atom::known("random");
 
-/// In place of a result: the interpreter must work it out. As a float it is a NaN that no term is.
+/// What `apply` returns when the interpreter must work out the result. Read as a float, it is a NaN
+/// that no term holds.
 const DECLINED: i64 = i64::MAX - 1;
-/// In the mask of what is a float, the operands have bits 0 and 1, and the result this one.
+/// A mask tells `apply` which values are floats. Bits 0 and 1 are for the operands, and this bit is
+/// for the result.
 const RESULT: usize = 2;
 
 /// `None` unless the operands and the result have each been of one kind.

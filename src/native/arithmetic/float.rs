@@ -15,8 +15,9 @@ use crate::native::state::Term;
 use crate::term::{Number, Tag};
 
 impl Generator<'_, '_> {
-    /// An infinity or a NaN spreads through every operation but as a divisor, so only that and the
-    /// final result need a test.
+    /// Evaluates to a float, and takes a side exit unless that is finite. An infinity or a NaN
+    /// carries through every operation unless it is a divisor, so only divisors and the final
+    /// result are tested.
     pub(super) fn finite_float(&mut self, walk: &mut Walk, expression: &Expression) -> Value {
         let value = self.float(walk, expression);
         if !expression.operands().is_empty() {
