@@ -151,6 +151,7 @@ impl Cell {
 
     /// Whether the cell is an atom or a small integer, and not the first of a structure.
     #[inline]
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub const fn is_constant(self) -> bool {
         match self.tag() {
             Tag::Atom => self.to_functor().arity() == 0,
