@@ -249,6 +249,7 @@ fn vector_limit(m: &mut Machine, [old, new]: [Cell; 2]) -> Result<bool> {
     if !m.unify_count(old, limit)? {
         return Ok(false);
     }
-    m.state::<VectorLimit>().0 = Some(m.expect_natural(new)?.min(Var::NARROW as usize));
+    let widest = usize::try_from(Var::NARROW).unwrap_or(usize::MAX);
+    m.state::<VectorLimit>().0 = Some(m.expect_natural(new)?.min(widest));
     Ok(true)
 }

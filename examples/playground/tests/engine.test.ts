@@ -51,7 +51,7 @@ test("the date and the entropy are the host's", async () => {
   assert.notEqual(one(draw), other(draw));
   const before = Math.floor(Date.now() / 1000);
   const now = Number(one("X is realtime").slice("X = ".length));
-  assert.ok(before <= now && now <= Date.now() / 1000);
+  assert.ok(before <= now && now <= Date.now() / 1000, `${now}`);
 });
 
 test("what needs a system fails with an error", async () => {
@@ -103,7 +103,7 @@ for (const name of CASES) {
       const [, printed, outcome] = said.match(/^(.*)\|\|\|(.*)$/s) ?? [];
       return expected !== (printed ? `prints ${JSON.stringify(printed)} ${outcome}` : outcome);
     });
-    assert.ok(lines.length > 10);
+    assert.ok(lines.length > 10, name);
     assert.deepEqual(failures, []);
   });
 }

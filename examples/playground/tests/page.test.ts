@@ -62,7 +62,7 @@ function linkTo(draft: unknown): string {
 test("the download is under 1.5 MB compressed", (context) => {
   const bytes = [...files.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
   context.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 1_500_000);
+  assert.ok(bytes < 1_500_000, `${bytes} bytes`);
 });
 
 visit("the keyboard alone asks, goes on, stops and goes back", async (page) => {
@@ -139,7 +139,7 @@ visit("each example is free of problems, and answers its queries", async (page) 
     await page.selectOption("#programs", id);
     await page.getByRole("button", { name: "No problems" }).waitFor();
     const suggestions = await page.locator(".suggestion").all();
-    assert.ok(suggestions.length >= 2);
+    assert.ok(suggestions.length >= 2, id);
     for (const suggestion of suggestions.reverse()) {
       await suggestion.click();
       const shown = await outcome(page);
@@ -222,7 +222,7 @@ visit(
       assert.ok(box && box.x + box.width <= 340 && box.y + box.height <= 640, id);
     }
     await press(page, "Edit");
-    assert.ok(await page.isVisible(".cm-content"));
+    assert.ok(await page.isVisible(".cm-content"), "the editor is shown");
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(background, "rgb(19, 20, 23)");
   },
