@@ -163,3 +163,16 @@ fn changing_a_clone_copies_little_of_a_large_database() {
     );
     assert_eq!(ask(&mut original, "item(777, X), \\+ item(0, _)"), "X = x");
 }
+
+#[test]
+fn clones_agree_on_the_error_of_single_sided_rules() {
+    let builder = Engine::builder().dialect(hornlet::Dialect::Swi);
+    let mut engine = builder.build().unwrap();
+    engine.consult_str("rules", "p(1) => true.").unwrap();
+    let unmatched = "catch(p(2), error(existence_error(matching_rule, _), _), true)";
+    // The first clone numbers some predicates that the second will not have.
+    for before in ["numlist(1, 3, L), sumlist(L, _), assertz(q(1))", "true"] {
+        let query = format!("{before}, {unmatched}");
+        assert!(engine.clone().query(&query).holds().unwrap());
+    }
+}
