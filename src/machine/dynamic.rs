@@ -127,10 +127,17 @@ impl Machine {
         };
         // Each change of a procedure wastes its machine code, so the next one must wait longer.
         let due = least << (2 * predicate.procedures_lost.min(10));
+        let is_due = match purpose {
+            Purpose::Call => clauses.count_call(due),
+            Purpose::Inspect => clauses.count_inspection(due),
+            _ => false,
+        };
+        if !is_due || !self.afford_code(slot) {
+            return;
+        }
         match purpose {
-            Purpose::Call if clauses.count_call(due) => self.make_dynamic_procedure(slot),
-            Purpose::Inspect if clauses.count_inspection(due) => self.make_inspector(slot),
-            _ => {}
+            Purpose::Call => self.make_dynamic_procedure(slot),
+            _ => self.make_inspector(slot),
         }
     }
 
@@ -147,6 +154,24 @@ impl Machine {
         self.heap
             .is_variable(body)
             .then(|| self.enter_procedure(inspector))
+    }
+
+    /// Whether the predicate's clauses may get code, which is then charged for. An engine spends no more
+    /// than a sixteenth of its memory limit so, since a search does the same job with none.
+    #[cold]
+    fn afford_code(&mut self, slot: PredicateId) -> bool {
+        /// About how many bytes of code a byte of a clause becomes.
+        const GROWTH: usize = 24;
+        let clauses = self.program[slot]
+            .clauses()
+            .into_iter()
+            .flat_map(ClauseList::iter);
+        let bytes = GROWTH * clauses.map(|clause| clause.term.bytes()).sum::<usize>();
+        let can_afford = self.memory.optional_code + bytes <= self.memory.limit / 16;
+        if can_afford {
+            self.memory.optional_code += bytes;
+        }
+        can_afford
     }
 
     #[cold]

@@ -32,6 +32,8 @@ pub struct Memory {
     /// Up to here the trail has room for assignments, besides one binding for every heap cell.
     pub trail_limit: Cell,
     pub(super) in_bags: usize,
+    /// The bytes of code that have been made only to speed up dynamic predicates.
+    pub(super) optional_code: usize,
     /// The bytes of terms that the host's open iterators were given.
     pub lent: Arc<AtomicUsize>,
     pub(super) old: Old,
@@ -61,6 +63,7 @@ impl Default for Memory {
             stack_limit: Cell::default(),
             trail_limit: Cell::default(),
             in_bags: 0,
+            optional_code: 0,
             lent: Arc::default(),
             old: Old::default(),
             due: Due {

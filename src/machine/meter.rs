@@ -116,6 +116,21 @@ impl Meter {
         self.granted -= std::mem::take(&mut self.fuel) as u64;
     }
 
+    /// Counts an inference where there can be no checkpoint.
+    pub(super) fn charge(&mut self) -> Result<()> {
+        if self.fuel > 0 {
+            self.fuel -= 1;
+        } else if self
+            .inference_limit
+            .is_some_and(|limit| self.granted - self.at_start >= limit)
+        {
+            return Err(Stop::InferenceLimit.into());
+        } else {
+            self.granted += 1;
+        }
+        Ok(())
+    }
+
     pub(super) fn fork(&self) -> Self {
         Self {
             on_pause: self.on_pause.clone(),

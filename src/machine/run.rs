@@ -5,7 +5,7 @@
 
 use super::stack::{Alternative, ChoiceRef, FrameRef, LocalStack};
 use super::{LastCall, Machine, Next, Outcome, Stripped};
-use crate::atom::Functor;
+use crate::atom::{Atom, Functor};
 use crate::code::{ANSWER, BOTTOM, MAX_ARGUMENTS};
 use crate::compile;
 use crate::error::{Result, Throw, Thrown};
@@ -160,6 +160,10 @@ impl Machine {
             return Ok(Next::Call(
                 self.program.slot_to_call(other.functor, other.space),
             ));
+        }
+        // `call/N` of itself counts, or a cyclic goal would pass any limit on inferences.
+        if functor.name == Atom::CALL {
+            self.meter.charge()?;
         }
         if compile::is_control(functor) {
             return self.call_control(functor, space);

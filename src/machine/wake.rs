@@ -70,12 +70,10 @@ impl Machine {
         for slot in self.program.slots() {
             let is_own = self.program.name(slot).1 != Space::Library;
             if let Some(clauses) = self.program[slot].clauses().filter(|_| is_own)
-                && let Some(procedure) = clauses.procedure()
-                && procedure
-                    .clauses
-                    .iter()
+                && (clauses.iter().filter_map(|clause| clause.code.as_ref()))
                     .any(|code| code.compares_after_binding())
             {
+                // Even with no procedure yet: a clone that shares the list may build one.
                 let same = clauses.filter_map(|clause| Some(clause.clone()));
                 self.redefine(slot, Definition::Clauses(Arc::new(same)));
             }

@@ -28,6 +28,7 @@ const ENDLESS: &[&str] = &[
     "between(1, inf, _), fail",
     "L = [a|L], memberchk(b, L)",
     "setup_call_cleanup(true, spin, spin)",
+    "Goal = call(Goal), Goal",
 ];
 
 /// Each runs for ever with few inferences, or none.

@@ -41,6 +41,9 @@ fn the_limit_covers_everything_that_a_program_can_grow() {
         "doubled(60, a, Tree), write(Tree)",
         "doubled(60, a, Tree), keep(Tree)",
         "numlist(1, 1000, L), iterators(L)",
+        "between(1, inf, N), atomic_list_concat([p, N], Name), \
+         forall(between(1, 20, I), ( findall(I, between(1, 100, _), Is), Fact =.. [Name|Is], assertz(Fact) )), \
+         functor(Goal, Name, 100), arg(1, Goal, 1), forall(between(1, 260, _), Goal), fail",
     ];
     each_tier(|builder| {
         let mut original = loaded(builder.memory_limit(LIMIT), PROGRAM);
