@@ -133,10 +133,15 @@ impl Generator<'_, '_> {
         if !self.m.tiers.stress.is_on || !self.emit.size().is_multiple_of(3) {
             return;
         }
+        let exit = self.repeat_step(walk, Cause::Forced);
+        self.leave_now_and_then(exit);
+    }
+
+    /// Only for stress mode.
+    pub fn leave_now_and_then(&mut self, exit: Block) {
         let countdown = self.emit.get(Field::STRESS_COUNTDOWN);
         let countdown = self.emit.add(countdown, -1);
         self.emit.set(Field::STRESS_COUNTDOWN, countdown);
-        let exit = self.repeat_step(walk, Cause::Forced);
         let is_due = self
             .emit
             .compare(IntCC::SignedLessThanOrEqual, countdown, 0);

@@ -142,6 +142,10 @@ impl<'a> Generator<'a, '_> {
         self.set_arguments(&arguments);
         let decline = self.declining(Transfer::Start(code, &arguments));
         self.leave_if_arriving_full(decline);
+        // The caller has just checked for room, so without this the tests would hardly ever take that exit.
+        if self.m.tiers.stress.is_on {
+            self.leave_now_and_then(decline);
+        }
         let level = self.emit.get(Field::CUT_LEVEL);
         let level = Term::Integer(self.emit.add(level, Tag::Integer as i64));
         self.clause(code, 0, level, false);
