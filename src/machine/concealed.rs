@@ -59,7 +59,7 @@ impl Machine {
             if lending.lendable.contains(name) && !lending.lent.contains(name) {
                 lending.lent.insert(name.into());
                 // Native code must now bring each meta-call to `supervise_call`.
-                self.tiers.callees = Default::default();
+                self.tiers.forget_callees();
             }
             let taken = functor.arity().min(room);
             pending.extend(&self.heap.arguments(term)[..taken]);

@@ -210,7 +210,7 @@ impl Machine {
             self.note_definition(slot);
         }
         if functor == Functor::QUALIFIED {
-            self.tiers.callees = Default::default();
+            self.tiers.forget_callees();
         }
         self.relink(functor);
         Ok(slot)
@@ -259,7 +259,7 @@ impl Machine {
         self.program.modules.forget_definition(functor, slot);
         self.relink(functor);
         if was_bridged {
-            self.tiers.callees = Default::default();
+            self.tiers.forget_callees();
         }
         if self.policy.rules.is_some()
             && self

@@ -144,6 +144,7 @@ impl Machine {
         )
     }
 
+    #[inline(always)]
     fn with_program(
         library: library::Loaded,
         tiers: Tiers,

@@ -106,7 +106,7 @@ impl Machine {
         let was_bridged = std::mem::replace(&mut predicate.is_bridged, is_bridged);
         self.relink(name.functor);
         if is_mentioned && (is_bridged || was_bridged) {
-            self.tiers.callees = Default::default();
+            self.tiers.forget_callees();
             self.recompile_callers_of(name.functor);
         }
         Ok(())

@@ -114,7 +114,9 @@ pub struct Tiers {
     /// A copy of `procedures` that generated code can read, with one word for each of `entries`. An
     /// inlined call checks here that its callee still has the definition that was inlined.
     pub entered: Stack,
-    pub callees: Callees,
+    /// Made before any entry leads to the code for `call/N`, which reads it. It is large, and most
+    /// short-lived engines never need it.
+    pub callees: Option<Box<Callees>>,
     /// The entry of a slot without code.
     idle: Option<CodeAddress>,
     /// The executable memory that this engine and its clones hold.
@@ -157,7 +159,7 @@ impl Tiers {
             entries: Stack::default(),
             entered: Stack::default(),
             procedures: Vec::new(),
-            callees: Callees::default(),
+            callees: None,
             idle: None,
             bytes: Freezable::default(),
             mailbox: Mailbox::default(),
@@ -215,6 +217,12 @@ impl Tiers {
     /// From now on the point's heat counts its side exits.
     pub fn note_compiled(&self, point: &Point) {
         point.set_heat(point.heat().max(self.thresholds.hot));
+    }
+
+    pub(super) fn forget_callees(&mut self) {
+        if let Some(callees) = &mut self.callees {
+            **callees = Callees::default();
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -373,7 +381,7 @@ impl Machine {
             return;
         }
         self.tiers.cover(self.program.slots().len());
-        self.tiers.callees.remember(space.module(), functor, target);
+        (self.tiers.callees.get_or_insert_default()).remember(space.module(), functor, target);
         let entry = &mut self.tiers.entries[self.callee.0];
         if *entry == word(idle)
             && let Some(code) = (backend.meta_call)(extra)

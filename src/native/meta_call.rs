@@ -172,7 +172,7 @@ fn look_up(
         .ins()
         .ushr_imm_s(mixed, i64::from(u64::BITS - Callees::BITS));
     let (tables, offset) = (
-        emit.address_of(Field::CALLEES),
+        emit.get(Field::CALLEES),
         emit.ins().imul_imm_s(place, size as i64),
     );
     let entry = emit.ins().iadd(tables, offset);
