@@ -8,9 +8,9 @@ use crate::suite::Suite;
 
 /// A system that takes longer than this many seconds is stopped.
 const PATIENCE: u32 = 30;
-/// GNU Prolog's stacks do not grow. These are in KiB.
+/// GNU Prolog's stacks do not grow. These are in KiB, and together must stay under 2 GiB.
 const GNU_STACKS: [(&str, &str); 4] = [
-    ("CSTRSZ", "500000"),
+    ("CSTRSZ", "300000"),
     ("GLOBALSZ", "1000000"),
     ("LOCALSZ", "500000"),
     ("TRAILSZ", "200000"),
@@ -99,7 +99,7 @@ impl System {
         };
         let prelude = self.prelude(suite);
         let driver =
-            format!("bench :- ( between(2, {count}, _), once(silently), fail ; show, halt ).");
+            format!("bench :- ( between(2, {count}, _), once(silently), fail ; nl, show, halt ).");
         fs::write(
             &path,
             format!("{before}{CODES}{prelude}{program}\n{driver}\n{after}\n"),
