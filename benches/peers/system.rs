@@ -109,6 +109,10 @@ impl System {
             folder.join("compiled").display().to_string(),
         );
         let words = match self {
+            // These programs are written for SWI-Prolog.
+            Self::Hornlet if suite == Suite::Tabling => {
+                vec![hornlet, &path, "--dialect", "swi", "-g", "bench"]
+            }
             Self::Hornlet => vec![hornlet, &path, "-g", "bench"],
             Self::Interpreter => vec![hornlet, &path, "--native", "off", "-g", "bench"],
             Self::Swi => vec!["swipl", "-O", "-q", "-g", "bench", "-t", "halt", &path],
