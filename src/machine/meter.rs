@@ -117,7 +117,7 @@ impl Meter {
     }
 
     /// Counts an inference where there can be no checkpoint.
-    pub(super) fn charge(&mut self) -> Result<()> {
+    pub(super) fn count_inference(&mut self) -> Result<()> {
         if self.fuel > 0 {
             self.fuel -= 1;
         } else if self

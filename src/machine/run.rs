@@ -163,7 +163,7 @@ impl Machine {
         }
         // `call/N` of itself counts, or a cyclic goal would pass any limit on inferences.
         if functor.name == Atom::CALL {
-            self.meter.charge()?;
+            self.meter.count_inference()?;
         }
         if compile::is_control(functor) {
             return self.call_control(functor, space);
