@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::atom::Functor;
+use crate::program::Definition;
 use crate::syntax::ReadTerm;
 
 impl Machine {
@@ -36,6 +37,20 @@ impl Machine {
             self.atoms.adopt_swi();
             self.dialect.adopt_swi(&mut self.atoms);
             self.set_source_module(self.source_module());
+            self.unlink_library();
+        }
+    }
+
+    /// What has run so far was compiled and linked for the other dialect. This has each predicate of
+    /// the library read again, and each name linked again, at its next call.
+    fn unlink_library(&mut self) {
+        for slot in self.program.slots() {
+            let predicate = &self.program[slot];
+            let is_own = predicate.clauses().is_some() && self.program.name(slot).1.is_module();
+            if !is_own && !predicate.dynamic {
+                self.program.replace(slot, Definition::Unknown);
+                self.tiers.forget_entry(slot);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Files that were written for SWI-Prolog or GNU Prolog.
 
-use hornlet::Engine;
+use hornlet::{Engine, Native};
 
 use crate::{Project, diagnostics};
 
@@ -36,6 +36,20 @@ fn a_file_for_swi_prolog_loads() {
     let query =
         r#"family:ancestor(bob, X), phrase(greeting, "hi "), Y is_a _, cache(Z), \+ mood(_)"#;
     assert_eq!(project.ask(query), "X = cy, Y = bob, Z = ready");
+}
+
+#[test]
+fn the_library_follows_a_switch_of_dialect_after_it_has_run() {
+    for native in [Native::Off, Native::Auto, Native::Always] {
+        let mut engine = Engine::builder().native(native).build().unwrap();
+        let before = "forall(between(1, 3000, _), (is_of_type(atom, []), arg(1, f(a), _)))";
+        assert!(engine.query(before).holds().unwrap());
+        engine
+            .consult_str("swi", ":- expects_dialect(swi).")
+            .unwrap();
+        let after = r"\+ is_of_type(atom, []), arg(N, f(a, b), b), N == 2";
+        assert!(engine.query(after).holds().unwrap(), "{native:?}");
+    }
 }
 
 #[test]
