@@ -42,16 +42,20 @@ impl Machine {
 
     #[inline]
     pub fn strip_further(&self, mut stripped: Stripped) -> Stripped {
-        // A cyclic term has more qualifiers than the heap has cells.
+        // Brent's method: a cycle leads back to a term that is remembered at each power of two.
+        let mut remembered = stripped.term;
         while let Some([module, term]) = self.heap.unpack_places(stripped.term, Atom::COLON)
             && let Some(space) = self.module_named(module)
-            && stripped.qualifiers <= self.heap.top()
+            && term != remembered
         {
             stripped = Stripped {
                 space,
                 term,
                 qualifiers: stripped.qualifiers + 1,
             };
+            if stripped.qualifiers.is_power_of_two() {
+                remembered = term;
+            }
         }
         stripped
     }
