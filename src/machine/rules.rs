@@ -68,6 +68,13 @@ impl Machine {
             .then_some(public)
     }
 
+    /// Whether a directive may call this, although an allow-list does not have it. A list of what is
+    /// forbidden means each of its entries, so that a teacher can rule out `table/1`.
+    pub fn is_free_declaration(&self, goal: Functor) -> bool {
+        let is_forbidding = (self.policy.rules.as_ref()).is_some_and(|it| it.is_forbidding);
+        !is_forbidding && self.properties(goal).has(Property::Declaration)
+    }
+
     pub fn is_forbidden(&self, goal: impl Into<Name>) -> bool {
         self.forbidden(goal.into()).is_some()
     }
@@ -127,7 +134,7 @@ impl Machine {
             Some(_) => lending.in_given_code.contains(name) || lending.lendable.contains(name),
             None => match self.caller() {
                 Caller::Free => true,
-                Caller::Directive => self.properties(culprit).has(Property::Declaration),
+                Caller::Directive => self.is_free_declaration(culprit),
                 Caller::Program => false,
             },
         };

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::analysis::{Found, Part, Walk, Written, subterms};
 use crate::atom::{Atom, Functor};
-use crate::catalogue::{Property, Role};
+use crate::catalogue::Role;
 use crate::collections::IndexMap;
 use crate::diagnostic::{Diagnostic, Location, diagnose};
 use crate::explain::advice::refusal;
@@ -21,7 +21,7 @@ pub fn is_refused(m: &Machine, goal: Functor, is_directive: bool) -> bool {
     let forbid = |rules: &Arc<Rules>| rules.forbid(m.library(), name, arity);
     let is_imported = || m.is_forbidden(Name::new(goal, m.source_module()));
     (m.policy.rules.as_ref().is_some_and(forbid) || is_imported())
-        && !(is_directive && m.properties(goal).has(Property::Declaration))
+        && !(is_directive && m.is_free_declaration(goal))
 }
 
 pub fn forbidden(m: &Machine, goal: Functor, location: Location) -> Diagnostic {

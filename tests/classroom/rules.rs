@@ -245,6 +245,25 @@ fn a_file_may_list_what_is_forbidden() {
 }
 
 #[test]
+fn a_declaration_can_be_forbidden() {
+    for (program, is_allowed) in [
+        (":- dynamic(p/1). :- discontiguous(q/1).", true),
+        (":- table p/1. p(1).", false),
+        (":- G =.. [table, p/1], call(G). p(1).", false),
+        (":- initialization(table(p/1)). p(1).", false),
+        (":- op(700, xfx, is_a).", false),
+        (":- use_module(library(clpfd)).", false),
+    ] {
+        let mut engine = Engine::builder()
+            .rules("rules", "forbid: table/1 op/3 use_module/1")
+            .build()
+            .unwrap();
+        let loaded = engine.consult_str("answer", program);
+        assert_eq!(loaded.is_ok(), is_allowed, "{program}");
+    }
+}
+
+#[test]
 fn a_woken_goal_belongs_to_whoever_left_it() {
     let mut engine = Engine::builder()
         .rules("rules", "forbid: length/2")
