@@ -103,41 +103,51 @@ impl Matcher<'_> {
         true
     }
 
-    /// Copies a part of the image to the heap, breadth first.
+    /// Copies a part of the image to the heap. It goes depth first, as compiled code does, so that a
+    /// variable lives in the same place either way. `setarg/3` and `@</2` would show a difference.
     fn copy(&mut self, mut part: Cell) -> Cell {
-        // Each pending pair is a new cell, and the part that it is to point to.
+        // Each pending pair is a new cell, and the part that it is to stand for.
         let Heap { cells, pending, .. } = &mut *self.heap;
+        let mut value_of = |variable: Cell, place| {
+            let value = &mut self.values[variable.position()];
+            if *value == UNSEEN {
+                *value = place;
+            }
+            *value
+        };
         let copy = part.moved_to(cells.len());
         pending.clear();
-        for number in 0.. {
+        loop {
             let source = &self.image.cells()[part.position()..];
             let source = match part.tag() {
                 Tag::List => &source[..2],
                 _ => &source[..=source[0].to_functor().arity()],
             };
             if part.is_compound() {
+                let older = pending.len();
                 cells.extend_with(source, |&cell, place| {
-                    if cell.is_variable() {
-                        let value = &mut self.values[cell.position()];
-                        if *value == UNSEEN {
-                            *value = place;
-                        }
-                        return *value;
+                    if cell.is_variable() && pending.len() == older {
+                        return value_of(cell, place);
                     } else if !cell.is_immediate() {
                         pending.push((place, cell));
                     }
                     cell
                 });
+                pending[older..].reverse();
             } else {
                 cells.extend_from_slice(source);
             }
-            let Some(&(place, next)) = pending.get(number) else {
-                break;
+            part = loop {
+                let Some((place, next)) = pending.pop() else {
+                    return copy;
+                };
+                if !next.is_variable() {
+                    let pointer = next.moved_to(cells.len());
+                    cells[place.position()] = pointer;
+                    break next;
+                }
+                cells[place.position()] = value_of(next, place);
             };
-            part = next;
-            let pointer = part.moved_to(cells.len());
-            cells[place.position()] = pointer;
         }
-        copy
     }
 }
