@@ -49,7 +49,7 @@ impl Mode {
         match self {
             Self::Pilot => frugal
                 .inference_limit(3000)
-                .memory_limit(2 << 20)
+                .memory_limit(3 << 20)
                 .time_limit(Duration::from_secs(60)),
             Self::Interpreted => frugal,
             Self::Default => ample,
