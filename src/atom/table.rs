@@ -119,10 +119,16 @@ impl Atoms {
         }
     }
 
+    /// The atom for an ASCII character.
+    #[inline]
+    pub fn ascii(&self, code: u8) -> Atom {
+        self.ascii[usize::from(code)]
+    }
+
     #[inline]
     pub fn intern(&mut self, text: &str) -> Atom {
         match *text.as_bytes() {
-            [code @ ..128] => self.ascii[usize::from(code)],
+            [code @ ..128] => self.ascii(code),
             _ => self.find_or_add(text),
         }
     }
@@ -237,7 +243,7 @@ impl Atoms {
         self.reindex();
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, atom: Atom) -> &Entry {
         let number = atom.0 as usize;
         let entry = match &self.frozen {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::text::Short;
 use super::text::Unit::{self, Character, Code};
 use crate::error::{Result, Throw};
 use crate::machine::{Access::Pure, Builtin, Det, Machine};
@@ -37,6 +38,15 @@ fn atom_length(m: &mut Machine, [atom, length]: [Cell; 2]) -> Result<bool> {
 
 /// `atom_concat/3` when it has at most one answer. ISO 8.16.2.
 fn concatenate_atoms(m: &mut Machine, [start, end, whole]: [Cell; 3]) -> Result<bool> {
+    if let (Some(start), Some(end), true) = (start.as_atom(), end.as_atom(), whole.is_variable()) {
+        let (start, end) = (m.text(start).as_bytes(), m.text(end).as_bytes());
+        let mut room: Short = [0; _];
+        if let Some(both) = room.get_mut(..start.len() + end.len()) {
+            both[..start.len()].copy_from_slice(start);
+            both[start.len()..].copy_from_slice(end);
+            return m.unify_atom(whole, str::from_utf8(both).expect("both parts are text"));
+        }
+    }
     let text = |term: Cell| {
         (!term.is_variable())
             .then(|| Ok(m.expect_atom_text(term)?.0))
@@ -53,15 +63,24 @@ fn concatenate_atoms(m: &mut Machine, [start, end, whole]: [Cell; 3]) -> Result<
     let Some(rest) = rest else {
         return Ok(false);
     };
-    m.reserve(2 * rest.len())?;
+    m.reserve_cells(2 * rest.len() / size_of::<Cell>())?;
     m.unify_atom_text(unknown, &rest)
 }
 
 /// `atom_chars(?Atom, ?List)` and `atom_codes/2`. ISO 8.16.4 and 8.16.5.
 fn spell_atom(m: &mut Machine, [atom, list]: [Cell; 2], unit: Unit) -> Result<bool> {
     if atom.is_variable() {
+        if let Some(text) = unit.read_short(m, list, &mut [0; _]) {
+            return m.unify_atom(atom, text);
+        }
         let text = unit.read(m, list)?.ok_or_else(Throw::instantiation_error)?;
         return m.unify_long_atom(atom, &text);
+    }
+    if let (Some(atom), true) = (atom.as_atom(), list.is_variable())
+        && let Some(own) = unit.short_list(m, atom)
+    {
+        m.heap.bind(list, own);
+        return Ok(true);
     }
     let text = m.expect_atom_text(atom)?.0.into_owned();
     match unit.read(m, list) {
@@ -83,10 +102,12 @@ fn char_code(m: &mut Machine, [character, code]: [Cell; 2]) -> Result<bool> {
 
 /// `number_chars(?Number, ?List)` and `number_codes/2`. ISO 8.16.7 and 8.16.8.
 fn spell_number(m: &mut Machine, [number, list]: [Cell; 2], unit: Unit) -> Result<bool> {
-    match (
-        m.optional(number, Machine::expect_number)?,
-        unit.read(m, list)?,
-    ) {
+    let (given, mut room) = (m.optional(number, Machine::expect_number)?, [0; _]);
+    let text = match unit.read_short(m, list, &mut room) {
+        Some(text) => Some(Cow::from(text)),
+        None => unit.read(m, list)?.map(Cow::from),
+    };
+    match (given, text) {
         (_, Some(text)) => match m.dialect.read_number(&text) {
             Some(value) => m.unify_number(number, &value),
             None => Err(Throw::syntax_error("illegal_number")),

@@ -210,6 +210,9 @@ impl Bookmarks {
 /// `first_slice(+Kind, +Whole, ?Before, ?Length, ?After, ?Part, -Cursor)`. If that slice is the only
 /// one, as it mostly is, this takes it, and `Cursor` is `[]`.
 fn first_slice(m: &mut Machine, [kind, query @ .., cursor]: [Cell; 7]) -> Result<bool> {
+    if let Some(slice) = fixed_slice(m, query) {
+        return Ok(take(m, kind, query, slice)? && m.heap.unify_constant(cursor, Cell::NIL));
+    }
     let Some(wanted) = Wanted::read(m, query)? else {
         return Ok(false);
     };
@@ -232,6 +235,30 @@ fn first_slice(m: &mut Machine, [kind, query @ .., cursor]: [Cell; 7]) -> Result
         return Ok(take(m, kind, query, slice)? && m.heap.unify_constant(cursor, Cell::NIL));
     }
     Slice::unify(Some(slice), m, cursor)
+}
+
+/// The commonest call: two of the three counts pick a part of an ASCII atom. `None` for any other.
+#[inline(always)]
+fn fixed_slice(m: &Machine, [whole, before, length, after, part]: [Cell; 5]) -> Option<Slice> {
+    let atom = whole.as_atom().filter(|_| part.is_variable())?;
+    let total = m.atoms.length(atom);
+    let count = |term: Cell| usize::try_from(term.as_small()?).ok();
+    let (start, end) = if after.is_variable() {
+        (count(before)?, count(before)?.checked_add(count(length)?)?)
+    } else {
+        let end = total.checked_sub(count(after)?)?;
+        match (before.is_variable(), length.is_variable()) {
+            (true, _) => (end.checked_sub(count(length)?)?, end),
+            (_, true) => (count(before)?, end),
+            _ => return None,
+        }
+    };
+    let [start, end] = [start, end].map(|bytes| Offset {
+        characters: bytes,
+        bytes,
+    });
+    let fits = start.bytes <= end.bytes && end.bytes <= total;
+    (fits && total == m.text(atom).len()).then_some(Slice { start, end })
 }
 
 /// `next_slice(+Whole, ?Before, ?Length, ?After, ?Part, +Cursor, -Next)`.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::atom::Atom;
 use crate::error::{Result, Throw};
 use crate::machine::Machine;
 use crate::term::{Cell, Heap, ListEnd, View};
@@ -13,7 +14,44 @@ pub(super) enum Unit {
     Code,
 }
 
+/// Room on Rust's stack for a short text, as most names and numbers are. It saves an allocation.
+pub(super) type Short = [u8; 64];
+
 impl Unit {
+    /// The list for an atom, if its text is short and in ASCII.
+    #[inline]
+    pub(super) fn short_list(self, m: &mut Machine, atom: Atom) -> Option<Cell> {
+        let (atoms, text) = (&m.atoms, m.atoms.text(atom).as_bytes());
+        let is_short = text.len() <= size_of::<Short>() && text.len() == atoms.length(atom);
+        is_short.then(|| {
+            m.heap.new_list(text.iter().map(|&code| match self {
+                Self::Character => atoms.ascii(code).into(),
+                Self::Code => Cell::count(code.into()),
+            }))
+        })
+    }
+
+    /// As [`Self::read`], for a short list that is complete and in ASCII. `None` for any other term.
+    #[inline]
+    pub(super) fn read_short<'a>(
+        self,
+        m: &Machine,
+        mut list: Cell,
+        room: &'a mut Short,
+    ) -> Option<&'a str> {
+        let mut length = 0;
+        while let Some((element, rest)) = m.heap.split_list(list) {
+            let code = match self {
+                Self::Character => u32::from(m.character(element)?).into(),
+                Self::Code => m.heap.deref(element).as_small()?,
+            };
+            *room.get_mut(length)? = u8::try_from(code).ok().filter(u8::is_ascii)?;
+            (list, length) = (rest, length + 1);
+        }
+        let is_complete = m.heap.deref(list) == Cell::NIL;
+        is_complete.then(|| str::from_utf8(&room[..length]).ok())?
+    }
+
     #[inline]
     pub(super) fn term(self, m: &mut Machine, character: char) -> Cell {
         match self {
