@@ -228,9 +228,9 @@ impl Machine {
             // predicate that is running. A dynamic callee is accepted too, since an asserted rule
             // may run by way of the library and leave no site of its own.
             let still_runs = |site: &mut Site| {
-                let mut callees = self.predicates_named(site.goal);
+                let is_dynamic = |slot| self.program[slot].dynamic;
                 self.last_call.continuation == continuation
-                    && (site.goal == inner || callees.all(|slot| self.program[slot].dynamic))
+                    && (site.goal == inner || self.predicates_named(site.goal).all(is_dynamic))
             };
             sites.extend(last_call.take_if(still_runs));
             let Kind::Return(resume) = &continuation.get().kind else {
