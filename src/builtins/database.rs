@@ -86,6 +86,7 @@ fn retract(m: &mut Machine, [clause]: [Cell; 1]) -> Result<Next> {
     Ok(search(m, slot, head.term, body, Purpose::Retract))
 }
 
+#[inline(always)]
 pub(super) fn search(
     m: &mut Machine,
     slot: Option<PredicateId>,
@@ -96,13 +97,11 @@ pub(super) fn search(
     let Some(slot) = slot else {
         return Next::Backtrack;
     };
-    for (argument, &cell) in m
-        .arguments
-        .iter_mut()
-        .zip(m.heap.arguments(head).iter().chain([&body]))
-    {
-        *argument = cell;
+    let arguments = m.heap.arguments(head);
+    for (argument, &cell) in m.arguments.iter_mut().zip(arguments) {
+        *argument = m.heap.deref(cell);
     }
+    m.arguments[arguments.len()] = body;
     m.search(slot, purpose)
 }
 
@@ -124,7 +123,7 @@ fn abolish(m: &mut Machine, [indicator]: [Cell; 1]) -> Result<bool> {
 }
 
 /// The predicate, if there is one. The program must be allowed to read its clauses.
-#[inline]
+#[inline(always)]
 pub(super) fn readable(m: &mut Machine, name: Name) -> Result<Option<PredicateId>> {
     let slot = m.visible_predicate(name);
     let is_readable =
@@ -136,7 +135,7 @@ pub(super) fn readable(m: &mut Machine, name: Name) -> Result<Option<PredicateId
 }
 
 /// The predicate, if there is one. The program must be allowed to remove its clauses.
-#[inline]
+#[inline(always)]
 pub(super) fn changeable(m: &mut Machine, name: Name) -> Result<Option<PredicateId>> {
     m.check_unsealed(name)?;
     let slot = m.own_predicate(name);
@@ -145,7 +144,7 @@ pub(super) fn changeable(m: &mut Machine, name: Name) -> Result<Option<Predicate
 }
 
 /// The predicate must be dynamic, or one that the program does not have but could.
-#[inline]
+#[inline(always)]
 fn check_dynamic(
     m: &mut Machine,
     slot: Option<PredicateId>,

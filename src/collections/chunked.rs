@@ -92,11 +92,13 @@ fn copy<T: Clone>(chunk: &[T; CHUNK]) -> Arc<[T; CHUNK]> {
     Arc::new(chunk.clone())
 }
 
-impl<T: Clone> FromIterator<T> for Chunked<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut chunked = Self::default();
-        items.into_iter().for_each(|item| chunked.push(item));
-        chunked
+impl<T: Clone> From<&[T]> for Chunked<T> {
+    fn from(items: &[T]) -> Self {
+        let (full, last) = items.as_chunks();
+        Self {
+            full: full.iter().map(copy).collect(),
+            last: last.into(),
+        }
     }
 }
 
@@ -106,7 +108,7 @@ mod tests {
 
     #[test]
     fn a_write_does_not_reach_a_clone() {
-        let original: Chunked<usize> = (0..3 * CHUNK + 7).collect();
+        let original = Chunked::from(&Vec::from_iter(0..3 * CHUNK + 7)[..]);
         let mut copy = original.clone();
         copy[5] = 0;
         copy[3 * CHUNK + 1] = 0;

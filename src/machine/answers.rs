@@ -8,7 +8,7 @@
 use super::Machine;
 use crate::error::{Result, Throw};
 use crate::program::Mode;
-use crate::table::{IncompleteTable, TableId};
+use crate::table::{HOLDER, TableId};
 use crate::term::Cell;
 
 impl Machine {
@@ -19,15 +19,32 @@ impl Machine {
         if self.tables.schedule.table(table).best.is_some() {
             return self.add_moded_answer(table, found);
         }
-        self.encode_answer(found, usize::MAX)?;
-        let tables = &mut self.tables;
-        let add = |table: &mut IncompleteTable| table.add(tables.encoder.row());
-        if tables.schedule.update(table, add) {
+        let is_new = if let Some(row) = self.constants::<1>(found) {
+            self.tables.schedule.add(table, &row)
+        } else if let Some(row) = self.constants::<2>(found) {
+            self.tables.schedule.add(table, &row)
+        } else {
+            self.encode_answer(found, usize::MAX)?;
+            self.tables.schedule.add(table, self.tables.encoder.row())
+        };
+        if is_new {
             self.after_tables_grew()?;
         }
         Ok(!found.is_compound())
     }
 
+    /// Most answers are one or two atoms or small integers, which are their own row. With the length
+    /// known, hashing and comparing it takes no loop.
+    #[inline(always)]
+    fn constants<const WIDTH: usize>(&self, found: Cell) -> Option<[Cell; WIDTH]> {
+        let mut row = self.heap.unpack::<WIDTH>(found, HOLDER)?;
+        for value in &mut row {
+            *value = Some(self.heap.deref(*value)).filter(|it| it.is_immediate())?;
+        }
+        Some(row)
+    }
+
+    #[inline(never)]
     fn add_moded_answer(&mut self, table: TableId, found: Cell) -> Result<bool> {
         let only_mode = {
             let mut modes = self.value_modes(table);

@@ -10,7 +10,7 @@ use crate::term::{Cell, TrailMark};
 
 impl Machine {
     /// Pushes a choice point that saves the first `arity` arguments, and has room for `extra` words after them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_choice(&mut self, target: &Point, state: Cell, arity: usize, extra: usize) {
         self.heap.boundary = Cell::reference(self.heap.top());
         let tops = (self.heap.boundary, self.heap.trail_top());
@@ -41,7 +41,7 @@ impl Machine {
     }
 
     /// Goes back to the heap, the frame and the `arity` arguments that the newest choice point saved.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restore(&mut self, arity: usize) {
         let stack = &mut self.stack;
         let newest = stack.choice;

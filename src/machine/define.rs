@@ -91,7 +91,7 @@ impl Machine {
     }
 
     /// The predicate that a goal or a head names.
-    #[inline]
+    #[inline(always)]
     pub fn callable_functor(&self, term: Cell) -> Result<Functor> {
         match self.heap.functor(term) {
             Some(functor) if functor.arity() <= MAX_ARGUMENTS => Ok(functor),
@@ -183,7 +183,7 @@ impl Machine {
     }
 
     /// Makes the predicate the module's own, with no clauses unless it has some already.
-    #[inline]
+    #[inline(always)]
     pub fn declare(&mut self, name: impl Into<Name>) -> Result<PredicateId> {
         let name = name.into();
         self.check_unsealed(name)?;

@@ -43,7 +43,10 @@ impl Machine {
         } else {
             CALLS_BEFORE_COMPILING
         };
-        let is_cold = clause.count_call() < patience && !self.program[slot].is_bridged;
+        // A head that wakes goals would cost one more inference on the way to `call_each`.
+        let is_cold = clause.count_call() < patience
+            && !self.program[slot].is_bridged
+            && !self.heap.may_have_attributes;
         let Some(count) = is_cold.then(|| self.plain_goals(clause, space)).flatten() else {
             let code = self.compile_stored(slot, &clause.clone(), Vec::new());
             let start = code.start.address();
@@ -110,34 +113,38 @@ impl Machine {
         positions.len()
     }
 
-    /// Counts a call or a `clause/2` that a search is about to serve.
-    #[inline]
-    pub(super) fn note_search(&mut self, slot: PredicateId, purpose: Purpose) {
-        let predicate = &self.program[slot];
-        let Some(clauses) = predicate
-            .clauses()
-            .filter(|it| it.len() <= Procedure::MAX_CLAUSES)
-        else {
-            return;
-        };
+    /// Counts a call or a `clause/2` that a search is about to serve. Returns true if that makes it
+    /// time to [make code](Self::make_code).
+    #[inline(always)]
+    pub(super) fn is_due_for_code(
+        &self,
+        slot: PredicateId,
+        clauses: &ClauseList,
+        purpose: Purpose,
+    ) -> bool {
+        if clauses.len() > Procedure::MAX_CLAUSES {
+            return false;
+        }
         let least = if self.tiers.stress.is_on {
             2
         } else {
             QUIET_CALLS
         };
         // Each change of a procedure wastes its machine code, so the next one must wait longer.
-        let due = least << (2 * predicate.procedures_lost.min(10));
-        let is_due = match purpose {
+        let due = least << (2 * self.program[slot].procedures_lost.min(10));
+        match purpose {
             Purpose::Call => clauses.count_call(due),
             Purpose::Inspect => clauses.count_inspection(due),
             _ => false,
-        };
-        if !is_due || !self.afford_code(slot) {
-            return;
         }
-        match purpose {
-            Purpose::Call => self.make_dynamic_procedure(slot),
-            _ => self.make_inspector(slot),
+    }
+
+    pub(super) fn make_code(&mut self, slot: PredicateId, purpose: Purpose) {
+        if self.afford_code(slot) {
+            match purpose {
+                Purpose::Call => self.make_dynamic_procedure(slot),
+                _ => self.make_inspector(slot),
+            }
         }
     }
 

@@ -81,6 +81,10 @@ impl Memory {
     /// The cells above each soft limit, and so the most that a stretch of native code may use.
     pub const SLACK: usize = 512;
 
+    fn left_after(&self, used: usize) -> usize {
+        (self.limit - self.limit / 32).saturating_sub(used)
+    }
+
     pub(super) fn fork(&self) -> Self {
         Self {
             limit: self.limit,
@@ -106,18 +110,19 @@ impl Machine {
 
     /// What a builtin may still use. A little is held back, for the handler of the error to run in.
     pub fn memory_left(&self) -> usize {
-        (self.memory.limit - self.memory.limit / 32).saturating_sub(self.memory_used())
+        self.memory.left_after(self.memory_used())
     }
 
     /// Throws unless there is room for `bytes` more.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<()> {
-        if bytes >= self.memory_left() {
+        let used = self.memory_used();
+        if bytes >= self.memory.left_after(used) {
             return Err(Throw::out_of_memory());
         }
         if bytes >= Memory::SLACK
             || self.atoms.bytes() > self.memory.due.atom_bytes
-            || self.is_tight()
+            || self.is_tight(used)
         {
             self.meter.end_slice();
         }
@@ -158,7 +163,7 @@ impl Machine {
     #[cold]
     pub(super) fn safepoint(&mut self, arity: usize) -> Result<()> {
         let due = self.memory.due;
-        let is_tight = self.is_tight();
+        let is_tight = self.is_tight(self.memory_used());
         let has_old_atoms = self.atoms.bytes() > due.atom_bytes;
         let has_garbage = self.heap.top() + self.heap.trail.len() > due.cells
             || self.program.retired_bytes() > due.retired_bytes;
@@ -186,8 +191,7 @@ impl Machine {
 
     /// Whether so much of the limit is used that everything should be collected. If most of that cannot
     /// be garbage, as in a runaway recursion, this waits until nothing is left.
-    fn is_tight(&self) -> bool {
-        let used = self.memory_used();
+    fn is_tight(&self, used: usize) -> bool {
         match self.memory.due.total_bytes.unwrap_or(self.memory.limit / 2) {
             0 => true,
             due if used > due => {

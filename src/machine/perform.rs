@@ -39,7 +39,7 @@ impl Machine {
     }
 
     /// Calls the builtin on the leading cells of [`Machine::arguments`].
-    #[inline]
+    #[inline(always)]
     pub fn call_builtin(&mut self, builtin: BuiltinId) -> Result<Next> {
         let next = self.builtin(builtin).function.call(self)?;
         self.after_builtin()?;

@@ -26,12 +26,12 @@ impl Stripped {
 
 impl Machine {
     /// Takes the qualifiers off an argument of a builtin, which is in `user` unless it has any.
-    #[inline]
+    #[inline(always)]
     pub fn strip_module(&self, term: Cell) -> Stripped {
         self.strip_module_in(term, Space::User)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn strip_module_in(&self, term: Cell, space: Space) -> Stripped {
         self.strip_further(Stripped {
             space,
@@ -40,8 +40,16 @@ impl Machine {
         })
     }
 
-    #[inline]
-    pub fn strip_further(&self, mut stripped: Stripped) -> Stripped {
+    #[inline(always)]
+    pub fn strip_further(&self, stripped: Stripped) -> Stripped {
+        match self.heap.unpack_places::<2>(stripped.term, Atom::COLON) {
+            Some(_) => self.strip_qualified(stripped),
+            None => stripped,
+        }
+    }
+
+    #[inline(never)]
+    fn strip_qualified(&self, mut stripped: Stripped) -> Stripped {
         // Brent's method: a cycle leads back to a term that is remembered at each power of two.
         let mut remembered = stripped.term;
         while let Some([module, term]) = self.heap.unpack_places(stripped.term, Atom::COLON)
@@ -90,7 +98,7 @@ impl Machine {
     }
 
     /// The predicate that `assertz/1` or `retract/1` changes, given the head and its functor.
-    #[inline]
+    #[inline(always)]
     pub fn predicate_to_change(&self, head: Stripped, functor: Functor) -> Name {
         let name = Name::new(functor, head.space);
         if self.program.modules.is_empty() || self.own_predicate(name).is_some() {

@@ -126,9 +126,12 @@ impl Machine {
     fn run(&mut self, mut next: Next) -> Outcome {
         loop {
             self.check_boundary();
-            let flow = match self.native_code_for(next) {
-                Some(code) => self.run_native(code),
-                None => self.interpret_transfer(next),
+            let flow = if let Some(flow) = self.transfer_to_rust(next) {
+                flow
+            } else if let Some(code) = self.native_code_for(next) {
+                self.run_native(code)
+            } else {
+                self.interpret_transfer(next)
             };
             match flow {
                 Ok(following) => next = following,

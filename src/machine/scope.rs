@@ -133,7 +133,7 @@ impl Machine {
     }
 
     /// The predicate that the module itself defines or declares under this name.
-    #[inline]
+    #[inline(always)]
     pub fn own_predicate(&self, name: Name) -> Option<PredicateId> {
         self.program
             .find(name.functor, name.space)
@@ -141,7 +141,7 @@ impl Machine {
     }
 
     /// The predicate of the program's that a call to this name runs.
-    #[inline]
+    #[inline(always)]
     pub fn visible_predicate(&self, name: Name) -> Option<PredicateId> {
         let own = self.own_predicate(name);
         if own.is_some() || name.space == Space::User && self.program.modules.is_empty() {

@@ -34,6 +34,7 @@ struct Search {
 const WORDS: usize = 3 + Cursor::WORDS;
 
 impl Search {
+    #[inline(always)]
     fn to_words(self) -> [Cell; WORDS] {
         let own = [self.slot.0, self.epoch as usize, self.purpose as usize].map(Cell::count);
         let cursor = self.cursor.to_words();
@@ -46,6 +47,7 @@ impl Search {
         })
     }
 
+    #[inline(always)]
     fn from_words([slot, epoch, purpose, cursor @ ..]: [Cell; WORDS]) -> Self {
         Self {
             slot: PredicateId(slot.position()),
@@ -72,48 +74,71 @@ impl Machine {
         {
             return next;
         }
-        if self.program[slot]
-            .clauses()
-            .is_some_and(|clauses| clauses.is_wasteful())
-        {
-            self.before_change(slot);
-            self.program.compact(slot);
+        let (mut epoch, mut clauses) = self.program.current_clauses(slot);
+        if clauses.wastes_time() || self.is_due_for_code(slot, clauses, purpose) {
+            self.speed_up(slot, purpose);
+            (epoch, clauses) = self.program.current_clauses(slot);
         }
         let arity = self.program.name(slot).0.arity();
-        self.note_search(slot, purpose);
         if purpose == Purpose::Call {
             self.arguments[arity] = Cell::TRUE;
         }
-        let epoch = self.program[slot].epoch();
-        let clauses = self.program.clauses_at(slot, epoch);
-        let cursor = clauses.search(
-            &self.heap,
-            &self.arguments[..arity],
-            self.program.generation(),
-        );
-        self.take_clause(
-            Search {
-                slot,
-                epoch,
-                purpose,
-                cursor,
-            },
-            arity,
-            false,
-        )
+        let arguments = &mut self.arguments[..arity];
+        for argument in &mut *arguments {
+            *argument = self.heap.deref(*argument);
+        }
+        let mut cursor = clauses.search(&self.heap, arguments, self.program.generation());
+        let Some(position) = cursor.position() else {
+            self.after_walk();
+            return Next::Backtrack;
+        };
+        // It leaves a choice point only if another clause may match.
+        clauses.advance(&mut cursor, &self.heap, arguments);
+        let search = Search {
+            slot,
+            epoch,
+            purpose,
+            cursor,
+        };
+        self.stack.cut_level = self.stack.choice;
+        if cursor.position().is_some() {
+            self.push_choice(&SEARCH, Cell::count(arity + 1 + WORDS), arity + 1, WORDS);
+            *self.stack.saved_array_mut(self.stack.choice, arity + 1) = search.to_words();
+        }
+        self.take_clause(search, position, arity)
     }
 
+    #[cold]
+    fn speed_up(&mut self, slot: PredicateId, purpose: Purpose) {
+        if self.program.current_clauses(slot).1.wastes_time() {
+            self.before_change(slot);
+            self.program.compact(slot);
+        } else {
+            self.make_code(slot, purpose);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn resume_search(
         &mut self,
         saved_words: usize,
         continuation: PointAddress,
     ) -> Result<Next> {
-        let (search, arity) = self.saved_search(self.stack.choice, saved_words);
+        let choice = self.stack.choice;
+        let (mut search, arity) = self.saved_search(choice, saved_words);
         self.restore(arity + 1);
         self.stack.continuation = continuation;
         self.callee = search.slot;
         self.tick()?;
-        Ok(self.take_clause(search, arity, true))
+        let position = search.cursor.position().expect("a clause is left");
+        let clauses = self.program.clauses_at(search.slot, search.epoch);
+        clauses.advance(&mut search.cursor, &self.heap, &self.arguments[..arity]);
+        self.stack.cut_level = self.stack.previous(choice);
+        match search.cursor.position() {
+            Some(_) => *self.stack.saved_array_mut(choice, arity + 1) = search.to_words(),
+            None => self.cut_to(self.stack.cut_level),
+        }
+        Ok(self.take_clause(search, position, arity))
     }
 
     /// The predicate and the epoch of the clause list that this choice point is searching.
@@ -129,79 +154,72 @@ impl Machine {
     #[inline(always)]
     fn saved_search(&self, choice: ChoiceRef, saved_words: usize) -> (Search, usize) {
         let arity = saved_words - WORDS - 1;
-        let words = std::array::from_fn(|word| self.stack.saved(choice, arity + 1 + word));
+        let words = self.stack.saved_array(choice, arity + 1);
         (Search::from_words(words), arity)
     }
 
-    /// Tries the clause at the cursor, with a choice point only if another may match.
+    /// Does what the search is for with the clause that it has found. A call to a fact is the usual
+    /// case, and is in line.
     #[inline(always)]
-    fn take_clause(&mut self, mut search: Search, arity: usize, has_choice: bool) -> Next {
-        self.after_walk();
-        let Some(position) = search.cursor.position() else {
-            return Next::Backtrack;
-        };
-        let clauses = self.program.clauses_at(search.slot, search.epoch);
-        clauses.advance(&mut search.cursor, &self.heap, &self.arguments[..arity]);
-        let newest = self.stack.choice;
-        self.stack.cut_level = if has_choice {
-            self.stack.previous(newest)
+    fn take_clause(&mut self, search: Search, position: usize, arity: usize) -> Next {
+        let Search {
+            slot,
+            epoch,
+            purpose,
+            ..
+        } = search;
+        let clause = self.program.clauses_at(slot, epoch).get(position);
+        let next = if purpose == Purpose::Call && !clause.is_rule() && !self.checks_occurs() {
+            (clause.unify(&mut self.heap, &self.arguments[..arity], Cell::TRUE)).into()
         } else {
-            newest
+            self.take_any_clause((slot, epoch), purpose, position, arity)
         };
-        if search.cursor.position().is_some() {
-            if !has_choice {
-                self.push_choice(&SEARCH, Cell::count(arity + 1 + WORDS), arity + 1, WORDS);
-            }
-            for (index, word) in search.to_words().into_iter().enumerate() {
-                self.stack
-                    .set_saved(self.stack.choice, arity + 1 + index, word);
-            }
-        } else if has_choice {
-            self.pop_choice();
-        }
+        self.after_walk();
+        next
+    }
 
+    #[inline(never)]
+    fn take_any_clause(
+        &mut self,
+        (slot, epoch): (PredicateId, u32),
+        purpose: Purpose,
+        position: usize,
+        arity: usize,
+    ) -> Next {
         if self.checks_occurs() {
-            let clause = self
-                .program
-                .clauses_at(search.slot, search.epoch)
-                .get(position)
-                .clone();
-            if let Some(refusal) = self.refusal_of(&clause, search.purpose, arity) {
+            let clause = self.program.clauses_at(slot, epoch).get(position).clone();
+            if let Some(refusal) = self.refusal_of(&clause, purpose, arity) {
                 return refusal;
             }
         }
-        let clause = self
-            .program
-            .clauses_at(search.slot, search.epoch)
-            .get(position);
-        if search.purpose == Purpose::Call && clause.is_rule() {
+        let clause = self.program.clauses_at(slot, epoch).get(position);
+        if purpose == Purpose::Call && clause.is_rule() {
             return match &clause.code {
                 Some(code) => Next::Start(code.start.address()),
-                None => self.start_stored_rule(search.slot, search.epoch, position),
+                None => self.start_stored_rule(slot, epoch, position),
             };
         }
         let mut body = self.arguments[arity];
-        if search.purpose == Purpose::Locate
+        if purpose == Purpose::Locate
             && let &[inner, source, line] = self.heap.arguments(body)
         {
             self.heap
                 .unify(source, Cell::count(clause.source.0 as usize));
             self.heap.unify(line, Cell::count(clause.line as usize));
             body = inner;
-        } else if search.purpose == Purpose::Locate
+        } else if purpose == Purpose::Locate
             && let &[inner, rank] = self.heap.arguments(body)
         {
-            let clauses = self.program.clauses_at(search.slot, search.epoch);
+            let clauses = self.program.clauses_at(slot, epoch);
             let own = self.heap.new_integer(clauses.rank(position));
             self.heap.unify(rank, own);
             body = inner;
         }
         let unified = clause.unify(&mut self.heap, &self.arguments[..arity], body);
-        if unified && search.purpose == Purpose::Retract {
-            self.before_change(search.slot);
-            self.program.erase(search.slot, search.epoch, position);
+        if unified && purpose == Purpose::Retract {
+            self.before_change(slot);
+            self.program.erase(slot, epoch, position);
         }
-        self.after_walk();
         unified.into()
     }
 
@@ -221,7 +239,7 @@ impl Machine {
     pub fn erase_all(&mut self, slot: PredicateId, head: Cell) -> Result<()> {
         /// Fewer clauses than this are quicker to erase than their list is to replace.
         const MANY: usize = 16;
-        let arguments = self.heap.arguments(head).to_vec();
+        let arguments = Vec::from_iter(self.heap.places(head).map(|it| self.heap.deref(it)));
         if self.program[slot]
             .clauses()
             .is_some_and(|clauses| clauses.len() >= MANY)

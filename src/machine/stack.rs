@@ -249,7 +249,7 @@ impl LocalStack {
 /// Choice points.
 impl LocalStack {
     /// Pushes a choice point that saves `arguments`, and has room for `extra` words after them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_choice(
         &mut self,
         alternative: &Point,
@@ -355,8 +355,20 @@ impl LocalStack {
         self.get(choice.0, choice::saved(word))
     }
 
-    #[inline]
-    pub(super) fn set_saved(&mut self, choice: ChoiceRef, word: usize, term: Cell) {
-        self.set(choice.0, choice::saved(word), term);
+    /// `N` saved words from number `first` on, as one array that is in the stack's order.
+    #[inline(always)]
+    pub(super) fn saved_array<const N: usize>(&self, choice: ChoiceRef, first: usize) -> [Cell; N] {
+        let offset = choice::saved(first + N - 1) * WORD;
+        self.words.array_at_byte(choice.0.wrapping_sub(offset))
+    }
+
+    #[inline(always)]
+    pub(super) fn saved_array_mut<const N: usize>(
+        &mut self,
+        choice: ChoiceRef,
+        first: usize,
+    ) -> &mut [Cell; N] {
+        let end = choice.end() - choice::HEADER - first;
+        (self.words[..end].last_chunk_mut()).expect("the choice point has these words")
     }
 }

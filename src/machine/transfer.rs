@@ -1,10 +1,13 @@
 //! Transfers of control in the interpreter: calling, returning and backtracking.
 
+use super::builtin::Flow;
 use super::stack::Alternative;
 use super::unwind::Blame;
 use super::{Machine, Next, Outcome, Purpose};
 use crate::atom::Functor;
-use crate::code::{ClauseSet, Code, Kind, Label, PointAddress, PredicateId, Procedure, Resume};
+use crate::code::{
+    BuiltinId, ClauseSet, Code, Kind, Label, PredicateId, Procedure, Resume, SEARCH,
+};
 use crate::error::{Result, Throw};
 use crate::program::Definition;
 use crate::term::Cell;
@@ -43,23 +46,58 @@ impl Machine {
         }
     }
 
+    /// Makes the transfer if it is to a search or a builtin, which neither tier has code for. Machine
+    /// code leaves for these all the time, so the run loop tries this first.
+    #[inline(always)]
+    pub(super) fn transfer_to_rust(&mut self, next: Next) -> Option<Flow> {
+        let slot = match next {
+            Next::Call(slot) => slot,
+            Next::Backtrack if self.stack.target(self.stack.choice) == SEARCH.address() => {
+                return Some(self.retry_search());
+            }
+            _ => return None,
+        };
+        let predicate = &self.program[slot];
+        match &predicate.definition {
+            &Definition::Builtin(id) => Some(self.transfer_to_builtin(slot, id)),
+            Definition::Clauses(clauses)
+                if (predicate.dynamic || clauses.len() > Procedure::MAX_CLAUSES)
+                    && !(predicate.is_tabled || predicate.single_sided)
+                    && clauses.procedure().is_none()
+                    && self.meter.fuel > 0
+                    && !self.needs_room() =>
+            {
+                self.callee = slot;
+                self.meter.fuel -= 1;
+                let next = self.search(slot, Purpose::Call);
+                Some(Ok(self.after_waking(next)))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn transfer_to_builtin(&mut self, slot: PredicateId, builtin: BuiltinId) -> Flow {
+        self.callee = slot;
+        match self.call_builtin(builtin) {
+            Ok(next) => Ok(self.after_waking(next)),
+            Err(throw) => self.raise(throw, Blame::Call(self.program.name(slot).0)),
+        }
+    }
+
     #[inline(never)]
     fn call<'a>(&mut self, slot: PredicateId) -> Landed<'a> {
         let (functor, _) = self.program.name(slot);
         self.callee = slot;
-        let attempt = match self.program[slot].definition {
-            Definition::Clauses(_) => return self.call_clauses(slot, functor),
-            Definition::Alias(own) => return self.call_clauses(own, functor),
-            Definition::Builtin(id) => self.call_builtin(id),
+        match self.program[slot].definition {
+            Definition::Clauses(_) => self.call_clauses(slot, functor),
+            Definition::Alias(own) => self.call_clauses(own, functor),
+            Definition::Builtin(id) => self.transfer_to_builtin(slot, id).map(Landing::Transfer),
             Definition::Unknown => match self.link(slot) {
-                Ok(true) => Ok(Next::Call(slot)),
-                Ok(false) => return self.call_undefined(slot, functor),
-                Err(throw) => Err(throw),
+                Ok(true) => Ok(self.go_on_with(Next::Call(slot))),
+                Ok(false) => self.call_undefined(slot, functor),
+                Err(throw) => self.land_in_handler(throw, Blame::Call(functor)),
             },
-        };
-        match attempt {
-            Ok(next) => Ok(self.go_on_with(next)),
-            Err(throw) => self.land_in_handler(throw, Blame::Call(functor)),
         }
     }
 
@@ -220,10 +258,7 @@ impl Machine {
                         .land_in_handler(throw, Blame::Step(&resume.code.get().steps[resume.step])),
                 }
             }
-            Alternative::Search {
-                saved_words,
-                continuation,
-            } => self.retry_search(saved_words, continuation),
+            Alternative::Search { .. } => self.retry_search().map(Landing::Transfer),
             Alternative::Spent => {
                 self.pop_choice();
                 Ok(Landing::Transfer(Next::Backtrack))
@@ -252,23 +287,32 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn retry_search<'a>(&mut self, saved_words: usize, continuation: PointAddress) -> Landed<'a> {
+    fn retry_search(&mut self) -> Flow {
+        let Alternative::Search {
+            saved_words,
+            continuation,
+        } = self.stack.alternative(self.stack.choice)
+        else {
+            unreachable!("the caller has seen the search's choice point")
+        };
         match self.resume_search(saved_words, continuation) {
-            Ok(next) => Ok(self.go_on_with(next)),
-            Err(throw) => {
-                self.land_in_handler(throw, Blame::Call(self.program.name(self.callee).0))
-            }
+            Ok(next) => Ok(self.after_waking(next)),
+            Err(throw) => self.raise(throw, Blame::Call(self.program.name(self.callee).0)),
         }
     }
 
     /// Follows a builtin or a search, either of which may have bound attributed variables.
+    #[inline(always)]
+    fn after_waking(&mut self, next: Next) -> Next {
+        match self.heap.may_have_woken() {
+            true => self.wake_before(next),
+            false => next,
+        }
+    }
+
     #[inline]
     fn go_on_with<'a>(&mut self, next: Next) -> Landing<'a> {
-        Landing::Transfer(if self.heap.may_have_woken() {
-            self.wake_before(next)
-        } else {
-            next
-        })
+        Landing::Transfer(self.after_waking(next))
     }
 
     #[cold]

@@ -21,6 +21,8 @@ pub struct Clause {
     arguments: (u16, u16),
     is_rule: bool,
     is_tree: bool,
+    /// Whether it is a fact whose arguments are all atoms and small integers, as most are.
+    is_flat: bool,
     calls: CallCount,
 }
 
@@ -62,9 +64,12 @@ impl Clause {
             Tag::List => head.position(),
             _ => 0,
         };
+        let arguments = terms.arguments(head);
+        let is_flat = !is_rule && arguments.iter().all(|argument| argument.is_immediate());
         Self {
-            arguments: (start as u16, (start + terms.arguments(head).len()) as u16),
-            is_tree: term.is_tree(),
+            arguments: (start as u16, (start + arguments.len()) as u16),
+            is_tree: is_flat || term.is_tree(),
+            is_flat,
             term,
             code: None,
             source,
@@ -112,16 +117,24 @@ impl Clause {
     }
 
     /// Unifies a copy of the clause with a head's arguments, and only then with a body.
-    #[inline]
+    #[inline(always)]
     pub fn unify(&self, heap: &mut Heap, arguments: &[Cell], body: Cell) -> bool {
-        let own = self.arguments();
-        let head = own.iter().copied().zip(arguments.iter().copied());
-        let mut pairs = head.chain([(self.body(), body)]);
-        // Most facts hold only atoms and small integers.
-        if !self.is_rule && own.iter().all(|argument| argument.is_immediate()) {
-            return pairs.all(|(mine, theirs)| heap.unify_constant(theirs, mine));
-        } else if self.is_tree {
-            return heap.unify_parts(&self.term, pairs);
+        if !self.is_flat {
+            return self.unify_parts(heap, arguments, body);
+        }
+        for (&mine, &theirs) in self.arguments().iter().zip(arguments) {
+            if mine != theirs && !heap.unify_constant(theirs, mine) {
+                return false;
+            }
+        }
+        body == Cell::TRUE || heap.unify_constant(body, Cell::TRUE)
+    }
+
+    #[inline(never)]
+    fn unify_parts(&self, heap: &mut Heap, arguments: &[Cell], body: Cell) -> bool {
+        if self.is_tree {
+            let head = (self.arguments().iter().copied()).zip(arguments.iter().copied());
+            return heap.unify_parts(&self.term, head.chain([(self.body(), body)]));
         }
         let (head, own_body) = self.load(heap);
         let mut head = heap.places(head).zip(arguments);
@@ -133,9 +146,19 @@ impl Clause {
     }
 
     /// Whether a search may skip this clause. The test looks at least as deep as any index does, so the
-    /// choice points that a call leaves do not depend on the indexes.
-    #[inline]
+    /// choice points that a call leaves do not depend on the indexes. The arguments have been
+    /// dereferenced.
+    #[inline(always)]
     pub(super) fn clashes(&self, terms: Terms, arguments: &[Cell]) -> bool {
+        if !self.is_flat {
+            return self.clashes_within(terms, arguments);
+        }
+        let mut pairs = self.arguments().iter().zip(arguments);
+        pairs.any(|(&mine, &theirs)| mine != theirs && !theirs.is_variable())
+    }
+
+    #[inline(never)]
+    fn clashes_within(&self, terms: Terms, arguments: &[Cell]) -> bool {
         let own = self.term.terms();
         let mut pairs = self.arguments().iter().zip(arguments);
         pairs.any(|(&mine, &theirs)| own.clashes(mine, terms, theirs))

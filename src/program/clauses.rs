@@ -106,7 +106,7 @@ struct Choice {
 
 impl Choice {
     /// Changes to this index if it leaves fewer clauses. Returns how many are left.
-    #[inline]
+    #[inline(always)]
     fn consider(&mut self, number: usize, index: &Index, hash: u64) -> u32 {
         let chain = index.chain(hash);
         if chain.length + index.open.length < self.clauses {
@@ -203,9 +203,10 @@ impl ClauseList {
         self.inspector.get_or_init(make);
     }
 
-    /// Begins a search for clauses whose heads may unify with `arguments`.
-    #[inline]
+    /// Begins a search for clauses whose heads may unify with `arguments`, which have been dereferenced.
+    #[inline(always)]
     pub fn search(&self, heap: &Heap, arguments: &[Cell], generation: u64) -> Cursor {
+        debug_assert!(arguments.iter().all(|&it| heap.deref(it) == it));
         let (index, links) = self.choose_index(heap.terms(), arguments);
         let mut cursor = Cursor {
             index,
@@ -218,7 +219,7 @@ impl ClauseList {
     }
 
     /// Moves on to the next clause that may match.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, heap: &Heap, arguments: &[Cell]) {
         cursor.links[0] = self.index(cursor).next(cursor.links[0] as Link) as usize;
         self.settle(cursor, heap, arguments);
@@ -258,7 +259,7 @@ impl ClauseList {
     }
 
     /// Chooses an index for the call. Returns its number, and where its two chains begin.
-    #[inline]
+    #[inline(always)]
     fn choose_index(&self, terms: Terms, arguments: &[Cell]) -> (usize, [Link; 2]) {
         let mut best = Choice {
             index: MAX_INDEXES,
@@ -266,28 +267,41 @@ impl ClauseList {
             clauses: self.order.open.length,
         };
         if best.clauses > FEW {
-            let bound = Scope::of_bound(terms, arguments);
-            if bound.arguments != 0 {
-                self.narrow(&mut best, bound, terms, arguments);
+            let bound = Scope::of_bound(arguments.iter().copied());
+            if bound.arguments != 0 && !self.try_built(&mut best, bound, terms, arguments) {
+                best = self.try_new(best, bound, terms, arguments);
             }
         }
         (best.index, best.links)
     }
 
-    /// Tries the indexes that there are, and then builds others, until few clauses are left.
-    fn narrow(&self, best: &mut Choice, bound: Scope, terms: Terms, arguments: &[Cell]) {
+    /// Tries the indexes that there are. Returns true if no other could do much better.
+    #[inline(always)]
+    fn try_built(&self, best: &mut Choice, bound: Scope, terms: Terms, arguments: &[Cell]) -> bool {
         let built = self.built_indexes().count();
         // The newest comes first, since it was built when the others proved too coarse.
         for number in (0..built).rev() {
             if let Some(index) = self.indexes[number].get()
                 && index.scope.arguments & !bound.arguments == 0
                 && let Some(hash) = index.scope.hash(terms, arguments)
-                && best.consider(number, index, hash) <= FEW
             {
-                return;
+                let sees_all = || {
+                    index.scope.arguments == bound.arguments
+                        && index.open.length <= FEW
+                        && !arguments.iter().any(|argument| argument.is_compound())
+                };
+                if best.consider(number, index, hash) <= FEW || sees_all() {
+                    return true;
+                }
             }
         }
-        let try_new = |best: &mut Choice, scope: Scope| {
+        false
+    }
+
+    /// Builds other indexes, until few clauses are left.
+    #[inline(never)]
+    fn try_new(&self, mut best: Choice, bound: Scope, terms: Terms, arguments: &[Cell]) -> Choice {
+        let try_scope = |best: &mut Choice, scope: Scope| {
             if self.built_indexes().all(|index| index.scope != scope)
                 && let Some(hash) = scope.hash(terms, arguments)
                 && let Some((number, index)) = self.index_for(scope)
@@ -296,9 +310,9 @@ impl ClauseList {
             }
         };
         for scope in bound.refinements(terms, arguments) {
-            try_new(best, scope);
+            try_scope(&mut best, scope);
             if best.clauses <= FEW {
-                return;
+                return best;
             }
         }
         let shapes = self.built_indexes().filter(|it| it.scope.reach != 0);
@@ -309,9 +323,10 @@ impl ClauseList {
                 (typical.term.terms(), typical.arguments()),
             ];
             if let Some(shape) = bound.shape(heads, self.longest) {
-                try_new(best, shape);
+                try_scope(&mut best, shape);
             }
         }
+        best
     }
 
     #[inline]
@@ -347,7 +362,7 @@ impl ClauseList {
         for position in self.live_positions() {
             index.add(
                 position,
-                hash(self.get(position as usize), scope),
+                hash(self.get(position as usize), &scope),
                 End::Back,
             );
         }
@@ -375,7 +390,7 @@ impl ClauseList {
         let position = self.entries.len() as Link;
         self.order.add(position, None, end);
         for index in self.indexes.iter_mut().map_while(OnceLock::get_mut) {
-            index.add(position, hash(&entry.clause, index.scope), end);
+            index.add(position, hash(&entry.clause, &index.scope), end);
         }
         self.bytes += entry.clause.bytes();
         self.uncompiled += usize::from(entry.clause.is_rule() && entry.clause.code.is_none());
@@ -393,15 +408,20 @@ impl ClauseList {
         let is_erased = |link: Link| self.entries[link as usize].erased != NEVER;
         self.order.note_erasure(None, is_erased);
         for index in self.indexes.iter_mut().map_while(OnceLock::get_mut) {
-            index.note_erasure(hash(clause, index.scope), is_erased);
+            index.note_erasure(hash(clause, &index.scope), is_erased);
         }
     }
 
-    /// Whether erased clauses have cost as much, in memory or in time, as compacting would.
+    /// Whether erased clauses take more than this many times the memory of the others.
     #[inline]
-    pub fn is_wasteful(&self) -> bool {
-        2 * self.erased_bytes > self.bytes + (16 << 10)
-            || self.skipped.get() > 16 * self.len() + 256
+    pub(super) fn wastes_memory(&self, times: usize) -> bool {
+        self.erased_bytes / times > self.bytes - self.erased_bytes + (16 << 10)
+    }
+
+    /// Whether stepping over erased clauses has taken as long as compacting would.
+    #[inline]
+    pub fn wastes_time(&self) -> bool {
+        self.skipped.get() > 16 * self.len() + 256
     }
 
     pub fn rank(&self, position: usize) -> i64 {
@@ -514,6 +534,7 @@ impl ClauseList {
     }
 }
 
-fn hash(clause: &Clause, scope: Scope) -> Option<u64> {
+#[inline(always)]
+fn hash(clause: &Clause, scope: &Scope) -> Option<u64> {
     scope.hash(clause.term.terms(), clause.arguments())
 }

@@ -70,16 +70,15 @@ fn each_key(
 }
 
 impl Scope {
-    /// The scope of all the arguments that are bound.
-    #[inline]
-    pub(super) fn of_bound(terms: Terms, arguments: &[Cell]) -> Self {
-        let first = arguments.iter().take(32).enumerate();
-        let bits =
-            first.map(|(number, &term)| u32::from(!terms.deref(term).is_variable()) << number);
-        Self {
-            arguments: bits.sum(),
-            ..Self::default()
+    /// The scope of all the arguments that are bound. They have been dereferenced.
+    #[inline(always)]
+    pub(super) fn of_bound(arguments: impl Iterator<Item = Cell>) -> Self {
+        let (mut bound, mut bit) = (Self::default(), 1u32);
+        for argument in arguments {
+            bound.arguments |= if argument.is_variable() { 0 } else { bit };
+            bit <<= 1;
         }
+        bound
     }
 
     /// The scopes to try for a call with these bound arguments, in order: the first argument alone;
@@ -110,7 +109,8 @@ impl Scope {
             .map(move |number| {
                 let parts = terms.arguments(terms.deref(arguments[number]));
                 Self {
-                    inner: Self::of_bound(terms, parts).arguments,
+                    inner: Self::of_bound(parts.iter().take(32).map(|&it| terms.deref(it)))
+                        .arguments,
                     ..alone(number)
                 }
             });
@@ -156,14 +156,34 @@ impl Scope {
         each_key(terms, roots, self.reach as usize, self.skipped, &mut |_| {})
     }
 
-    /// `None` if the arguments have a variable within the scope.
-    #[inline]
-    pub(super) fn hash(self, terms: Terms, arguments: &[Cell]) -> Option<u64> {
-        let mut hash = 0u64;
-        let mut mix = |key: u64| {
-            let product = u128::from(hash ^ key) * 0x9E37_79B9_7F4A_7C15;
-            hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        };
+    /// Whether it looks at nothing inside the arguments.
+    #[inline(always)]
+    pub(super) fn is_shallow(&self) -> bool {
+        self.deep | self.inner | self.reach == 0
+    }
+
+    /// `None` if the arguments have a variable within the scope, which is not empty.
+    #[inline(always)]
+    pub(super) fn hash(&self, terms: Terms, arguments: &[Cell]) -> Option<u64> {
+        if !self.is_shallow() {
+            return self.hash_within(terms, arguments);
+        }
+        let (mut hash, mut rest) = (0, self.arguments);
+        while rest != 0 {
+            let argument = arguments[rest.trailing_zeros() as usize];
+            let key = match argument.is_immediate() {
+                true => argument.bits(),
+                false => terms.fine_key(argument)?,
+            };
+            (hash, rest) = (mixed(hash, key), rest & (rest - 1));
+        }
+        Some(hash)
+    }
+
+    #[inline(never)]
+    fn hash_within(&self, terms: Terms, arguments: &[Cell]) -> Option<u64> {
+        let mut hash = 0;
+        let mut mix = |key| hash = mixed(hash, key);
         if self.reach != 0 {
             let roots = bits(self.arguments).map(|number| arguments[number]);
             each_key(terms, roots, self.reach as usize, self.skipped, &mut mix).ok()?;
@@ -180,8 +200,14 @@ impl Scope {
                 mix(terms.fine_key(part)?);
             }
         }
-        (self.arguments != 0).then_some(hash)
+        Some(hash)
     }
+}
+
+#[inline(always)]
+fn mixed(hash: u64, key: u64) -> u64 {
+    let product = u128::from(hash ^ key) * 0x9E37_79B9_7F4A_7C15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
 #[inline]
@@ -221,13 +247,14 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn new(scope: Scope) -> Self {
+        assert!(scope.arguments != 0);
         Self {
             scope,
             ..Self::default()
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn chain(&self, hash: u64) -> Chain {
         self.chains
             .find(hash, |_| true)
@@ -240,6 +267,7 @@ impl Index {
         self.next[position as usize]
     }
 
+    #[inline(always)]
     pub(super) fn add(&mut self, position: Link, hash: Option<u64>, end: End) {
         while self.next.len() <= position as usize {
             self.next.push(NONE);
@@ -251,10 +279,7 @@ impl Index {
         };
         let chain = match hash {
             None => &mut self.open,
-            Some(hash) => match self.chains.find_mut(hash, |_| true) {
-                Some(chain) => chain,
-                None => return self.chains.insert(hash, alone),
-            },
+            Some(hash) => self.chains.find_or_default(hash),
         };
         chain.length += 1;
         match end {
@@ -269,6 +294,7 @@ impl Index {
     }
 
     /// An erased clause keeps its links, for the searches that began before it was erased.
+    #[inline(always)]
     pub(super) fn note_erasure(&mut self, hash: Option<u64>, is_erased: impl Fn(Link) -> bool) {
         let chain = match hash {
             None => Some(&mut self.open),

@@ -94,10 +94,15 @@ impl Predicate {
     }
 }
 
+const GUESSES: usize = 32;
+
 #[derive(Clone)]
 pub struct Program {
     /// A predicate's slot is its position here. None is ever removed.
     predicates: Freezable<IndexMap<(Functor, Space), Predicate>>,
+    /// The slots that were found last, by a few bits of their names. `assertz/1`, `clause/2` and
+    /// their kin find a predicate by name at each call, and checking a guess is quicker than hashing.
+    guesses: [std::cell::Cell<u32>; GUESSES],
     pub modules: Freezable<Modules>,
     pub seal: Option<Arc<Seal>>,
     sources: Freezable<Vec<Arc<str>>>,
@@ -129,6 +134,7 @@ impl Default for Program {
     fn default() -> Self {
         Self {
             predicates: Freezable::default(),
+            guesses: Default::default(),
             modules: Freezable::default(),
             seal: None,
             sources: Freezable::Own(["library", "asserted", "host"].map(Arc::from).into()),
@@ -147,11 +153,20 @@ impl Program {
     const BYTES_PER_PREDICATE: usize = 512;
     const BYTES_PER_HELD_TERM: usize = 96;
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, functor: Functor, space: Space) -> Option<PredicateId> {
-        self.predicates
-            .get_index_of(&(functor, space))
-            .map(PredicateId)
+        let guess = &self.guesses[(functor.name.number() as usize ^ functor.arity()) % GUESSES];
+        let slot = guess.get() as usize;
+        match self.predicates.get_index(slot) {
+            Some((&name, _)) if name == (functor, space) => Some(PredicateId(slot)),
+            _ => (self.look_up(functor, space)).inspect(|slot| guess.set(slot.0 as u32)),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, functor: Functor, space: Space) -> Option<PredicateId> {
+        let slot = self.predicates.get_index_of(&(functor, space));
+        slot.map(PredicateId)
     }
 
     /// The predicate's slot, which it is given now if it has none.
@@ -281,7 +296,9 @@ impl Program {
         }
         self.bytes += clause.bytes();
         clauses.add(clause, rank, end);
-        if predicate.dynamic {
+        if clauses.wastes_memory(1) {
+            self.compact(slot);
+        } else if predicate.dynamic {
             clauses.index_if_large();
         }
     }
@@ -305,7 +322,8 @@ impl Program {
             self.retired.add_procedure(outdated);
         }
         clauses.erase(position, self.generation);
-        if clauses.is_wasteful() {
+        // A list that only shrinks needs no new memory, so it is compacted later than one that grows.
+        if clauses.wastes_memory(6) {
             self.compact(slot);
         }
     }
@@ -320,11 +338,20 @@ impl Program {
         }
     }
 
+    /// The epoch and the list of a predicate that is defined by clauses.
+    #[inline(always)]
+    pub fn current_clauses(&self, slot: PredicateId) -> (u32, &ClauseList) {
+        let predicate = &self[slot];
+        let clauses = predicate.clauses().expect("it is defined by clauses");
+        (predicate.epoch, clauses)
+    }
+
     /// The list that a search began in.
-    #[inline]
+    #[inline(always)]
     pub fn clauses_at(&self, slot: PredicateId, epoch: u32) -> &ClauseList {
-        match self[slot].clauses() {
-            Some(clauses) if self[slot].epoch == epoch => clauses,
+        let predicate = &self[slot];
+        match predicate.clauses() {
+            Some(clauses) if predicate.epoch == epoch => clauses,
             _ => self.retired.list(slot, epoch),
         }
     }

@@ -74,6 +74,7 @@ impl Retired {
         self.codes.push(code);
     }
 
+    #[inline(never)]
     pub(super) fn list(&self, slot: PredicateId, epoch: u32) -> &ClauseList {
         &self.lists[&(slot, epoch)].0
     }

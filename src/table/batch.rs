@@ -3,6 +3,9 @@
 //! The driver goes through a list of answers in machine code, which is several times quicker than coming
 //! back to Rust for each. Batches are small, so that a caller who wants one answer does not pay for all.
 
+use std::ops::Range;
+
+use super::rows::Rows;
 use super::variant::HOLDER;
 use crate::atom::Functor;
 use crate::term::{Cell, Heap, Tag};
@@ -26,7 +29,8 @@ impl Batch {
     /// `width` is the number of values in an answer.
     #[inline]
     pub fn new(heap: &mut Heap, width: usize, size: usize) -> Self {
-        let start = heap.new_place(Cell::NIL).position();
+        let start = heap.top();
+        heap.cells.push(Cell::pointer(Tag::List, start + 1));
         Self {
             holder: Functor::new(HOLDER, width),
             start,
@@ -35,29 +39,56 @@ impl Batch {
         }
     }
 
-    #[inline]
-    pub fn has_room(&self, heap: &Heap) -> bool {
-        heap.top() < self.limit
+    /// Adds the wanted ones among these rows, until the batch is full. Returns the number of the first
+    /// row that it has not come to.
+    #[inline(always)]
+    pub(super) fn fill(
+        &mut self,
+        heap: &mut Heap,
+        rows: &Rows,
+        numbers: Range<usize>,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> usize {
+        let mut number = numbers.start;
+        while number < numbers.end && heap.top() < self.limit {
+            if is_wanted(number) {
+                self.push(heap, rows.get(number), rows.has_raw_words());
+            }
+            number += 1;
+        }
+        number
     }
 
+    /// Writes a list cell, and then the answer's cells. So its tail can point to the next list cell
+    /// before there is one.
     #[inline(always)]
-    pub fn push(&mut self, heap: &mut Heap, row: &[Cell]) {
-        let answer = match (row, self.holder.arity()) {
-            (&[value], 1) if value.is_immediate() => value,
-            (_, 1) => {
-                let start = load_row(heap, row);
-                heap.cells[start]
+    fn push(&mut self, heap: &mut Heap, row: &[Cell], has_raw_words: bool) {
+        let link = heap.top();
+        let next = |size| Cell::pointer(Tag::List, link + size);
+        self.tail = link + 1;
+        let (cells, start) = match (row, self.holder.arity()) {
+            ([], _) => return heap.cells.extend_from_slice(&[HOLDER.into(), next(2)]),
+            (&[value], _) => {
+                return (heap.cells).extend_from_slice(&[value.relocated(link), next(2)]);
+            }
+            // The row's first cell becomes the head. No other cell points to it.
+            (&[value, ref cells @ ..], 1) => {
+                let list = [value.relocated(link + 1), next(2 + cells.len())];
+                heap.cells.extend_from_slice(&list);
+                (cells, link + 1)
             }
             _ => {
-                let holder = heap.begin_compound(self.holder);
-                load_row(heap, row);
-                holder
+                let holder = Cell::pointer(Tag::Structure, link + 2);
+                let cells = [holder, next(3 + row.len()), Cell::functor(self.holder)];
+                heap.cells.extend_from_slice(&cells);
+                (row, link + 3)
             }
         };
-        let link = heap.top();
-        heap.cells.extend_from_slice(&[answer, Cell::NIL]);
-        heap.cells[self.tail] = Cell::pointer(Tag::List, link);
-        self.tail = link + 1;
+        if has_raw_words {
+            heap.load_part(cells, start);
+        } else {
+            (heap.cells).extend_with(cells, |cell, _| cell.relocated(start));
+        }
     }
 
     /// The list, ending in `tail`.
@@ -67,21 +98,4 @@ impl Batch {
         heap.cells[self.tail] = tail;
         heap.cells[self.start]
     }
-}
-
-/// As [`Heap::load_image`], but in one pass, which is quicker for the few cells that most rows have.
-#[inline(always)]
-fn load_row(heap: &mut Heap, row: &[Cell]) -> usize {
-    let (start, mut raw_words) = (heap.top(), 0);
-    heap.cells.extend_with(row, |&cell, _| {
-        if raw_words > 0 {
-            raw_words -= 1;
-        } else if cell.is_immediate() {
-            raw_words = cell.raw_words();
-        } else {
-            return Cell::from_bits(cell.bits() + Cell::reference(start).bits());
-        }
-        cell
-    });
-    start
 }

@@ -104,19 +104,20 @@ impl IncompleteTable {
         self.width == 0 && self.answer_count() > 0
     }
 
-    /// `None` if it has been replaced.
+    /// All the answers that it has had.
     #[inline]
-    pub fn answer(&self, number: usize) -> Option<&[Cell]> {
-        let is_replaced = self
-            .best
-            .as_ref()
-            .is_some_and(|best| best.is_replaced[number]);
-        (!is_replaced).then(|| self.answers.rows.get(number))
+    pub(super) fn rows(&self) -> &Rows {
+        &self.answers.rows
     }
 
-    /// For a table without modes. Says whether the answer is new.
+    /// Whether no better answer has replaced this one.
     #[inline]
-    pub fn add(&mut self, answer: &[Cell]) -> bool {
+    pub(super) fn is_current(&self, number: usize) -> bool {
+        (self.best.as_ref()).is_none_or(|best| !best.is_replaced[number])
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, answer: &[Cell]) -> bool {
         self.answers.insert(answer).1
     }
 

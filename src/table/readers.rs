@@ -50,14 +50,10 @@ impl Readers {
     #[inline]
     pub fn take_batch(&mut self, reader: usize, heap: &mut Heap, size: usize) -> (Batch, bool) {
         let reader = &mut self.open[reader];
-        let (answers, mut seen) = (&reader.table.answers, reader.seen);
+        let answers = &reader.table.answers;
         let mut batch = Batch::new(heap, reader.width, size);
-        while seen < answers.len() && batch.has_room(heap) {
-            batch.push(heap, answers.get(seen));
-            seen += 1;
-        }
-        reader.seen = seen;
-        (batch, seen < answers.len())
+        reader.seen = batch.fill(heap, answers, reader.seen..answers.len(), |_| true);
+        (batch, reader.seen < answers.len())
     }
 
     /// Called when tables are dropped. A reader keeps its table alive, so each is charged a share

@@ -12,6 +12,7 @@ pub struct Rows {
     stride: usize,
     /// Where each row ends. Most tables have rows of one length, and do without.
     ends: Vec<usize>,
+    has_raw_words: bool,
 }
 
 impl Rows {
@@ -29,8 +30,24 @@ impl Rows {
         &self.cells[start..self.ends[index]]
     }
 
+    /// Whether the row with this number equals `row`. It mostly does, so the loop has no early exit,
+    /// and can compare several cells at once.
+    #[inline(always)]
+    fn is(&self, number: usize, row: &[Cell]) -> bool {
+        let own = self.get(number);
+        let differences = own.iter().zip(row).map(|(a, b)| a.bits() ^ b.bits());
+        own.len() == row.len() && differences.fold(0, |all, bits| all | bits) == 0
+    }
+
+    /// Whether any row has a float, a big integer or a string. Other rows are quicker to copy.
+    #[inline(always)]
+    pub fn has_raw_words(&self) -> bool {
+        self.has_raw_words
+    }
+
     #[inline]
     pub fn push(&mut self, row: &[Cell]) {
+        self.has_raw_words |= row.iter().any(|cell| cell.raw_words() > 0);
         if self.count == 0 {
             self.stride = row.len();
             // Most tables never get a second answer.
@@ -82,7 +99,7 @@ impl RowSet {
     pub fn insert(&mut self, row: &[Cell]) -> (usize, bool) {
         let count = self.rows.len();
         if count < Self::FEW {
-            if let Some(number) = (0..count).find(|&number| self.rows.get(number) == row) {
+            if let Some(number) = (0..count).find(|&number| self.rows.is(number, row)) {
                 return (number, false);
             }
         } else {
@@ -90,7 +107,7 @@ impl RowSet {
                 self.rebuild_index();
             }
             let hash = hash(row);
-            match self.probe(hash, |number| self.rows.get(number) == row) {
+            match self.probe(hash, |number| self.rows.is(number, row)) {
                 Ok(number) => return (number, false),
                 Err(free) => self.index[free] = Self::slot(hash, count),
             }

@@ -136,19 +136,35 @@ impl Schedule {
         TableId(position)
     }
 
-    /// Lets `change` add to the table, and has the consumers see any new answer.
+    /// For a table without modes. Says whether the answer is new.
+    #[inline(always)]
+    pub fn add(&mut self, table: TableId, answer: &[Cell]) -> bool {
+        let is_new = self.tables[table.0].add(answer);
+        if is_new {
+            self.note_answer(table);
+        }
+        is_new
+    }
+
+    /// Lets `change` add to the table.
     #[inline]
     pub fn update<R>(
         &mut self,
         table: TableId,
         change: impl FnOnce(&mut IncompleteTable) -> R,
     ) -> R {
-        let (position, table) = (table.0, &mut self.tables[table.0]);
-        let count = table.answer_count();
-        let result = change(table);
-        if table.answer_count() == count {
-            return result;
+        let count = self.table(table).answer_count();
+        let result = change(&mut self.tables[table.0]);
+        if self.table(table).answer_count() != count {
+            self.note_answer(table);
         }
+        result
+    }
+
+    /// Has the consumers see the table's new answer.
+    #[inline]
+    fn note_answer(&mut self, TableId(position): TableId) {
+        let table = &mut self.tables[position];
         let bytes = table.bytes();
         self.bytes += bytes - std::mem::replace(&mut table.counted_bytes, bytes);
         if !table.is_queued && !table.consumers.is_empty() {
@@ -158,7 +174,6 @@ impl Schedule {
                 consumers: None,
             });
         }
-        result
     }
 
     /// The running clause waits for the table.
@@ -256,13 +271,8 @@ impl Schedule {
             true => seen + 1,
             false => table.answer_count(),
         };
-        let (mut batch, mut next) = (Batch::new(heap, table.width, Batch::LATER), seen);
-        while next < end && batch.has_room(heap) {
-            if let Some(answer) = table.answer(next) {
-                batch.push(heap, answer);
-            }
-            next += 1;
-        }
+        let mut batch = Batch::new(heap, table.width, Batch::LATER);
+        let next = batch.fill(heap, table.rows(), seen..end, |it| table.is_current(it));
         table.consumers[number].seen = next;
         if has_catch {
             self.revisit(id, number);

@@ -4,7 +4,7 @@
 //! breadth first and shares nothing, and a variable is a reference to its first occurrence. So its cells
 //! depend only on the shape of the terms, and loading it takes one pass.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -55,6 +55,10 @@ impl Encoder {
             self.row[scan] = match term.tag() {
                 Tag::Integer | Tag::Atom => term,
                 Tag::Reference | Tag::Attributed => Cell::reference(self.home_of(term, scan)),
+                Tag::List if scan + 1 == self.row.len() => {
+                    scan = self.append_list(heap, term, limit);
+                    continue;
+                }
                 Tag::List => self.append(heap, term, 2),
                 Tag::Structure | Tag::Float | Tag::BigInteger => {
                     let size = 1 + heap.cells[term.position()].to_functor().arity();
@@ -66,6 +70,22 @@ impl Encoder {
         heap.spend(scan - self.scanned);
         self.scanned = scan;
         scan == self.row.len()
+    }
+
+    /// Copies a list that is all there is left to scan, such as a grammar's tokens, for as long as its
+    /// elements are atoms and small integers. Returns where the scan goes on.
+    fn append_list(&mut self, heap: &Heap, mut list: Cell, limit: usize) -> usize {
+        self.row.pop();
+        loop {
+            let head_position = self.row.len() + 1;
+            let [head, tail] = heap.cells.array_at_byte(list.bits() as usize);
+            self.row.extend([list.moved_to(head_position), head]);
+            list = heap.deref(tail);
+            if !head.is_immediate() || list.tag() != Tag::List || head_position > limit {
+                self.row.push(list);
+                return head_position;
+            }
+        }
     }
 
     #[inline(always)]
@@ -106,9 +126,13 @@ impl Encoder {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn hash(row: &[Cell]) -> u64 {
-    FixedState::default().hash_one(row)
+    let mut hasher = FixedState::default().build_hasher();
+    for cell in row {
+        hasher.write_u64(cell.bits());
+    }
+    hasher.finish()
 }
 
 /// Unifies the arguments of `holder` with a copy of the row's first terms.

@@ -171,6 +171,14 @@ impl Cell {
         Self::pointer(self.tag(), position)
     }
 
+    /// The cell as it must be once its image lies at `start`. It takes no branch, which the processor
+    /// would seldom foresee.
+    #[inline(always)]
+    pub fn relocated(self, start: usize) -> Self {
+        let offset = Self::reference(start).0;
+        Self(self.0 + std::hint::select_unpredictable(self.is_immediate(), 0, offset))
+    }
+
     #[inline]
     pub const fn as_small(self) -> Option<i64> {
         match self.tag() {

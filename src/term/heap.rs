@@ -130,8 +130,20 @@ impl Heap {
     /// The arguments, if the term is `name/N`.
     #[inline]
     pub fn unpack<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
-        let matches = self.functor(term)? == Functor::new(name, N);
-        matches.then(|| self.arguments(term).try_into().ok())?
+        const { assert!(N > 0) };
+        let start = self.first_argument(term, Functor::new(name, N))?;
+        self.cells[start..].first_chunk().copied()
+    }
+
+    /// Where the arguments begin, if the term is compound and has this functor.
+    #[inline(always)]
+    fn first_argument(&self, term: Cell, functor: Functor) -> Option<usize> {
+        let term = self.deref(term);
+        if functor == Functor::LIST {
+            return (term.tag() == Tag::List).then_some(term.position());
+        }
+        (term.tag() == Tag::Structure && self.cell_at(term, 0) == Cell::functor(functor))
+            .then_some(term.position() + 1)
     }
 
     /// The arguments as *places*: references to the cells that hold them. A place means the same
@@ -146,10 +158,8 @@ impl Heap {
     /// Like [`Self::unpack`], but gives [places](Self::places).
     #[inline]
     pub fn unpack_places<const N: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; N]> {
-        (self.functor(term)? == Functor::new(name, N)).then(|| {
-            let start = self.argument_positions(term).start;
-            std::array::from_fn(|index| Cell::reference(start + index))
-        })
+        let start = self.first_argument(term, Functor::new(name, N))?;
+        Some(std::array::from_fn(|index| Cell::reference(start + index)))
     }
 
     #[inline]

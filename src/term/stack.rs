@@ -105,11 +105,11 @@ impl Stack {
         if self.capacity - self.top < items.len() * CELL {
             self.grow(items.len());
         }
-        let mut top = self.top;
+        let (base, mut top) = (self.base, self.top);
         for item in items {
             let cell = make(item, Cell::from_bits(top as u64));
             // SAFETY: there is room for a cell for each item.
-            unsafe { self.base.byte_add(top).write(cell) };
+            unsafe { base.byte_add(top).write(cell) };
             top += CELL;
         }
         self.top = top;

@@ -141,15 +141,55 @@ impl Heap {
     #[inline]
     pub fn load_image(&mut self, image: &[Cell]) -> usize {
         let start = self.top();
-        self.cells.extend_from_slice(image);
-        self.spend(image.len());
-        relocate(&mut self.cells[start..], start);
+        self.load_part(image, start);
         start
+    }
+
+    /// Pushes the later cells of an image whose first lies at `start`.
+    #[inline]
+    pub fn load_part(&mut self, cells: &[Cell], start: usize) {
+        let top = self.top();
+        self.cells.extend_from_slice(cells);
+        self.spend(cells.len());
+        relocate(&mut self.cells[top..], start);
     }
 
     /// Finishes a copy. The one or two cells from `start` on still point into the heap, so the terms
     /// that they reach are copied in.
+    #[inline]
     fn complete_image(&mut self, image: &mut Vec<Cell>, start: usize, attributes: Attributes) {
+        if !self.complete_flat_image(image, start) {
+            self.complete_any_image(image, start, attributes);
+        }
+    }
+
+    /// Most facts, and many answers, are a structure of atoms and small integers. For any other term
+    /// this changes nothing and returns false.
+    #[inline(always)]
+    fn complete_flat_image(&self, image: &mut Vec<Cell>, start: usize) -> bool {
+        const MAX_ARITY: usize = 16;
+        let (root, end) = (self.deref(image[start]), image.len());
+        if root.tag() != Tag::Structure {
+            return false;
+        }
+        let arity = self.cell_at(root, 0).to_functor().arity();
+        if arity > MAX_ARITY {
+            return false;
+        }
+        for &cell in &self.cells[root.position()..][..=arity] {
+            let cell = self.deref(cell);
+            if !cell.is_immediate() {
+                image.truncate(end);
+                return false;
+            }
+            image.push(cell);
+        }
+        image[start] = root.moved_to(end);
+        true
+    }
+
+    #[inline(never)]
+    fn complete_any_image(&mut self, image: &mut Vec<Cell>, start: usize, attributes: Attributes) {
         let (root, end) = (image[start], image.len());
         // As with a `CycleCheck`, only a copy that outgrows the heap can be going round in circles.
         let limit = Some(end + self.top());
@@ -241,10 +281,9 @@ impl Heap {
 fn relocate(cells: &mut [Cell], start: usize) {
     let mut cells = cells.iter_mut();
     while let Some(cell) = cells.next() {
-        if !cell.is_immediate() {
-            *cell = Cell::from_bits(cell.bits() + Cell::reference(start).bits());
-        } else if let Some(last) = cell.raw_words().checked_sub(1) {
-            cells.nth(last);
+        match cell.raw_words() {
+            0 => *cell = cell.relocated(start),
+            words => _ = cells.nth(words - 1),
         }
     }
 }
