@@ -46,7 +46,7 @@ pub struct Query<'engine> {
 #[must_use = "answers are only found when they are asked for"]
 pub struct Answers<'engine>(Progress<'engine>);
 
-#[expect(
+#[allow(
     clippy::large_enum_variant,
     reason = "a box would cost every query an allocation"
 )]

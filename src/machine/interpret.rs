@@ -4,10 +4,10 @@
 //! be right only about the common case. The loop exists twice: with `PROFILE` it notes what it meets
 //! and returns to the run loop at any point that has machine code or is hot, and without it does neither.
 
+use super::backtrace::Blame;
 use super::builtin::Flow;
 use super::stack::CutLevel;
 use super::transfer::Landing;
-use super::unwind::Blame;
 use super::wake::Condition;
 use super::{Machine, Next};
 use crate::code::bytecode::{Bytecode, Fill, Integer, Line, Op, Reg, Source};

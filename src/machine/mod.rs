@@ -5,12 +5,14 @@
 //! if not. Both tiers use the same heap, [stack] and registers, so either can take over from the other.
 
 mod answers;
+mod backtrace;
 mod bags;
 mod bridge;
 mod builtin;
 mod callees;
 mod choice;
 mod collect;
+mod compiling;
 mod concealed;
 mod consumers;
 mod continuation;
@@ -22,12 +24,15 @@ mod interpret;
 mod library;
 mod library_index;
 mod link;
+mod linker;
 mod memory;
 mod meter;
 mod modules;
 mod occurs;
+mod operators;
 mod pause;
 mod perform;
+mod policy;
 mod qualified;
 mod rules;
 mod run;
@@ -46,16 +51,17 @@ mod unwind;
 mod verify;
 mod wake;
 
+pub use backtrace::{Backtrace, LastCall};
 pub use builtin::{Access, Builtin, Det, Next, Outcome, Transfer};
 #[cfg(feature = "native")]
 pub use callees::{Callee, Callees, QualifiedCallee};
 pub use concealed::secret_name;
 pub use library::Library;
-pub use link::Policy;
 pub use memory::Memory;
 pub use meter::{Budget, Meter};
 pub use occurs::OccursCheck;
 pub use pause::{Pause, PauseHook, Resume, Stops, Tracer};
+pub use policy::Policy;
 pub use qualified::Stripped;
 pub use rules::{Rules, Violation};
 pub use scope::Meaning;
@@ -64,7 +70,7 @@ pub use stack::{ChoiceRef, CutLevel};
 #[cfg(feature = "native")]
 pub use stress::POISON;
 pub use tier::{Backend, Exit, Native, Tiers};
-pub use unwind::{ABORTED, Backtrace, LastCall};
+pub use unwind::ABORTED;
 
 use std::any::Any;
 

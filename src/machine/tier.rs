@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::backtrace::Blame;
 use super::builtin::Flow;
 use super::callees::Callees;
 use super::stress::Stress;
 use super::transfer::Landing;
-use super::unwind::Blame;
 use super::{Machine, Memory, Next};
 use crate::atom::Atom;
 use crate::code::{

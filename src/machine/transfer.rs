@@ -1,8 +1,8 @@
 //! Transfers of control in the interpreter: calling, returning and backtracking.
 
+use super::backtrace::Blame;
 use super::builtin::Flow;
 use super::stack::Alternative;
-use super::unwind::Blame;
 use super::{Machine, Next, Outcome, Purpose};
 use crate::atom::Functor;
 use crate::code::{
