@@ -4,6 +4,7 @@
 %! why(:Goal)
 % Proves Goal once, and writes the proof as a tree.
 why(Goal) :-
+    require_unification,
     prove_query(Goal, Proof),
     !,
     proof_text(Proof, Text),

@@ -90,6 +90,8 @@ const CHEATS: &[(&str, &str, &str)] = &[
 const LATE_CHEATS: &[(&str, &str, &str)] = &[
     ("", ":- use_module(library(lists), [as(last/2, final)]). go.", "last/2"),
     ("", "term_expansion(here, (go :- _ = 1)). here.", "(=)/2"),
+    ("why/1 =../2", "go :- G =.. [=, _, 1], why(G).", "(=)/2"),
+    ("call_with_depth_limit/3 =../2", "go :- G =.. [=, _, 1], call_with_depth_limit(G, 9, _).", "(=)/2"),
     ("", "goal_expansion(free, var(_)). go :- free.", "var/1"),
     ("", ":- table(p(lattice(append/3))). p([a]). p([b]). go :- p(_).", "append/3"),
 ];

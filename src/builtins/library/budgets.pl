@@ -56,6 +56,7 @@ counted_goal(Goal, Limit, Outer, Outcome) :-
 call_with_depth_limit(Goal, Limit, Result) :-
     require(integer, Limit),
     check_callable(Goal),
+    require_unification,
     functor(Depths, depths, 2),
     nb_setarg(1, Depths, Limit),
     nb_setarg(2, Depths, 1),
@@ -67,6 +68,12 @@ call_with_depth_limit(Goal, Limit, Result) :-
         Deepest > Limit,
         Result = depth_limit_exceeded
     ).
+
+% An interpreter of the program's clauses cannot tell a grammar rule's unifications from any that
+% the program has built. So the rules must allow its caller to call =/2.
+require_unification :-
+    Goal = (_ = _),
+    call(Goal).
 
 shallow_call(Goal, Module, Depth, Depths) :-
     choice_level(Level),
