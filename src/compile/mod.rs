@@ -23,6 +23,7 @@ pub use body::{is_control, to_body, to_body_in};
 pub use constraint::ConstraintDialect;
 pub use detour::detour;
 pub use lower::lower;
+pub use operand::places_variables_as_stored;
 
 use crate::atom::{Atom, Atoms, Functor};
 use crate::code::{

@@ -3,10 +3,17 @@
 use super::generate::Generator;
 use crate::arith::{self, Function};
 use crate::code::{Expression, Instruction, Operation, Pattern, Profile, Register};
-use crate::term::{Cell, Number, Tag, View};
+use crate::term::{Cell, Number, Stored, Tag, View};
 
 /// The most subterms that a pattern or an expression may have.
 const MAX_SIZE: usize = 64;
+
+/// Whether the code for a clause is sure to put each variable where unifying with the stored term does.
+/// Both go depth first, unless an operand is too large for a pattern. `setarg/3` would show a difference.
+pub fn places_variables_as_stored(clause: &Stored) -> bool {
+    clause.cells().len() <= MAX_SIZE && clause.is_tree() && !clause.has_big_integer()
+        || !clause.shares_a_variable()
+}
 
 impl Generator<'_> {
     /// The patterns for one instruction's operands. Steps that make the large ones come first.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::{Machine, Next, Purpose};
 use crate::atom::{Atom, Functor};
 use crate::code::{Code, MAX_ARGUMENTS, PredicateId, Procedure, SourceId};
-use crate::compile::Source;
+use crate::compile::{Source, places_variables_as_stored};
 use crate::program::{Clause, ClauseList, Definition, Name, Space};
 use crate::syntax::Position;
 use crate::term::{Cell, Tag};
@@ -46,7 +46,8 @@ impl Machine {
         // A head that wakes goals would cost one more inference on the way to `call_each`.
         let is_cold = clause.count_call() < patience
             && !self.program[slot].is_bridged
-            && !self.heap.may_have_attributes;
+            && !self.heap.may_have_attributes
+            && places_variables_as_stored(&clause.term);
         let Some(count) = is_cold.then(|| self.plain_goals(clause, space)).flatten() else {
             let code = self.compile_stored(slot, &clause.clone(), Vec::new());
             let start = code.start.address();
@@ -187,7 +188,10 @@ impl Machine {
             return;
         };
         let arity = self.program.name(slot).0.arity() + 1;
-        let is_small = |clause: &Clause| clause.term.cells().len() <= MAX_INSPECTED_CELLS;
+        let is_small = |clause: &Clause| {
+            clause.term.cells().len() <= MAX_INSPECTED_CELLS
+                && places_variables_as_stored(&clause.term)
+        };
         if arity <= MAX_ARGUMENTS && clauses.iter().all(is_small) && clauses.can_be_chosen_by_keys()
         {
             clauses.set_inspector(|| {
@@ -231,7 +235,11 @@ impl Machine {
         };
         // Clauses from before it was declared dynamic may have guards, which a search does not use.
         let has_guard = |clause: &Clause| clause.code.as_ref().is_some_and(|it| it.guard.is_some());
-        if !clauses.iter().any(has_guard) && clauses.can_be_chosen_by_keys() {
+        let is_same = |it: &Clause| it.is_rule() || places_variables_as_stored(&it.term);
+        if !clauses.iter().any(has_guard)
+            && clauses.iter().all(is_same)
+            && clauses.can_be_chosen_by_keys()
+        {
             self.compile_stored_rules(slot, Procedure::MAX_CLAUSES);
             if let Definition::Clauses(clauses) = self.program[slot].definition.clone() {
                 self.make_procedure(slot, &clauses);

@@ -1,5 +1,6 @@
 //! Unifying with a stored term where it lies, so that only the parts that bind a variable are copied.
 
+use super::stored::without_raw_words;
 use super::{Cell, Heap, Stored, Tag};
 
 /// The value of a variable of the image that has not been met yet. No term is this cell.
@@ -12,17 +13,12 @@ impl Stored {
     /// Whether no subterm is shared, and so none is cyclic. Only such an image can be matched.
     pub fn is_tree(&self) -> bool {
         // An image is laid out breadth first, so each pointer leads further than the one before.
-        let (mut cells, mut furthest) = (self.cells().iter(), 0);
-        while let Some(cell) = cells.next() {
-            if !cell.is_immediate() && !cell.is_variable() {
-                if std::mem::replace(&mut furthest, cell.position()) >= cell.position() {
-                    return false;
-                }
-            } else if cell.is_immediate() && cell.raw_words() > 0 {
-                cells.nth(cell.raw_words() - 1);
-            }
-        }
-        true
+        let mut furthest = 0;
+        without_raw_words(self.cells()).all(|(_, cell)| {
+            cell.is_immediate()
+                || cell.is_variable()
+                || std::mem::replace(&mut furthest, cell.position()) < cell.position()
+        })
     }
 }
 

@@ -37,6 +37,16 @@ impl Stored {
         atoms_in(&self.0)
     }
 
+    /// Whether some variable occurs more than once.
+    pub fn shares_a_variable(&self) -> bool {
+        without_raw_words(&self.0).any(|(at, cell)| cell.is_variable() && cell.position() != at)
+    }
+
+    /// Whether it holds a big integer, or a string, which has the same tag.
+    pub fn has_big_integer(&self) -> bool {
+        without_raw_words(&self.0).any(|(_, cell)| cell.tag() == Tag::BigInteger)
+    }
+
     /// Those of its atoms and its compound terms, lists aside.
     pub fn functors(&self) -> impl Iterator<Item = Functor> {
         functors_in(&self.0)
@@ -294,14 +304,20 @@ pub fn atoms_in(cells: &[Cell]) -> impl Iterator<Item = Atom> {
 }
 
 fn functors_in(cells: &[Cell]) -> impl Iterator<Item = Functor> {
-    let mut cells = cells.iter();
+    let names = without_raw_words(cells).filter(|(_, cell)| cell.tag() == Tag::Atom);
+    names.map(|(_, cell)| cell.to_functor())
+}
+
+/// The cells and their positions, less raw words and their headers.
+#[inline]
+pub(super) fn without_raw_words(cells: &[Cell]) -> impl Iterator<Item = (usize, Cell)> {
+    let mut cells = cells.iter().copied().enumerate();
     std::iter::from_fn(move || {
         loop {
-            let cell = cells.next()?;
-            match (cell.raw_words(), cell.as_atom()) {
-                (0, Some(_)) => return Some(cell.to_functor()),
-                (0, None) => {}
-                (words, _) => _ = cells.nth(words - 1),
+            let (position, cell) = cells.next()?;
+            match cell.raw_words() {
+                0 => return Some((position, cell)),
+                words => _ = cells.nth(words - 1),
             }
         }
     })
